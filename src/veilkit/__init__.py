@@ -8,11 +8,11 @@ from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit
 
 if TYPE_CHECKING:
+    from veilkit.engine.analysis.normalizing import normalize
+    from veilkit.engine.analysis.sessionizing import sessionize, sessions
     from veilkit.engine.defaults import mask, scan
-    from veilkit.engine.exposure import risk
-    from veilkit.engine.normalizing import normalize
-    from veilkit.engine.release import anonymize
-    from veilkit.engine.sessionizing import sessionize, sessions
+    from veilkit.engine.release.anonymizing import anonymize
+    from veilkit.engine.release.exposure import risk
     from veilkit.engine.veil import Veil
 
 __version__ = "0.1.0"
@@ -38,11 +38,11 @@ _ENGINE_MODULES = {
     "Veil": "veil",
     "scan": "defaults",
     "mask": "defaults",
-    "anonymize": "release",
-    "risk": "exposure",
-    "normalize": "normalizing",
-    "sessions": "sessionizing",
-    "sessionize": "sessionizing",
+    "anonymize": "release.anonymizing",
+    "risk": "release.exposure",
+    "normalize": "analysis.normalizing",
+    "sessions": "analysis.sessionizing",
+    "sessionize": "analysis.sessionizing",
 }
 
 

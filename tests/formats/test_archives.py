@@ -8,7 +8,7 @@ import pytest
 
 from veilkit import Veil
 from veilkit.core.errors import InputError
-from veilkit.formats import archives
+from veilkit.formats.archives import limits
 
 veil = Veil(key=sha256(b"archives").digest(), ner=False)
 TABLE = "姓名,电话\n欧阳修,13800138000\n".encode()
@@ -138,14 +138,14 @@ def test_a_cut_archive_is_refused(mask, name, pack, unpack, share):
 
 @both
 def test_expansion_is_limited(mask, monkeypatch, name, pack, unpack):
-    monkeypatch.setattr(archives, "FREE_BYTES", 1000)
+    monkeypatch.setattr(limits, "FREE_BYTES", 1000)
     with pytest.raises(InputError, match="times its size"):
         mask(name, pack({"a.txt.gz": gzip.compress(gzip.compress(b"\n" * 5_000_000))}))
 
 
 def test_nesting_is_limited(mask):
     data = TABLE
-    for name in ["t.csv", *["in.zip"] * archives.MAX_NESTING]:
+    for name in ["t.csv", *["in.zip"] * limits.MAX_NESTING]:
         data = zipped({name: data})
     with pytest.raises(InputError, match="inside more than"):
         mask("a.zip", data)

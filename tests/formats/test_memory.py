@@ -11,8 +11,8 @@ import pyarrow as pa
 import pytest
 
 from veilkit import InputError, Veil
-from veilkit.formats import arrow
-from veilkit.formats import pandas as pandas_format
+from veilkit.formats.memory import arrow
+from veilkit.formats.memory import pandas as pandas_format
 
 KEY = bytes(range(7, 250, 7))
 VEIL = Veil(key=KEY, ner=False)

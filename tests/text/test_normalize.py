@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 
 from veilkit import InputError, PolicyError, Veil, normalize
 from veilkit.cli.main import main
-from veilkit.engine import normalizing
+from veilkit.engine.analysis import normalizing
 from veilkit.formats.sparse import read_matrix
 from veilkit.reduce import PCA
 from veilkit.text import Normalizer, Vectorizer

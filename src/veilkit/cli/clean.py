@@ -65,8 +65,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from veilkit.engine.advice import advise
-    from veilkit.engine.cleaning import Plan, Step, clean_table
+    from veilkit.engine.analysis.advice import advise
+    from veilkit.engine.analysis.cleaning import Plan, Step, clean_table
     from veilkit.formats.tabular import output_format, write_table
     from veilkit.report.cleaning import change_line, change_table, profile_lines
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from veilkit.cli.table_options import add_table_options, comma_list, table_of
 
 if TYPE_CHECKING:
-    from veilkit.engine.exposure import Exposure
+    from veilkit.engine.release.exposure import Exposure
 
 COLUMNS: dict[str, Any] = {"type": comma_list, "action": "extend", "metavar": "A,B"}
 
@@ -31,7 +31,7 @@ def add_exposure_options(parser: argparse.ArgumentParser, qi_help: str, needs_qi
 
 
 def exposure_of(args: argparse.Namespace) -> "Exposure":
-    from veilkit.engine.exposure import Exposure
+    from veilkit.engine.release.exposure import Exposure
 
     order = {name: comma_list(values) for name, values in args.order}
     return Exposure(

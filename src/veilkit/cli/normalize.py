@@ -8,7 +8,7 @@ from typing import Any
 from veilkit.cli.options import add_policy_option, policy_of, say
 from veilkit.cli.table_options import comma_list
 from veilkit.core.errors import InputError, OutputError, PolicyError
-from veilkit.engine.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
+from veilkit.engine.analysis.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
 from veilkit.engine.veil import Veil
 from veilkit.formats.atomic import open_sink
 from veilkit.formats.compression import split_suffixes

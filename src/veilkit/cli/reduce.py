@@ -18,8 +18,8 @@ from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 
 if TYPE_CHECKING:
-    from veilkit.engine.attributes import Attributes
-    from veilkit.engine.reducing import Reduction
+    from veilkit.engine.analysis.attributes import Attributes
+    from veilkit.engine.analysis.reducing import Reduction
 
 _EPILOG = """\
 TABLE may also be a sparse matrix (.npz) from `veilkit normalize` or `veilkit sessions`.
@@ -146,7 +146,7 @@ def _check_options(reducer: Any, name: str, args: argparse.Namespace) -> None:
 
 
 def _reduced(reducer: Any, name: str, data: "Attributes", args: argparse.Namespace) -> "Reduction":
-    from veilkit.engine import reducing
+    from veilkit.engine.analysis import reducing
     from veilkit.reduce.rows.sampling import Sampler
     from veilkit.reduce.rows.summary import Summary
 

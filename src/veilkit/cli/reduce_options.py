@@ -12,7 +12,7 @@ from veilkit.core.errors import InputError
 from veilkit.formats.streams import STDIO
 
 if TYPE_CHECKING:
-    from veilkit.engine.attributes import Attributes
+    from veilkit.engine.analysis.attributes import Attributes
 
 
 def add_attribute_options(parser: argparse.ArgumentParser, label_help: str, label_required: bool) -> None:
@@ -27,7 +27,7 @@ def add_attribute_options(parser: argparse.ArgumentParser, label_help: str, labe
 
 
 def attributes_of(args: argparse.Namespace) -> "Attributes":
-    from veilkit.engine.attributes import Attributes
+    from veilkit.engine.analysis.attributes import Attributes
     from veilkit.formats.sparse import read_matrix
     from veilkit.formats.tabular import output_format
 

@@ -75,7 +75,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from veilkit.engine.sessionizing import sessionize
+    from veilkit.engine.analysis.sessionizing import sessionize
     from veilkit.report.sessions import plot_summary, summarize, summary_line, write_summary
     from veilkit.weblog.blocks import log_files
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from veilkit.core.errors import InputError
-from veilkit.formats.arrow import BATCH_ROWS, edit_names, edit_rows, kept_fields
+from veilkit.formats.memory.arrow import BATCH_ROWS, edit_names, edit_rows, kept_fields
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options, table_name
 

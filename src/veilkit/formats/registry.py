@@ -17,15 +17,15 @@ TEXT = "text"
 _MODULES = {
     "csv": "delimited",
     "tsv": "delimited",
-    "json": "json",
-    "jsonl": "json",
+    "json": "nested.json",
+    "jsonl": "nested.json",
     "parquet": "parquet",
     "sql": "sql",
     "sqlite": "sqlite",
     "xlsx": "xlsx",
-    "xml": "xml",
-    "zip": "zip",
-    "tar": "tar",
+    "xml": "nested.xml",
+    "zip": "archives.zip",
+    "tar": "archives.tar",
 }
 FORMAT_NAMES = (TEXT, *_MODULES)
 ONE_TABLE = ("csv", "tsv", "parquet")

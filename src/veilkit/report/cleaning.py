@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from veilkit.clean.columns import Positions
-from veilkit.engine.advice import Advice
-from veilkit.engine.cleaning import Change
+from veilkit.engine.analysis.advice import Advice
+from veilkit.engine.analysis.cleaning import Change
 from veilkit.formats.tabular import Table
 from veilkit.report.counts import counted
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from veilkit.core.errors import OutputError
-from veilkit.engine.reducing import Reduction, unwrapped
+from veilkit.engine.analysis.reducing import Reduction, unwrapped
 from veilkit.formats.streams import PathLike
 from veilkit.reduce import (
     MDPA,

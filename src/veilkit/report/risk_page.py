@@ -12,8 +12,8 @@ from veilkit.anonymity.model import Model
 from veilkit.anonymity.recoding import Recoding
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError
-from veilkit.engine.exposure import Exposure
-from veilkit.engine.release import Job, Release
+from veilkit.engine.release.anonymizing import Job, Release
+from veilkit.engine.release.exposure import Exposure
 from veilkit.formats.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.report import html

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 from veilkit.anonymity.risk import Risk
 from veilkit.detect.columns.names import refers_to_person
-from veilkit.engine.exposure import Exposure
-from veilkit.engine.release import Job, Release
+from veilkit.engine.release.anonymizing import Job, Release
+from veilkit.engine.release.exposure import Exposure
 from veilkit.report.counts import counted
 
 

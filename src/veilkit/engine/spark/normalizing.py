@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.types import ArrayType, StringType
 
 from veilkit.core.errors import InputError
-from veilkit.engine.normalizing import column_tokens, resolved_steps, tokenizer_for
+from veilkit.engine.analysis.normalizing import column_tokens, resolved_steps, tokenizer_for
 from veilkit.engine.spark.frames import Shipped, by_position, map_tables, positional, positions_of
 
 

@@ -19,8 +19,8 @@ from pyspark.sql.types import BinaryType, DoubleType, IntegralType, NumericType,
 from veilkit.anonymity.hierarchies import by_column
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError, VeilkitError
-from veilkit.engine.exposure import Names
-from veilkit.engine.release import Release, anonymize
+from veilkit.engine.release.anonymizing import Release, anonymize
+from veilkit.engine.release.exposure import Names
 from veilkit.engine.spark.frames import (
     by_position,
     fitted,

@@ -9,8 +9,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import LongType, StringType
 
+from veilkit.engine.analysis.sessionizing import listed, sessionize
 from veilkit.engine.defaults import default_veil
-from veilkit.engine.sessionizing import listed, sessionize
 from veilkit.engine.spark.frames import (
     Shipped,
     by_position,

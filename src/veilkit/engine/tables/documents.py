@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Sequence
 
-from veilkit.formats import json, php
+from veilkit.formats.nested import json, php
 from veilkit.formats.table import Cells, Column, Editor, Kind
 
 _OPENS = re.compile(r"\s*[{\[]|[aO]:").match
@@ -23,7 +23,7 @@ def edit_documents(
     texts: Sequence[str], editor: Editor, column: Column, line: Callable[[int], int]
 ) -> list[str]:
     if column.kind is Kind.XML:
-        from veilkit.formats import xml
+        from veilkit.formats.nested import xml
 
         return xml.edit_documents(texts, editor, column, line)
     # A column may hold both kinds. Each reader is given empty documents in place of the other's.

@@ -8,8 +8,9 @@ from functools import partial
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
-from veilkit.formats import xml
-from veilkit.formats.markup import escape, unescape
+from veilkit.formats.archives.zip_container import create_member, create_zip, open_zip
+from veilkit.formats.nested import xml
+from veilkit.formats.nested.xml_tokens import escape, unescape
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Column, Editor, Options
 from veilkit.formats.xlsx.formulas import Changes
@@ -19,7 +20,6 @@ from veilkit.formats.xlsx.package import PREFIX, TAG_REST, Package, is_xml, tags
 from veilkit.formats.xlsx.parts import FormulaText, Part
 from veilkit.formats.xlsx.sheets import Book, Sheet
 from veilkit.formats.xlsx.strings import SharedStrings
-from veilkit.formats.zipping import create_member, create_zip, open_zip
 
 _BLANK_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="

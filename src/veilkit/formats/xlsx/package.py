@@ -10,9 +10,9 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from veilkit.core.errors import InputError
-from veilkit.formats.markup import attributes_of
+from veilkit.formats.archives.zip_container import open_member
+from veilkit.formats.nested.xml_tokens import attributes_of
 from veilkit.formats.streams import as_source
-from veilkit.formats.zipping import open_member
 
 PREFIX = r"(?:\w++:)?+"
 """Some writers give the main namespace a prefix."""

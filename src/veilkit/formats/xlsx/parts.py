@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from urllib.parse import quote
 
-from veilkit.formats.markup import (
+from veilkit.formats.nested.xml_tokens import (
     ATTRIBUTE,
     TOKEN,
     attributes_of,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from veilkit.formats.markup import escape, spliced, unescape
+from veilkit.formats.nested.xml_tokens import escape, spliced, unescape
 from veilkit.formats.xlsx.package import PREFIX
 
 _ITEM = re.compile(rf"<{PREFIX}si(?:\s*/>|>(.*?)</{PREFIX}si>)", re.DOTALL)

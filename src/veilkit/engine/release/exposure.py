@@ -8,7 +8,7 @@ from typing import Any
 from veilkit.anonymity.columns import Coded, combine, encode, encode_answers
 from veilkit.anonymity.risk import Risk, measure_risk
 from veilkit.core.errors import InputError
-from veilkit.engine.column_roles import QUASI_TYPES, Roles
+from veilkit.engine.release.column_roles import QUASI_TYPES, Roles
 from veilkit.engine.veil import Veil
 from veilkit.formats.tabular import Table, as_table
 

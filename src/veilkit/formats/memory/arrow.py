@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pyarrow import types
 
 from veilkit.core.errors import InputError, OutputError
-from veilkit.formats.paths import Gathered
+from veilkit.formats.nested.paths import Gathered
 from veilkit.formats.table import Batch, Column, Editor, Kind
 
 BATCH_ROWS = 1 << 16

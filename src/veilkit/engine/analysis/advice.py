@@ -10,7 +10,7 @@ from veilkit.clean.columns import Positions, finite
 from veilkit.clean.outlier_rules import sigma_limits
 from veilkit.clean.profile import ColumnProfile
 from veilkit.core.errors import InputError
-from veilkit.engine.cleaning import profile_columns
+from veilkit.engine.analysis.cleaning import profile_columns
 from veilkit.formats.tabular import Table
 
 _SKEWED = 0.2

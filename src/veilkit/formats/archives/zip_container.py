@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from veilkit.core.errors import InputError
-from veilkit.formats.archives import Allowance, unpacking
+from veilkit.formats.archives.limits import Allowance, unpacking
 from veilkit.formats.streams import Source
 
 _ENCRYPTED = 0x1

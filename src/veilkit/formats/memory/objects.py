@@ -11,7 +11,7 @@ from typing import Any
 from uuid import UUID
 
 from veilkit.core.errors import InputError
-from veilkit.formats.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
 from veilkit.formats.table import MAX_DEPTH, Editor, Kind
 
 _BATCH_ROWS = 1 << 14

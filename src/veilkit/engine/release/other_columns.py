@@ -9,8 +9,8 @@ import pandas as pd
 from veilkit.anonymity.columns import combine
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning, refers_to_person
-from veilkit.engine.column_roles import KEY, QUASI_TYPES
-from veilkit.engine.exposure import Exposure
+from veilkit.engine.release.column_roles import KEY, QUASI_TYPES
+from veilkit.engine.release.exposure import Exposure
 from veilkit.engine.splicing import Splicer
 from veilkit.engine.tables.known import KNOWN_TYPES
 from veilkit.formats.tabular import Table, as_text

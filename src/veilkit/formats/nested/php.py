@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from veilkit.formats.paths import Path, Tree
+from veilkit.formats.nested.paths import Path, Tree
 from veilkit.formats.table import MAX_DEPTH, Column, Editor, Kind
 
 _TOKEN = re.compile(

@@ -8,8 +8,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from veilkit.core.errors import InputError, PolicyError
+from veilkit.engine.analysis.log_privacy import Masking, Unmasked
 from veilkit.engine.defaults import default_veil
-from veilkit.engine.log_privacy import Masking, Unmasked
 from veilkit.engine.veil import Veil
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.memory import is_spark_frame

@@ -25,7 +25,7 @@ def rewrite_data(data: Any, editor: Editor) -> Any:
 
 
 def _objects(data: Any, editor: Editor) -> Any:
-    from veilkit.formats.objects import rewrite_object
+    from veilkit.formats.memory.objects import rewrite_object
 
     return rewrite_object(data, editor)
 
@@ -33,7 +33,7 @@ def _objects(data: Any, editor: Editor) -> Any:
 def _pandas(data: Any, editor: Editor) -> Any:
     import pandas as pd
 
-    from veilkit.formats.pandas import rewrite_frame, rewrite_series
+    from veilkit.formats.memory.pandas import rewrite_frame, rewrite_series
 
     if isinstance(data, pd.DataFrame):
         return rewrite_frame(data, editor)
@@ -67,7 +67,7 @@ def _polars(data: Any, editor: Editor) -> Any:
 def _arrow(data: Any, editor: Editor) -> Any:
     import pyarrow as pa
 
-    from veilkit.formats.arrow import rewrite_table
+    from veilkit.formats.memory.arrow import rewrite_table
 
     if isinstance(data, pa.Table):
         return rewrite_table(data, editor)

@@ -17,8 +17,8 @@ from veilkit.anonymity.model import Guarantee, Model, check_choice
 from veilkit.anonymity.recoding import EFFORTS, METHODS, Recoding, recode
 from veilkit.anonymity.risk import Risk, measure_risk
 from veilkit.core.errors import InputError, OutputError
-from veilkit.engine.exposure import Exposure, Names, Orders
-from veilkit.engine.other_columns import screen
+from veilkit.engine.release.exposure import Exposure, Names, Orders
+from veilkit.engine.release.other_columns import screen
 from veilkit.formats.memory import is_spark_frame
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Layout, like, to_pandas, write_table

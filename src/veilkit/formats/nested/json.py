@@ -13,8 +13,8 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.feeding import BlockParser
-from veilkit.formats.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.feeding import BlockParser
+from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,

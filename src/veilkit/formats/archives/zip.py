@@ -7,11 +7,11 @@ from typing import BinaryIO
 from zipfile import ZipInfo
 
 from veilkit.core.errors import InputError
-from veilkit.formats.archives import Names, edit_member
+from veilkit.formats.archives.members import Names, edit_member
+from veilkit.formats.archives.zip_container import create_member, create_zip, open_member, open_zip
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import Source, as_source
 from veilkit.formats.table import Editor, Options
-from veilkit.formats.zipping import create_member, create_zip, open_member, open_zip
 
 _NAME_IS_UTF8 = 0x800
 

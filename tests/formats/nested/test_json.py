@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit import InputError
-from veilkit.formats import json as json_format
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.nested import json as json_format
 from veilkit.formats.streams import as_source
 from veilkit.formats.table import MAX_DEPTH, Kind, Options
 

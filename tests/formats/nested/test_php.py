@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit import Veil
-from veilkit.formats import php
+from veilkit.formats.nested import php
 
 VEIL = Veil(key=bytes(range(7, 250, 7)), ner=False)
 

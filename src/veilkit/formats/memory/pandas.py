@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from veilkit.formats.arrow import BATCH_ROWS, Leaves
-from veilkit.formats.objects import Walker
-from veilkit.formats.paths import Tree
+from veilkit.formats.memory.arrow import BATCH_ROWS, Leaves
+from veilkit.formats.memory.objects import Walker
+from veilkit.formats.nested.paths import Tree
 from veilkit.formats.table import Batch, Column, Editor, Kind
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from veilkit.clean.discretizing import Discretizer
 from veilkit.core.errors import InputError
-from veilkit.engine.attributes import Attributes
+from veilkit.engine.analysis.attributes import Attributes
 from veilkit.reduce import HSDPA, LogLinearModel, RegressionModel, RoughSet, Scaled, WaveletCompression
 from veilkit.reduce.attributes.selector import Selector
 from veilkit.reduce.matrices import dense

@@ -6,9 +6,18 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.feeding import BlockParser
-from veilkit.formats.markup import ATTRIBUTE, TOKEN, Splice, escape, is_packed, local_name, spliced, unescape
-from veilkit.formats.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.feeding import BlockParser
+from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.xml_tokens import (
+    ATTRIBUTE,
+    TOKEN,
+    Splice,
+    escape,
+    is_packed,
+    local_name,
+    spliced,
+    unescape,
+)
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,

@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from typing import BinaryIO, cast
 
 from veilkit.core.errors import InputError
-from veilkit.formats.archives import Names, edit_member, unpacking
+from veilkit.formats.archives.limits import unpacking
+from veilkit.formats.archives.members import Names, edit_member
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 

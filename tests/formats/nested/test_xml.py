@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from veilkit import Veil
 from veilkit.core.errors import InputError
-from veilkit.formats import markup
+from veilkit.formats.nested import xml_tokens
 
 
 @pytest.fixture
@@ -109,8 +109,8 @@ texts = st.text(st.sampled_from([*"<>&'\"];#x1 a张", "😀"]))
 @settings(derandomize=True, deadline=None)
 @given(texts, st.sampled_from(["", "a", "&#62;", "x>", "<![CDATA[a]]>", "&#x5F20;"]))
 def test_a_parser_reads_back_what_was_escaped(value, old_raw):
-    attribute = markup.escape(value, "" if "CDATA" in old_raw else old_raw, "'")
+    attribute = xml_tokens.escape(value, "" if "CDATA" in old_raw else old_raw, "'")
     element = ElementTree.parse(
-        io.StringIO(f"<a b='{attribute}'>{markup.escape(value, old_raw)}</a>")
+        io.StringIO(f"<a b='{attribute}'>{xml_tokens.escape(value, old_raw)}</a>")
     ).getroot()
-    assert (element.text or "", element.get("b"), markup.unescape(attribute)) == (value, value, value)
+    assert (element.text or "", element.get("b"), xml_tokens.unescape(attribute)) == (value, value, value)

@@ -1,0 +1,1 @@
+"""Zip and tar, whose members are edited in their own formats."""

@@ -1,0 +1,70 @@
+"""What zip and tar share: editing a member, and its name."""
+
+import io
+import re
+import shutil
+from pathlib import PurePosixPath
+from typing import BinaryIO, cast
+
+from veilkit.formats.archives.limits import Allowance, Counted
+from veilkit.formats.compression import compressing
+from veilkit.formats.streams import as_source
+from veilkit.formats.table import Editor
+
+_ENDINGS = re.compile(r"(.*?)((?:\.[A-Za-z][A-Za-z0-9]{0,6}){0,2})", re.DOTALL)
+
+
+def edit_member(
+    stream: BinaryIO, name: str, sink: BinaryIO | None, editor: Editor, allowance: Allowance
+) -> None:
+    """A member that was compressed is compressed again."""
+    if PurePosixPath(name).name.startswith("._"):
+        # macOS keeps a file's attributes in a binary one beside it, which has the same suffix.
+        if editor.keeps_embedded(name) and sink:
+            shutil.copyfileobj(stream, sink)
+        return
+    member = as_source(stream, name)
+    if member.compression:
+        member = member._replace(stream=cast(BinaryIO, io.BufferedReader(Counted(member.stream, allowance))))
+    if not member.head and not member.compression:
+        return
+    if sink and member.compression:
+        with compressing(sink, member.compression) as packed:
+            editor.edit_file(member, packed)
+    else:
+        editor.edit_file(member, sink)
+
+
+class Names:
+    """Files and folders are often named after people. Names that differed still do."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._masked: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def mask(self, path: str) -> str:
+        return "".join(self._mask_part(part) for part in re.split(r"([/\\])", path))
+
+    def _mask_part(self, part: str) -> str:
+        if part in self._masked or not part.strip("./\\"):
+            return self._masked.get(part, part)
+        stem, endings = _ENDINGS.fullmatch(part).groups()  # type: ignore[union-attr]
+        if "@" in stem and endings.count(".") > 1:
+            stem, endings = part[: part.rindex(".")], part[part.rindex(".") :]
+        elif "@" in stem and "." not in stem.partition("@")[2]:
+            stem, endings = part, ""
+        spaced = stem.replace("_", " ")
+        (new,) = self._editor.edit_text([spaced], lambda _: 1)
+        if new == spaced:
+            new = stem
+        else:
+            # Windows allows none of these in a name.
+            new = base = re.sub(r'[<>:"/\\|?*]', "", new.replace(" ", "_") if "_" in stem else new)
+            number = 1
+            while (new + endings).lower() in self._taken:
+                number = max(number + 1, len(self._taken))
+                new = f"{base}-{number}"
+        self._masked[part] = new + endings
+        self._taken.add((new + endings).lower())
+        return new + endings
