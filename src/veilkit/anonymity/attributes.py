@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from veilkit.anonymity.columns import Coded, Codes, Floats
+from veilkit.anonymity.columns import Coded, Floats
 from veilkit.anonymity.measures import tally
+from veilkit.core.codes import Codes
 from veilkit.hierarchy import ROOT
 
 

@@ -1,15 +1,15 @@
 """A column as small integers, which is how every measure and search sees it."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from veilkit.core.codes import Codes
 from veilkit.formats.tabular import Table, as_text
 
-Codes = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -102,20 +102,6 @@ def encode_answers(
 
 def _folded(column: pd.Series) -> pd.Series:
     return as_text(column).str.strip().str.lower()
-
-
-def combine(columns: Iterable[Codes]) -> Codes:
-    """One code for each different row of codes, in the order of first appearance."""
-    key: Codes = np.zeros(1, np.int64)
-    room = 1
-    for codes in columns:
-        size = int(codes.max(initial=0)) + 1
-        if room * size >= 2**62:
-            key, uniques = pd.factorize(key)
-            room = len(uniques)
-        key, room = key * size + codes, room * size
-    combined: Codes = pd.factorize(key)[0]
-    return combined
 
 
 def _coded(name: Hashable, kind: str, column: pd.Series) -> Coded:

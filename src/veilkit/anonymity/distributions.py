@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from veilkit.anonymity import measures
-from veilkit.anonymity.columns import Coded, Codes, Floats
+from veilkit.anonymity.columns import Coded, Floats
+from veilkit.core.codes import Codes
 
 FEWEST_PEOPLE = 10
 _MOST_BINS = 10

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from veilkit.anonymity.attributes import Nodes
-from veilkit.anonymity.columns import Codes, Flags, combine
+from veilkit.anonymity.columns import Flags
 from veilkit.anonymity.model import Guarantee
+from veilkit.core.codes import Codes, combine
 from veilkit.core.errors import InputError
 
 MAX_CHOICES = 5_000_000

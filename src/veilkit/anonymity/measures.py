@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from veilkit.anonymity.columns import Coded, Codes, Floats
+from veilkit.anonymity.columns import Coded, Floats
+from veilkit.core.codes import Codes
 
 
 class Tally(NamedTuple):

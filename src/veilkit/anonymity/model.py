@@ -9,7 +9,8 @@ from numbers import Integral, Real
 import numpy as np
 
 from veilkit.anonymity import measures
-from veilkit.anonymity.columns import Coded, Codes, Flags, Floats
+from veilkit.anonymity.columns import Coded, Flags, Floats
+from veilkit.core.codes import Codes
 from veilkit.core.errors import InputError
 
 DIVERSITIES = ("distinct", "entropy", "recursive")

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from veilkit.anonymity.attributes import Attribute, Cells, Nodes
-from veilkit.anonymity.columns import Codes, Floats
+from veilkit.anonymity.columns import Floats
 from veilkit.anonymity.lattice import best_levels
 from veilkit.anonymity.model import TOLERANCE, Guarantee
+from veilkit.core.codes import Codes
 from veilkit.core.errors import InputError
 
 METHODS = ("local", "full-domain", "microaggregation")

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from veilkit.anonymity import measures
-from veilkit.anonymity.columns import Coded, Codes
+from veilkit.anonymity.columns import Coded
+from veilkit.core.codes import Codes
 
 
 @dataclass(frozen=True)

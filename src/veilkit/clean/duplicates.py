@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, is_category, is_nested, is_number, matrix
 from veilkit.clean.errors import MethodError, check_count
-from veilkit.clean.groups import group_codes
 from veilkit.clean.rows import RowFilter
+from veilkit.core.codes import group_codes
 from veilkit.formats.tabular import as_text
 
 # A sign that ends a word may be all that tells it from another: A+ and A-.

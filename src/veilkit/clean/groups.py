@@ -1,6 +1,6 @@
 """Statistics by group: learnt for later rows, or rolled up into a summary."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -42,15 +42,6 @@ class Groups:
             found = pairs.get_indexer(pd.Index(groups * (len(levels) + 1) + codes + 1))
             groups = np.where((groups < 0) | (codes == -2), -1, found)
         return groups
-
-
-def group_codes(columns: Iterable[Any], rows: int) -> Positions:
-    """Equal numbers for the rows that are equal in all the columns."""
-    groups = np.zeros(rows, np.intp)
-    for column in columns:
-        codes, levels = pd.factorize(column)
-        groups = pd.factorize(groups * (len(levels) + 1) + codes + 1)[0]
-    return groups
 
 
 class GroupAggregates(TableTransformer):

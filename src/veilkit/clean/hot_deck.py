@@ -12,8 +12,8 @@ from veilkit.clean.base import Outputs
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, floats, is_number, put
 from veilkit.clean.design import Design
 from veilkit.clean.errors import check_count
-from veilkit.clean.groups import group_codes
 from veilkit.clean.imputing import BaseImputer, nothing_to_learn
+from veilkit.core.codes import group_codes
 
 _UNFIT = 1e9
 """Added to the squared distance of a donor for each wanted cell that it lacks."""

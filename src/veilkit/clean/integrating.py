@@ -8,8 +8,9 @@ import pandas as pd
 
 from veilkit.clean.columns import Columns, Mask, Positions, floats, is_category, is_number, listed, put
 from veilkit.clean.errors import MethodError, check_choice
-from veilkit.clean.groups import as_groups, group_codes
+from veilkit.clean.groups import as_groups
 from veilkit.clean.matching import match_columns
+from veilkit.core.codes import group_codes
 from veilkit.formats.tabular import as_table, as_text, like
 
 RULES = ("first", "last", "majority", "mean", "min", "max", "missing")

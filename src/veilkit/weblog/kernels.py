@@ -4,13 +4,14 @@ Each takes the positions of one field in many lines. A negative position marks a
 failed to parse, and stays negative.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from veilkit.core.compiling import compiler
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -19,7 +20,6 @@ Codes = NDArray[np.int32]
 NO_TIME = np.iinfo(np.int64).min
 """The number that NumPy keeps for NaT. Times are microseconds since 1970, in UTC."""
 
-_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 _memchr = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.uintp))
 _memcmp = types.ExternalFunction("memcmp", types.intc(types.intp, types.intp, types.uintp))
 _memmove = types.ExternalFunction("memmove", types.intp(types.intp, types.intp, types.uintp))
@@ -31,11 +31,7 @@ _MONTHS = np.array(
 _TIME_SHAPE = np.frombuffer(b"00/???/0000:00:00:00 ?0000", np.uint8)
 
 
-def _compiled(kernel: _Kernel) -> _Kernel:
-    try:
-        return cast(_Kernel, njit(cache=True, nogil=True)(kernel))
-    except RuntimeError:  # neither the package nor the user's cache folder can be written
-        return cast(_Kernel, njit(nogil=True)(kernel))
+_compiled = compiler(nogil=True)
 
 
 @_compiled

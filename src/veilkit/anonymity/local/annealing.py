@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from veilkit.anonymity.columns import Codes, Flags, Floats
+from veilkit.anonymity.columns import Flags, Floats
 from veilkit.anonymity.local import kernels
-from veilkit.anonymity.local.kernels import TRIES, Rules, Scan, State
+from veilkit.anonymity.local.kernels import TRIES
+from veilkit.anonymity.local.records import Rules, Scan, State
+from veilkit.core.codes import Codes
 
 _HOTTEST = 0.55
 """At k=10, in units of a typical row's loss."""

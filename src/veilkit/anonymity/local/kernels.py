@@ -7,23 +7,14 @@ A group's `cost` is the loss of each of its rows. While annealing, a group may b
 `price`: rows can then pass along chains of groups that no single move or swap could shift.
 """
 
-from collections.abc import Callable
 from math import inf, log
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
-from numba import njit
 
-Array = Any
-Function = TypeVar("Function", bound=Callable[..., Any])
+from veilkit.anonymity.local.records import Array, Limits, Rules, Scan, State
+from veilkit.core.compiling import compiler
 
-GROUP = np.dtype(
-    [
-        ("size", "i4"),
-        ("head", "i4"),
-        *((name, "f8") for name in ("variety", "cost", "lack", "price", "rebate")),
-    ]
-)
 # numba compiles a function anew for each plain integer that it is called with, but not for these.
 NONE, POOL, ONE, JOINING, LEAVING = cast(list[int], list(np.array([-1, 0, 1, 1, -1], np.int64)))
 LOW, NEXT_LOW, HIGH, NEXT_HIGH = range(4)
@@ -35,94 +26,11 @@ _MAX_FAILURES = 20
 _TOLERANCE = 1e-11
 
 
-class State(NamedTuple):
-    features: Array
-    """[row, column]: the `sets` columns, hierarchy levels up to `levels`, and then the tallied ones."""
-    worth: Array
-    """[feature]: what a member of a set costs, or what a node saves when it covers a whole group."""
-    sets: int
-    levels: int
-    numbers: Array
-    """[row, column], scaled so that a difference is a cost."""
-    caps: Array
-    averaged: tuple[bool, ...]
-    """Not empty where numbers cost their variance. A length is known when compiling, unlike a flag."""
-    k: int
-    owner: Array
-    after: Array
-    before: Array
-    groups: Array
-    counts: Array
-    """[group, feature]"""
-    edges: Array
-    """[group, column]: the two lowest and two highest numbers, or their sum and sum of squares."""
-
-
-class Limits(NamedTuple):
-    """On how unevenly a group may hold the sensitive values. Each is off at zero, and t at infinity."""
-
-    entropy: float
-    c: float
-    t: float
-    largest: Array
-    """Room for the l - 1 largest counts."""
-    first: Array
-    """[column]: its first feature, and then the end of the last column's."""
-    rank: Array
-    """[feature]: its place among the values of the whole table."""
-    steps: Array
-    """[column]: the number of values if they are ordered, or else 0."""
-    below: Array
-    """[column, rank]: the share of the whole table with a lower rank."""
-    area: Array
-    """[column, rank]: the sum of `below` up to that rank."""
-
-
-class Rules(NamedTuple):
-    """What the tallied columns, which are the person and then the sensitive ones, ask of a group."""
-
-    least: Array
-    """[column]: how many different values."""
-    distinct: Array
-    """[group, column]"""
-    known: Array
-    """[feature]: 0 for the missing value."""
-    people: int
-    """The number of person columns."""
-    limits: Limits | None
-
-
-class Scan(NamedTuple):
-    """The rows again, column by column, so that distances are worked out many at a time."""
-
-    features: Array
-    worth: Array
-    numbers: Array
-    averaged: tuple[bool, ...]
-    barred: Array
-    """Infinite for a row that is taken."""
-    distances: Array
-    heap: Array
-    everyone: Array
-
-
 # Nothing is allocated, so nothing needs numba's reference counts.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-def _entry(function: Function) -> Function:
-    try:
-        return cast(Function, njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(Function, njit(**_OPTIONS)(function))
-
-
-def _inner(function: Function) -> Function:
-    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
-
-
-def _hot(function: Function) -> Function:
-    return cast(Function, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+_entry = compiler(**_OPTIONS)
+_inner = compiler(cache=False, no_cpython_wrapper=True, **_OPTIONS)
+_hot = compiler(cache=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
 @_hot

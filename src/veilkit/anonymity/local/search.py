@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from veilkit.anonymity.attributes import Attribute
-from veilkit.anonymity.columns import Codes, Flags, combine
+from veilkit.anonymity.columns import Flags
 from veilkit.anonymity.local import kernels, splitting
 from veilkit.anonymity.local.annealing import anneal, can_found_groups
+from veilkit.anonymity.local.records import State
 from veilkit.anonymity.local.state import lay_out, tallied_columns, value_count
 from veilkit.anonymity.model import Guarantee
+from veilkit.core.codes import Codes, combine
 
 # How often all rows together are offered a move. Work is counted, not timed, so that a seed repeats.
 _VISITS = {"low": 0, "medium": 5_500_000, "high": 50_000_000}
@@ -139,7 +141,7 @@ def _cut_to_the_end(attributes: Sequence[Attribute], guarantee: Guarantee, rows:
     return groups
 
 
-def _seeds(state: kernels.State, copies: Codes) -> Codes:
+def _seeds(state: State, copies: Codes) -> Codes:
     """Common rows go first, so that outliers end up with each other and do not widen tight groups."""
     shares = state.counts[0] / len(copies)
     rarity = (state.worth * (1 - shares))[state.features].sum(axis=1) + abs(state.numbers).sum(axis=1)

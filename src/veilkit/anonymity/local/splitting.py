@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from veilkit.anonymity.attributes import Attribute
-from veilkit.anonymity.columns import Codes, Flags, combine
+from veilkit.anonymity.columns import Flags
 from veilkit.anonymity.model import Guarantee
+from veilkit.core.codes import Codes, combine
 
 _SAMPLE = 1000
 _SMALLEST_SHARE = 0.03

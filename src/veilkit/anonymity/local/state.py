@@ -6,9 +6,11 @@ from math import inf, log
 import numpy as np
 
 from veilkit.anonymity.attributes import Attribute, Means, Nodes, Ranges, Sets
-from veilkit.anonymity.columns import Coded, Codes, Floats
-from veilkit.anonymity.local.kernels import GROUP, HIGH, NONE, Limits, Rules, Scan, State
+from veilkit.anonymity.columns import Coded, Floats
+from veilkit.anonymity.local.kernels import HIGH, NONE
+from veilkit.anonymity.local.records import GROUP, Limits, Rules, Scan, State
 from veilkit.anonymity.model import TOLERANCE, Guarantee
+from veilkit.core.codes import Codes
 
 
 def lay_out(

@@ -11,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 
 from veilkit.anonymity.attributes import Means, Nodes
-from veilkit.anonymity.columns import Codes, combine
 from veilkit.anonymity.hierarchies import Given, by_column, make_attribute
 from veilkit.anonymity.model import Guarantee, Model, check_choice
 from veilkit.anonymity.recoding import EFFORTS, METHODS, Recoding, recode
 from veilkit.anonymity.risk import Risk, measure_risk
+from veilkit.core.codes import Codes, group_codes
 from veilkit.core.errors import InputError, OutputError
 from veilkit.engine.release.exposure import Exposure, Names, Orders
 from veilkit.engine.release.other_columns import screen
@@ -177,7 +177,7 @@ class Job:
     def _check(self, frame: pd.DataFrame, rows: Codes) -> Risk:
         """Group the finished cells, as a reader would, trusting nothing that the search counted."""
         qi, guarantee = self.exposure.qi, self._guarantee.take(rows)
-        classes = combine(pd.factorize(frame[name], use_na_sentinel=False)[0] for name in qi)
+        classes = group_codes((frame[name] for name in qi), len(frame))
         if (
             not guarantee.holds(classes).all()
             or self._guarantee.rows - len(rows) > self._guarantee.may_suppress

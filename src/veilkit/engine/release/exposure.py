@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
-from veilkit.anonymity.columns import Coded, combine, encode, encode_answers
+from veilkit.anonymity.columns import Coded, encode, encode_answers
 from veilkit.anonymity.risk import Risk, measure_risk
+from veilkit.core.codes import combine
 from veilkit.core.errors import InputError
 from veilkit.engine.release.column_roles import QUASI_TYPES, Roles
 from veilkit.engine.veil import Veil

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from veilkit.anonymity.columns import combine
+from veilkit.core.codes import group_codes
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning, refers_to_person
 from veilkit.engine.release.column_roles import KEY, QUASI_TYPES
@@ -85,7 +85,7 @@ def _mask_others(exposure: Exposure, names: list[Hashable]) -> dict[Hashable, pd
     if any(roles.verdicts[name].names and exposure.table.kind(name) == "text" for name in names):
         # A note is searched for the name of its own row, too.
         cells |= {name: as_text(frame[name]) for name, type_ in roles.types.items() if type_ in KNOWN_TYPES}
-    kinds = combine([pd.factorize(as_text(column), use_na_sentinel=False)[0] for column in cells.values()])
+    kinds = group_codes(map(as_text, cells.values()), len(frame))
     firsts = pd.Series(kinds).drop_duplicates().index
     distinct = pd.DataFrame({name: column.array[firsts] for name, column in cells.items()})
     masked = exposure.veil.mask(distinct)
