@@ -6,6 +6,7 @@ import gc
 from veilkit.cli.exposure_options import COLUMNS, add_exposure_options, assignment, exposure_of
 from veilkit.cli.options import say
 from veilkit.cli.table_options import add_output_option, comma_list
+from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 
 
@@ -55,6 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--drop", help="leave these out too", **COLUMNS)
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     # Importing and compiling make millions of objects that all stay in use.
     gc.disable()

@@ -8,6 +8,7 @@ from typing import Any
 from veilkit.cli.options import say
 from veilkit.cli.table_options import add_output_option, add_table_options, comma_list, table_of
 from veilkit.core.errors import VeilkitError
+from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.report.counts import counted
@@ -64,6 +65,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser)
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.engine.analysis.advice import advise
     from veilkit.engine.analysis.cleaning import Plan, Step, clean_table

@@ -14,6 +14,7 @@ from veilkit.cli.reduce_options import (
 )
 from veilkit.cli.table_options import comma_list
 from veilkit.core.errors import VeilkitError
+from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.report.counts import counted
@@ -63,6 +64,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--plot", metavar="FILE", help="a heat map of accuracy: .png, .svg or .pdf")
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 

@@ -7,10 +7,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from veilkit import __version__
-from veilkit.cli.options import complain
+from veilkit.cli.failures import describe
 from veilkit.core.errors import VeilkitError
 
 ERROR = 2
@@ -36,32 +37,50 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # The tagger's matrices are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if argv is None:
-        gc.set_threshold(50_000)  # we make many small objects and few cycles
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that partial output is removed
-        if None in (sys.stdin, sys.stdout, sys.stderr):
-            if sys.stderr:
-                complain("standard input or output is closed; redirect it to /dev/null instead")
-            return ERROR
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
-    args = _parser(arguments[0] if arguments else "").parse_args(arguments)
     try:
+        if argv is None:
+            _prepare_process()
+        args = _parser(arguments[0] if arguments else "").parse_args(arguments)
         code: int = args.run(args)
         sys.stdout.flush()
         return code
-    except VeilkitError as error:
-        complain(error)
-    except KeyboardInterrupt:
-        complain("interrupted")
+    except SystemExit:
+        raise
     except BrokenPipeError:
-        # The reader has all it wants. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        complain(VeilkitError(error.strerror or type(error).__name__, error.filename and str(error.filename)))
-    except Exception as error:
-        complain(_unexpected(error))
+        pass  # the reader has all it wants
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        if sys.stderr:
+            with suppress(OSError):
+                print(f"veilkit: error: {describe(error)}", file=sys.stderr)
+    if argv is None:
+        _abandon_output()
     return ERROR
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(50_000)  # we make many small objects and few cycles
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    if None in (sys.stdin, sys.stdout, sys.stderr):
+        raise VeilkitError("standard input or output is closed; redirect it to /dev/null instead")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _interrupt(number: int, _: object) -> None:
+    """Unwind, so that what is unfinished is removed. A second signal ends the process at once."""
+    signal.signal(number, signal.SIG_DFL)
+    raise KeyboardInterrupt
+
+
+def _abandon_output() -> None:
+    """Python flushes again as it exits. On a full disk or a closed pipe, it would print a traceback."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
@@ -81,13 +100,3 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             module.configure(command)
             command.set_defaults(run=module.run)
     return parser
-
-
-def _unexpected(error: Exception) -> str:
-    """Its own message may quote the data, so only its kind and place are shown."""
-    from traceback import extract_tb
-
-    frames = extract_tb(error.__traceback__)
-    frame = next((frame for frame in reversed(frames) if "veilkit" in frame.filename), frames[-1])
-    place = f"{frame.filename.rpartition('veilkit' + os.sep)[2]}:{frame.lineno}"
-    return f"unexpected {type(error).__name__} at {place}; please report this"

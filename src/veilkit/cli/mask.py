@@ -11,13 +11,14 @@ from veilkit.cli.options import (
     say,
     veil_of,
 )
-from veilkit.core.errors import VeilkitError
+from veilkit.core.errors import OutputError, VeilkitError
 from veilkit.engine.batch import mask_files, routes
 from veilkit.engine.files import Masked
 from veilkit.engine.hook.gate import Gate
 from veilkit.engine.hook.targets import Target
 from veilkit.engine.tables.tally import BINARY
 from veilkit.formats.streams import STDIO
+from veilkit.formats.unfinished import marked_unfinished
 from veilkit.report.counts import by_type, counted
 from veilkit.report.progress import progress_bar
 
@@ -53,10 +54,14 @@ def run(args: argparse.Namespace) -> int:
     gate = Gate(veil, file_options_of(args), args.baseline) if args.accept else None
     sources, targets = zip(*pairs, strict=True)
     audit = veil.start_audit(args.audit, "mask", sources, [*targets, args.key_file, args.schema])
-    with progress_bar(sources) as progress:
+    with (
+        marked_unfinished(args.paths, args.output, targets) as failed_writes,
+        progress_bar(sources) as progress,
+    ):
         outcomes = list(
             mask_files(veil, pairs, file_options_of(args)._replace(progress=progress), args.in_place)
         )
+        failed_writes += (outcome for outcome in outcomes if isinstance(outcome, OutputError))
     counts: Counter[str] = Counter()
     done = 0
     for (source, target), outcome in zip(pairs, outcomes, strict=True):

@@ -14,6 +14,7 @@ from veilkit.cli.reduce_options import (
 )
 from veilkit.cli.table_options import add_output_option
 from veilkit.core.errors import VeilkitError
+from veilkit.formats.atomic import open_sink, together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 
@@ -63,10 +64,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--error", type=float, metavar="SHARE", help="samples: as many rows as put means within this share")
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from veilkit.formats.atomic import open_sink
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import load, save
     from veilkit.report import reduction as report

@@ -3,6 +3,7 @@
 import argparse
 
 from veilkit.cli.exposure_options import add_exposure_options, exposure_of
+from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 
@@ -15,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.report.risk_page import write_risk_page
     from veilkit.report.risk_text import risk_json, risk_text

@@ -5,6 +5,7 @@ import argparse
 from veilkit.cli.options import add_policy_option, policy_of, say
 from veilkit.core.errors import OutputError
 from veilkit.engine.veil import Veil
+from veilkit.formats.atomic import together
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
@@ -74,6 +75,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--no-mask", action="store_true", help="write users and URLs as they were read")
 
 
+@together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.engine.analysis.sessionizing import sessionize
     from veilkit.report.sessions import plot_summary, summarize, summary_line, write_summary

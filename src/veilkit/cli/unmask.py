@@ -7,6 +7,7 @@ from veilkit.cli.options import add_input_options, add_policy_option, policy_of,
 from veilkit.engine.batch import routes
 from veilkit.engine.veil import Veil
 from veilkit.formats.streams import STDIO
+from veilkit.formats.unfinished import marked_unfinished
 from veilkit.maskers.keys import Keys
 from veilkit.report.counts import counted
 
@@ -28,17 +29,18 @@ def run(args: argparse.Namespace) -> int:
     veil = Veil(policy_of(args), Keys(file=args.key_file), ner=False)
     pairs = routes(args.paths or [STDIO], args.output, args.in_place)
     count = 0
-    for source, target in pairs:
-        if isinstance(target, Path):
-            target.parent.mkdir(parents=True, exist_ok=True)
-        count += veil.unmask_file(
-            source,
-            target,
-            encoding=args.encoding,
-            input_format=args.input_format,
-            schema=args.schema,
-            in_place=args.in_place,
-        )
+    with marked_unfinished(args.paths, args.output, [target for _, target in pairs]):
+        for source, target in pairs:
+            if isinstance(target, Path):
+                target.parent.mkdir(parents=True, exist_ok=True)
+            count += veil.unmask_file(
+                source,
+                target,
+                encoding=args.encoding,
+                input_format=args.input_format,
+                schema=args.schema,
+                in_place=args.in_place,
+            )
     hint = "" if count else "; only tokens, and pseudonyms in columns that a policy names, can be undone"
     say(f"unmasked {counted(count, 'value')} in {counted(len(pairs), 'file')}{hint}")
     return 0

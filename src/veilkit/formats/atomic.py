@@ -5,7 +5,8 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,9 @@ from veilkit.formats.compression import compressing, split_suffixes
 from veilkit.formats.streams import STDIO, PathLike
 
 _PARTIAL = ".partial"
+_OPEN_FILES = "/proc/self/fd"
+
+_waiting: ContextVar[list["_Draft"] | None] = ContextVar("waiting", default=None)
 
 
 @contextmanager
@@ -21,17 +25,40 @@ def open_sink(path: PathLike, compression: str | None = None) -> Iterator[Binary
     """Open `path`, or standard output for `-`; compressed as asked or, failing that, as its name says."""
     name = os.fspath(path)
     compression = compression or split_suffixes(name)[1]
+    with _writing(name), _open(name) as stream:
+        if compression is None:
+            yield stream
+        else:
+            with compressing(stream, compression) as packed:
+                yield packed
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """The files that are written inside appear at its end: all of them or, after an error, none."""
+    drafts: list[_Draft] = []
+    token = _waiting.set(drafts)
     try:
-        with _open(name) as stream:
-            if compression is None:
-                yield stream
-            else:
-                with compressing(stream, compression) as packed:
-                    yield packed
+        yield
+        for step in (_Draft.stage, _Draft.publish):
+            for draft in drafts:
+                with _writing(draft.name):
+                    step(draft)
+    finally:
+        _waiting.reset(token)
+        for draft in drafts:
+            draft.close()
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        if error.filename and error.filename != name and not str(error.filename).endswith(_PARTIAL):
+        file = str(error.filename or name)
+        if file != name and not file.endswith(_PARTIAL) and not file.startswith(_OPEN_FILES):
             raise  # some other file's, opened while we were writing
         shown = "<stdout>" if name == STDIO else name
         raise OutputError(f"cannot be written: {error.strerror}", shown) from None
@@ -55,20 +82,62 @@ def _open(name: str) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
     else:
-        with _replacing(path.resolve()) as stream:
+        with _replacing(name) as stream:
             yield stream
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    partial = path.with_name(f".veilkit-{os.urandom(6).hex()}{_PARTIAL}")
-    try:
-        with partial.open("xb") as stream:
-            if path.exists():
-                partial.chmod(stat.S_IMODE(path.stat().st_mode))
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def _replacing(name: str) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        draft = stack.enter_context(closing(_Draft(name)))
+        yield draft.open()
+        draft.save()
+        if (waiting := _waiting.get()) is None:
+            draft.stage()
+            draft.publish()
+        else:
+            waiting.append(draft)
+            stack.pop_all()
+
+
+class _Draft:
+    """Where the system allows, it has no name until it is whole, so that even a kill leaves nothing."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self._path = name, Path(name).resolve()
+        self._partial = self._path.with_name(f".veilkit-{os.urandom(6).hex()}{_PARTIAL}")
+        self._stream: BinaryIO | None = None
+        self._nameless: Path | None = None
+
+    def open(self) -> BinaryIO:
+        if hasattr(os, "O_TMPFILE") and Path(_OPEN_FILES).is_dir():
+            with suppress(OSError):  # not every file system has these
+                self._stream = os.fdopen(os.open(self._path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+                self._nameless = Path(_OPEN_FILES, str(self._stream.fileno()))
+        self._stream = self._stream or self._partial.open("xb")
+        if self._path.exists():
+            (self._nameless or self._partial).chmod(stat.S_IMODE(self._path.stat().st_mode))
+        return self._stream
+
+    def save(self) -> None:
+        assert self._stream
+        self._stream.flush()
+        os.fsync(self._stream.fileno())
+
+    def stage(self) -> None:
+        """The last step that needs room on the disk."""
+        assert self._stream
+        if self._nameless:
+            # Given a folder, which an absolute path ignores, Python follows the link.
+            os.link(self._nameless, self._partial, src_dir_fd=self._stream.fileno())
+        self._stream.close()
+
+    def publish(self) -> None:
+        self._partial.replace(self._path)
+
+    def close(self) -> None:
+        with suppress(OSError):  # what is still buffered is not wanted
+            if self._stream:
+                self._stream.close()
+        with suppress(OSError):
+            self._partial.unlink()

@@ -1,9 +1,13 @@
 """The single-file compressions that we read and write."""
 
 import sys
+from contextlib import AbstractContextManager
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from typing import BinaryIO, cast
+
+from veilkit.formats.sealing import sealed_on_success
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _MODULES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
@@ -38,8 +42,12 @@ def decompressing(stream: BinaryIO, compression: str) -> BinaryIO:
     return cast(BinaryIO, import_module(_MODULES[compression]).open(stream, "rb"))
 
 
-def compressing(stream: BinaryIO, compression: str) -> BinaryIO:
-    """Wrap `stream`. Closing the wrapper finishes the compressed data and leaves `stream` open."""
+def compressing(stream: BinaryIO, compression: str) -> AbstractContextManager[BinaryIO]:
+    """Leaving it without an error finishes the compressed data. `stream` stays open."""
+    return sealed_on_success(stream, partial(_compressor, compression))
+
+
+def _compressor(compression: str, stream: BinaryIO) -> BinaryIO:
     module = import_module(_MODULES[compression])
     if compression == ".gz":
         # No name or time in the header, so that equal input gives equal output.

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.parquet as pq
 
 from veilkit.core.errors import InputError
 from veilkit.formats.memory.arrow import BATCH_ROWS, edit_names, edit_rows, kept_fields
+from veilkit.formats.sealing import sealed_on_success
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options, table_name
 
@@ -25,9 +27,8 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         fields = [file.schema_arrow.field(at) for at in kept]
         names = edit_names([field.name for field in fields], editor, table)
         schema = pa.schema(map(pa.Field.with_name, fields, names), _edit_metadata(file.schema_arrow, editor))
-        writer = (
-            stack.enter_context(pq.ParquetWriter(sink, schema, compression=_codec(file))) if sink else None
-        )
+        open_writer = partial(pq.ParquetWriter, schema=schema, compression=_codec(file))
+        writer = stack.enter_context(sealed_on_success(sink, open_writer)) if sink else None
         first_row = 0
         for rows in _batches(file, source):
             edited = edit_rows(rows.select(kept), editor, table, first_row)
@@ -46,6 +47,8 @@ def _batches(file: pq.ParquetFile, source: Source) -> Iterator[pa.Table]:
 def _reading(source: Source) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError):
         raise InputError(
             "is not a whole Parquet file: it is cut short, damaged or encrypted", source.name

@@ -60,6 +60,8 @@ def read_matrix(path: PathLike) -> NamedMatrix:
         fits = len(columns) == values.shape[1] and all(
             len(cells) == values.shape[0] for cells in rows.values()
         )
+    except MemoryError:
+        raise
     except Exception:  # zipfile, zlib, NumPy and SciPy each have errors of their own
         raise InputError("is damaged, or is not a sparse matrix in SciPy's .npz form", source.name) from None
     if newer:

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -24,6 +24,7 @@ _BATCH_BYTES = 1 << 24
 _SETTINGS = ("encoding", "page_size", "auto_vacuum", "user_version", "application_id")
 _VIRTUAL = re.compile(r"CREATE\s+VIRTUAL\s+TABLE\b.*?\bUSING\s+(\w+)", re.IGNORECASE | re.DOTALL)
 _CONTENT = re.compile(r"""[(,]\s*content\s*=\s*(''|""|)""", re.IGNORECASE)
+_DAMAGED = "is not a whole SQLite database: it is cut short, damaged or encrypted"
 _MODULES_WITH_ROWS = ("fts3", "fts4", "fts5", "rtree", "rtree_i32", "geopoly")
 
 
@@ -37,20 +38,39 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
     if sqlite3.sqlite_version_info < (3, 37):
         raise InputError("needs a Python with SQLite 3.37 or later; mask its .dump instead", source.name)
     try:
-        with ExitStack() as stack:
-            old = stack.enter_context(closing(_open(source)))
+        with closing(_open(source)) as old:
             if sink is None:
                 _copy(old, None, editor, source.name)
                 return
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "masked.db"
-            with closing(sqlite3.connect(path, isolation_level=None)) as new:
+            with _in_memory(sink) if options.unmasks else _on_disk(sink) as new:
                 _copy(old, new, editor, source.name)
-            with path.open("rb") as file:
-                shutil.copyfileobj(file, sink)
     except sqlite3.IntegrityError as error:
         raise OutputError(f"would not load once masked ({error}); change its policy", source.name) from None
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+            raise OutputError(f"the temporary folder cannot be written ({error}); set TMPDIR") from None
         raise InputError(_cause(error), source.name) from None
+    except UnicodeDecodeError:  # of SQLite's own message, where it quotes a damaged schema
+        raise InputError(_DAMAGED, source.name) from None
+
+
+@contextmanager
+def _in_memory(sink: BinaryIO) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as new:
+        new.execute("PRAGMA temp_store = MEMORY")
+        yield new
+        sink.write(new.serialize())
+
+
+@contextmanager
+def _on_disk(sink: BinaryIO) -> Iterator[sqlite3.Connection]:
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "masked.db").open("x+b") as file:
+        with closing(sqlite3.connect(file.name, isolation_level=None)) as new:
+            new.execute("PRAGMA journal_mode = OFF")
+            # Both handles are open, and without a name a kill leaves nothing. Windows refuses.
+            shutil.rmtree(folder, ignore_errors=True)
+            yield new
+        shutil.copyfileobj(file, sink)
 
 
 def _cause(error: sqlite3.Error) -> str:
@@ -59,12 +79,18 @@ def _cause(error: sqlite3.Error) -> str:
         return f"has text that is not UTF-8 in the column {undecodable[1]}"
     if re.match("no such (module|collation|function|tokenizer)|unknown (function|tokenizer)", str(error)):
         return f"needs an extension of SQLite that is not built in ({error})"
-    if "locked" in str(error) or "disk is full" in str(error):
+    if "locked" in str(error):
         return f"cannot be copied: {error}"
-    return "is not a whole SQLite database: it is cut short, damaged or encrypted"
+    return _DAMAGED
 
 
 def _open(source: Source) -> sqlite3.Connection:
+    data = bytearray() if source.path else bytearray(source.stream.read())
+    size = source.path.stat().st_size if source.path else len(data)
+    # SQLite reads what is missing of a last page as zeros. A page of 65,536 bytes is written as 1.
+    page = int.from_bytes(source.head[16:18])
+    if size % (page if page > 1 else 1 << 16):
+        raise InputError(_DAMAGED, source.name)
     if source.path:
         has_log = any(Path(f"{source.path}-{ending}").exists() for ending in ("wal", "journal"))
         # Without its log beside it, a file in WAL mode is whole, and opening it should not make one.
@@ -73,7 +99,6 @@ def _open(source: Source) -> sqlite3.Connection:
             f"{source.path.resolve().as_uri()}?mode=ro&immutable={is_at_rest:d}", uri=True
         )
     else:
-        data = bytearray(source.stream.read())
         data[18:20] = b"\1\1"  # a database in memory cannot be in WAL mode
         connection = sqlite3.connect(":memory:")
         connection.deserialize(data)
@@ -91,7 +116,7 @@ def _copy(old: sqlite3.Connection, new: sqlite3.Connection | None, editor: Edito
     if new:
         for setting in _SETTINGS:
             new.execute(f"PRAGMA {setting} = {old.execute(f'PRAGMA {setting}').fetchone()[0]!r}")
-        new.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
+        new.executescript("PRAGMA synchronous = OFF; BEGIN")
         for entry in tables:
             new.execute(entry.sql)
     for entry in tables:

@@ -40,9 +40,17 @@ class Source(NamedTuple):
 @contextmanager
 def open_source(path: PathLike, progress: Progress | None = None) -> Iterator[Source]:
     """Open `path`, or standard input for `-`."""
-    if path == STDIO:
-        yield as_source(sys.stdin.buffer, "<stdin>", progress)
-        return
+    name = "<stdin>" if path == STDIO else os.fspath(path)
+    try:
+        if path == STDIO:
+            yield as_source(sys.stdin.buffer, name, progress)
+        else:
+            yield from _file_source(path, progress)
+    except MemoryError:
+        raise InputError("needs more memory than there is", name) from None
+
+
+def _file_source(path: PathLike, progress: Progress | None) -> Iterator[Source]:
     try:
         file = Path(path).open("rb")  # noqa: SIM115 - the caller's own errors must not be caught here
     except OSError as error:
@@ -91,7 +99,7 @@ class _Reader(io.RawIOBase):
     def _read(self, size: int) -> bytes:
         try:
             return self._stream.read(size)
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except Exception as error:  # every decompressor has error classes of its own
             cause = getattr(error, "strerror", None) or "the compressed data is truncated or damaged"

@@ -135,6 +135,8 @@ class Options(NamedTuple):
     encoding: str | None = None
     schema: PathLike | None = None
     """A SQL file with the tables of a data-only dump."""
+    unmasks: bool = False
+    """The output holds real values, so no part of it may wait in a temporary file."""
 
 
 class Format(Protocol):

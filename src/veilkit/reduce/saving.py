@@ -75,7 +75,7 @@ def load(path: PathLike) -> Any:
             if header["version"] > VERSION or header["kind"] not in KINDS:
                 raise InputError("was saved by a later veilkit; upgrade to load it", source.name)
             return _unpacked(header, arrays)
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception:  # zipfile, zlib, NumPy and json each have errors of their own
         raise InputError("is damaged, or is not a saved reducer", source.name) from None

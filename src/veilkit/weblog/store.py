@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 
@@ -30,7 +31,10 @@ class Store:
             writer.write(part)
         try:
             self._places.append((self._file.seek(0, 2), self._file.write(packed.getvalue())))
+            self._file.flush()
         except OSError as error:
+            with suppress(OSError):  # or it would fail again when it is collected
+                self._file.close()
             raise OutputError(
                 f"the temporary folder cannot be written ({error.strerror}); set TMPDIR"
             ) from None

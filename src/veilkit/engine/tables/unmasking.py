@@ -26,7 +26,7 @@ from veilkit.maskers.pseudonym import Pseudonym
 
 class UnmaskEditor:
     def __init__(self, policy: Policy, options: Options) -> None:
-        self._policy, self._options = policy, options
+        self._policy, self._options = policy, options._replace(unmasks=True)
         self._unmasker = Unmasker(policy.keys)
         self._restore = self._unmasker.text
         self._reversed = 0

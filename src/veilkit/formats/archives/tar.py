@@ -3,7 +3,7 @@
 import gzip
 import io
 import tarfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import BinaryIO, cast
 
 from veilkit.core.errors import InputError
@@ -18,8 +18,14 @@ _DAMAGED = "is not a whole tar archive: it is cut short or damaged"
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     try:
         _rewrite(source, sink, editor, options)
-    except tarfile.TarError:
-        raise InputError(_DAMAGED, source.name) from None
+    except BaseException as error:
+        if sink:
+            # To tar, an archive that stops between two members is whole; one with a bad header is not.
+            with suppress(OSError):
+                sink.write(b"!" * tarfile.RECORDSIZE)
+        if isinstance(error, tarfile.TarError):
+            raise InputError(_DAMAGED, source.name) from None
+        raise
 
 
 class _StrictInfo(tarfile.TarInfo):

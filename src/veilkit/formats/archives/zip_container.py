@@ -2,12 +2,13 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, BinaryIO, cast
+from contextlib import AbstractContextManager, contextmanager
+from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance, unpacking
+from veilkit.formats.sealing import sealed_on_success
 from veilkit.formats.streams import Source
 
 _ENCRYPTED = 0x1
@@ -39,8 +40,8 @@ def open_member(archive: ZipFile, member: ZipInfo, name: str) -> BinaryIO:
         raise InputError("is damaged, or packed by a method that veilkit cannot read", name) from None
 
 
-def create_zip(sink: BinaryIO) -> ZipFile:
-    return ZipFile(_Forward(sink), "w")
+def create_zip(sink: BinaryIO) -> AbstractContextManager[ZipFile]:
+    return sealed_on_success(sink, lambda stream: ZipFile(stream, "w"))
 
 
 def create_member(archive: ZipFile, name: str, like: ZipInfo) -> BinaryIO:
@@ -49,17 +50,3 @@ def create_member(archive: ZipFile, name: str, like: ZipInfo) -> BinaryIO:
     member.create_system, member.external_attr = like.create_system, like.external_attr
     member.compress_type, member.comment = ZIP_DEFLATED, like.comment
     return cast(BinaryIO, archive.open(member, "w", force_zip64=like.file_size > _ZIP64_FROM_BYTES))
-
-
-class _Forward(io.RawIOBase):
-    """Hides a sink's `seek`, which a compressing one has and cannot go back with."""
-
-    def __init__(self, sink: BinaryIO) -> None:
-        self._sink = sink
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self._sink.write(data)
-        return len(data)

@@ -20,6 +20,8 @@ def read(source: Source, options: ReadOptions) -> Table:
     try:
         with pq.ParquetFile(source.path or io.BytesIO(source.stream.read())) as file:
             table = file.read(use_threads=False)
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError):
         raise InputError(
             "is not a whole Parquet file: cut short, damaged or encrypted", source.name

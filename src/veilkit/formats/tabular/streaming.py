@@ -1,12 +1,14 @@
 """Write a table that comes in parts, and may be too large for memory."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from veilkit.formats.atomic import open_sink
+from veilkit.formats.sealing import sealed_on_success
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import delimited, json
 from veilkit.formats.tabular.converting import from_arrow
@@ -27,7 +29,8 @@ def write_parts(parts: Iterable[pa.Table], path: PathLike) -> None:
     with open_sink(path) as sink:
         if name == "parquet":
             # Without Arrow's own schema, dictionary columns are read back as plain text.
-            with pq.ParquetWriter(sink, first.schema, store_schema=False) as writer:
+            open_writer = partial(pq.ParquetWriter, schema=first.schema, store_schema=False)
+            with sealed_on_success(sink, open_writer) as writer:
                 for part in _gathered(chain([first], parts)):
                     writer.write_table(part)
             return
