@@ -19,6 +19,7 @@ def name_of(content, name="<stdin>", asked=None):
         (b"id,name\n1,Ann\n", "csv"),
         ("姓名\t电话\n张三\t13800138000\n".encode("gbk"), "csv"),
         ("id;name\r\n1;Ann\r\n".encode("utf-16"), "csv"),
+        ("id;name\r\n1;Ann\r\n".encode("utf-32"), "csv"),
         (b'{"a": 1}\n{"a": 2}\n', "json"),
         (b'[\n  {"a": 1,', "json"),
         (b"<?xml version='1.0'?><a/>", "xml"),

@@ -43,6 +43,12 @@ def test_a_bad_file_is_named(tmp_path, content, cause):
         read_hierarchy(tmp_path / "bad.csv")
 
 
+def test_an_open_quote_does_not_swallow_the_rows_after_it(tmp_path):
+    (tmp_path / "bad.csv").write_text('a;x;*\nb;"x;*\nc;y;*\n')
+    with pytest.raises(InputError, match="line 2: has a quote"):
+        read_hierarchy(tmp_path / "bad.csv")
+
+
 def test_a_short_row_keeps_its_leaf():
     assert Hierarchy([["a", "x", "top"], ["b", "top"]])["b"] == ("b", "b", "top", "*")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.misreading import ASCII, contradicts, supports
-from veilkit.formats.streams import Source
+from veilkit.formats.streams import PathLike, Source, open_source
 
 BLOCK_BYTES = 1 << 20
 
@@ -20,6 +20,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+WIDE_MARKS = tuple(mark for mark in _BYTE_ORDER_MARKS if mark != codecs.BOM_UTF8)
+"""Text that starts with one of these is full of NULs, and yet is no binary file."""
 # No encoding that we guess has a byte below "0" inside a character.
 _SAFE_CUT = re.compile(rb"[\x00-\x2f]")
 # A crash leaves long holes of NULs in a log, and an export a lone one. Close ones are UTF-16, or no text.
@@ -37,10 +39,7 @@ class TextReader:
     def __init__(self, source: Source, encoding: str | None = None, block_bytes: int = BLOCK_BYTES) -> None:
         self._source, self._block_bytes, self.name = source, block_bytes, source.name
         self._errors = "surrogateescape" if encoding else "strict"
-        self.bom, marked = next(
-            ((mark, name) for mark, name in _BYTE_ORDER_MARKS.items() if source.head.startswith(mark)),
-            (b"", None),
-        )
+        self.bom, marked = byte_order_mark(source.head)
         named = _codec_name(encoding) if encoding else None
         self.encoding = marked or named
         self._guessing = self.encoding is None
@@ -110,6 +109,17 @@ class TextReader:
     def _binary(self) -> InputError:
         cause = "is a binary file (for UTF-16 text without a byte-order mark, pass --encoding utf-16-le)"
         return InputError(cause, self.name)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """All of a small file, such as a word list."""
+    with open_source(path) as source:
+        return "".join(TextReader(source, encoding))
+
+
+def byte_order_mark(head: bytes) -> tuple[bytes, str | None]:
+    """The mark that a file starts with, if any, and the encoding that it stands for."""
+    return next((item for item in _BYTE_ORDER_MARKS.items() if head.startswith(item[0])), (b"", None))
 
 
 def is_binary(text: str) -> bool:

@@ -1,8 +1,9 @@
 """Tell a format from the first bytes of a file."""
 
-import codecs
 import csv
 import re
+
+from veilkit.formats.decoding import byte_order_mark
 
 _EXPORT = "which veilkit cannot read; "
 _AS_TEXT = _EXPORT + "export it as text first"
@@ -69,8 +70,8 @@ def binary_format(head: bytes, suffix: str) -> str | None:
 def text_format(head: bytes) -> str | None:
     """The structure that a text starts with. None, for plain text, wherever there is doubt."""
     # Only the punctuation counts here, so a wrong guess at the encoding does no harm.
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = head.decode("utf-16" if wide else "utf-8-sig", "replace").replace("\ufffd", "x")
+    mark, encoding = byte_order_mark(head)
+    text = head[len(mark) :].decode(encoding or "utf-8", "replace").replace("\ufffd", "x")
     if re.match(_JSON_START, text) and _starts_with_json(text):
         return "json"
     if re.match(r"\s*<\?xml\s", text):

@@ -1,6 +1,5 @@
 """Which format a source is in. A format's module is imported only when a source needs it."""
 
-import codecs
 import re
 from importlib import import_module
 from typing import cast
@@ -8,6 +7,7 @@ from typing import cast
 from veilkit.core.errors import InputError, OutputError
 from veilkit.core.plugins import load_plugin
 from veilkit.formats.compression import split_suffixes
+from veilkit.formats.decoding import WIDE_MARKS
 from veilkit.formats.recognition import binary_format, text_format, unreadable_format
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Format
@@ -61,7 +61,7 @@ def is_opaque(source: Source) -> bool:
     """True for an image, a program or the like: inside an archive, it is counted and not an error."""
     if unreadable_format(source.head, source.suffix):
         return True
-    is_wide_text = source.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_wide_text = source.head.startswith(WIDE_MARKS)
     return format_name(source) == TEXT and not is_wide_text and bool(_BINARY_BYTES.search(source.head))
 
 

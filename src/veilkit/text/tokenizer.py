@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from veilkit.core.finding import Detector, Finding
+from veilkit.core.splices import spliced
 from veilkit.text import pieces, word_lists
 from veilkit.text.contractions import spelled_out
 from veilkit.text.folding import without_stray_bytes
@@ -165,9 +166,5 @@ def _masked(texts: list[str], scanner: Detector, consecutive: bool) -> list[str]
 
 def _tagged(text: str, findings: list[Finding]) -> str:
     """Always tags, whatever the policy's maskers: the digits that `keep_ends` leaves are no vocabulary."""
-    parts: list[str] = []
-    done = 0
-    for finding in findings:
-        parts += text[done : finding.start], f"<{finding.type}>", "\n" * text.count("\n", *finding[:2])
-        done = finding.end
-    return "".join([*parts, text[done:]])
+    tags = (f"<{f.type}>" + "\n" * text.count("\n", f.start, f.end) for f in findings)
+    return spliced(text, ((f.start, f.end, tag) for f, tag in zip(findings, tags, strict=True)))

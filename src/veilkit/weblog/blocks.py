@@ -1,6 +1,5 @@
 """Find the files of a log, and read each in blocks of whole lines."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -11,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from veilkit.core.errors import InputError
-from veilkit.formats.decoding import TextReader
+from veilkit.formats.decoding import WIDE_MARKS, TextReader
 from veilkit.formats.folders import files_under
+from veilkit.formats.stray_bytes import raw_bytes
 from veilkit.formats.streams import STDIO, PathLike, Source
 
 BLOCK_BYTES = 1 << 23
@@ -20,7 +20,6 @@ MAX_LINE_BYTES = 1 << 24
 
 _PIECE_BYTES = 1 << 16
 _ROTATED = re.compile(r"(.*?)(?:\.([0-9]{1,4}))?(?:\.(?:gz|bz2|xz|zst))?", re.DOTALL)
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def log_files(paths: Iterable[PathLike]) -> list[str]:
@@ -47,10 +46,8 @@ def blocks(source: Source, encoding: str | None) -> Iterator[memoryview]:
     A log holds whatever bytes its clients sent, so it is decoded only if it is marked or said to be text.
     """
     pieces: Iterator[bytes] = iter(partial(source.stream.read, _PIECE_BYTES), b"")
-    if encoding or source.head.startswith(_WIDE_MARKS):
-        pieces = (
-            text.encode("utf-8", "surrogateescape") for text in TextReader(source, encoding, _PIECE_BYTES)
-        )
+    if encoding or source.head.startswith(WIDE_MARKS):
+        pieces = map(raw_bytes, TextReader(source, encoding, _PIECE_BYTES))
     if b"\n" not in source.head and b"\r" in source.head:
         pieces = (piece.replace(b"\r", b"\n") for piece in pieces)
     buffer = np.empty(BLOCK_BYTES + MAX_LINE_BYTES + 8 * _PIECE_BYTES, np.uint8).data

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.weblog.fields import Parsed, plain, roles
 from veilkit.weblog.spans import Spans, joined, matches
 from veilkit.weblog.times import read_times
@@ -43,7 +44,7 @@ def _keys_by_role(keys: tuple[str, ...], wanted: tuple[str, ...]) -> dict[str, s
 
 
 def _record(line: bytes) -> dict[str, str]:
-    text = line.decode("utf-8", "surrogateescape")
+    text = raw_text(line)
     if "\\x" in text:
         text = _BYTE_ESCAPE.sub(lambda escape: f"%{escape[1]}" if escape[1] else escape[0], text)
     try:
@@ -66,6 +67,6 @@ def _flat(record: dict[str, Any], prefix: str) -> dict[str, str]:
 
 def _encoded(cell: str) -> bytes:
     try:
-        return cell.encode("utf-8", "surrogateescape")
+        return raw_bytes(cell)
     except UnicodeEncodeError:  # half of a pair, written as an escape
         return cell.encode("utf-8", "replace")

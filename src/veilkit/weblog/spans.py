@@ -1,6 +1,5 @@
 """One field of many lines, as positions in the bytes that were read. Nothing is copied until it is needed."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.weblog import kernels
 from veilkit.weblog.kernels import Bytes, Integers
 
@@ -17,7 +17,6 @@ Mask = NDArray[np.bool_]
 
 # Clients choose what a log holds, so they must not know where it falls in a hash table.
 _SEED = secrets.randbits(62)
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Spans(NamedTuple):
@@ -150,6 +149,6 @@ def _percent_encoded(value: bytes) -> str:
     try:
         return value.decode()
     except UnicodeDecodeError:
-        return _STRAY_BYTE.sub(
+        return STRAY_BYTE.sub(
             lambda byte: f"%{ord(byte[0]) & 0xFF:X}", value.decode("ascii", "surrogateescape")
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from veilkit.core.errors import InputError, PolicyError
 from veilkit.engine.defaults import default_veil
-from veilkit.formats.decoding import TextReader
+from veilkit.formats.decoding import TextReader, read_text
 from veilkit.formats.memory import is_spark_frame
 from veilkit.formats.streams import PathLike, Source, open_source
 from veilkit.text.columns import texts_of
@@ -77,8 +77,7 @@ def resolved_steps(**steps: Any) -> dict[str, Any]:
 
 def read_lines(path: PathLike) -> tuple[str, ...]:
     """The entries of a word list, one a line."""
-    with open_source(path) as source:
-        return tuple(filter(None, map(str.strip, "".join(TextReader(source)).splitlines())))
+    return tuple(filter(None, map(str.strip, read_text(path).splitlines())))
 
 
 def column_tokens(column: Any, tokenizer: Tokenizer) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import PurePath
 
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.decoding import is_binary
+from veilkit.formats.decoding import WIDE_MARKS, is_binary
 from veilkit.formats.recognition import binary_format, text_format
 
 
@@ -120,4 +120,4 @@ def holds_samples(path: PurePath) -> bool:
 def _is_text(head: bytes) -> bool:
     if head.startswith(_DOCUMENT):
         return False
-    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or not is_binary(head.decode("latin-1"))
+    return head.startswith(WIDE_MARKS) or not is_binary(head.decode("latin-1"))

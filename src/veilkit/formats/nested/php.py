@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from veilkit.core.splices import spliced
 from veilkit.formats.nested.paths import Path, Tree
+from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.formats.table import MAX_DEPTH, Column, Editor, Kind
 
 _TOKEN = re.compile(
@@ -17,7 +19,7 @@ _Token = tuple[str, str, int, int]
 
 def is_document(text: str) -> bool:
     try:
-        return text.startswith(("a:", "O:")) and bool(list(_tokens(_bytes(text))))
+        return text.startswith(("a:", "O:")) and bool(list(_tokens(raw_bytes(text))))
     except ValueError:
         return False
 
@@ -27,13 +29,13 @@ def edit_documents(
 ) -> list[str]:
     """Edit cells that hold serialised arrays or objects. Their paths continue the name of their column."""
     tree = Tree(editor, column.table, column.name or f"#{column.position or 1}")
-    documents = list(map(_bytes, texts))
+    documents = list(map(raw_bytes, texts))
     for row, document in enumerate(documents):
         _gather(document, row, tree)
-    changes = sorted(tree.edit(lambda _, row: line(row)), reverse=True)
-    for (row, start, end), kind, new in changes:
-        documents[row] = documents[row][:start] + _serialise(kind, new) + documents[row][end:]
-    return [document.decode("utf-8", "surrogateescape") for document in documents]
+    splices: list[list[tuple[int, int, bytes]]] = [[] for _ in documents]
+    for (row, start, end), kind, new in tree.edit(lambda _, row: line(row)):
+        splices[row].append((start, end, _serialise(kind, new)))
+    return [raw_text(spliced(document, own)) for document, own in zip(documents, splices, strict=True)]
 
 
 def _gather(document: bytes, row: int, tree: Tree) -> None:
@@ -69,7 +71,7 @@ def _tokens(document: bytes) -> Iterator[_Token]:
         elif token["open"] or token[0] == b"}":
             kind = _OPEN if token["open"] else _CLOSE
             depth += 1 if token["open"] else -1
-        yield kind, text.decode("utf-8", "surrogateescape"), token.start(), at
+        yield kind, raw_text(text), token.start(), at
         if not 0 < depth <= MAX_DEPTH:
             break
     if depth or at != len(document):
@@ -79,13 +81,9 @@ def _tokens(document: bytes) -> Iterator[_Token]:
 def _serialise(kind: Kind, value: str | None) -> bytes:
     if value is None:
         return b"N;"
-    text = _bytes(value)
+    text = raw_bytes(value)
     if kind is Kind.INTEGER and re.fullmatch(rb"-?\d+", text):
         return b"i:%s;" % text
     if kind is Kind.DECIMAL and re.fullmatch(rb"-?[\d.]+", text):
         return b"d:%s;" % text
     return b's:%d:"%s";' % (len(text), text)
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")

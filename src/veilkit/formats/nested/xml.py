@@ -5,19 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
+from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.nested.feeding import BlockParser
 from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
-from veilkit.formats.nested.xml_tokens import (
-    ATTRIBUTE,
-    TOKEN,
-    Splice,
-    escape,
-    is_packed,
-    local_name,
-    spliced,
-    unescape,
-)
+from veilkit.formats.nested.xml_tokens import ATTRIBUTE, TOKEN, escape, is_packed, local_name, unescape
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,

@@ -4,9 +4,6 @@ Entities are never expanded and nothing outside the document is fetched.
 """
 
 import re
-from collections.abc import Iterable
-
-Splice = tuple[int, int, str]
 
 _NAME = r"[^\s<>/=\"'!?&]++"
 _QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
@@ -77,14 +74,6 @@ def escape(value: str, old_raw: str = "", quote: str = "") -> str:
         raw = raw.replace(spelling["&"] + entity[1:], entity)
     # The file's encoding may have no other way to write them.
     return raw.encode("ascii", "xmlcharrefreplace").decode() if old_raw and old_raw.isascii() else raw
-
-
-def spliced(text: str, splices: Iterable[Splice], end: int | None = None) -> str:
-    pieces, done = list[str](), 0
-    for start, stop, new in sorted(splices):
-        pieces += (text[done:start], new)
-        done = stop
-    return "".join([*pieces, text[done:end]])
 
 
 def _meaning(reference: re.Match[str]) -> str:

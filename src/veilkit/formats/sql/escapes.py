@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from veilkit.formats.stray_bytes import raw_text
+
 _CONTROLS = {"b": "\b", "n": "\n", "r": "\r", "t": "\t"}
 _MYSQL_LETTERS = {**_CONTROLS, "0": "\0", "Z": "\x1a", "%": "\\%", "_": "\\_"}
 _POSTGRESQL_LETTERS = {**_CONTROLS, "f": "\f", "v": "\v"}
@@ -45,7 +47,7 @@ def _mysql_meaning(escape: str) -> str:
 def _postgresql_meaning(escape: str) -> str:
     if codes := re.fullmatch(f"(?:{_BYTE})+", escape) and escape.split("\\")[1:]:
         data = bytes((int(code[1:], 16) if code[0] == "x" else int(code, 8)) & 0xFF for code in codes)
-        return data.decode("utf-8", "surrogateescape")
+        return raw_text(data)
     return _unicode_meaning(escape) if len(escape) > 2 else _POSTGRESQL_LETTERS.get(escape[1], escape[1])
 
 

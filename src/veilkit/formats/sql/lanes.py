@@ -1,6 +1,5 @@
 """Gather the cells of some rows by field, hand them to the editor, and learn which of them changed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -11,10 +10,10 @@ from typing import Any
 from veilkit.core.errors import InputError
 from veilkit.formats.sql import layouts
 from veilkit.formats.sql.types import Field, Layout, SqlType
+from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.table import Batch, Editor, Kind
 
 _CONTAINERS = (Layout.ARRAY, Layout.COMPOSITE, Layout.HSTORE, Layout.GEOMETRY)
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Lane:
@@ -56,8 +55,8 @@ def is_read(field: Field, editor: Editor) -> bool:
 
 def check_decoded(texts: Sequence[Any], line: Callable[[int], int]) -> None:
     """Text in another encoding than the dump names would pass unsearched."""
-    if _STRAY_BYTE.search("".join(filter(None, texts))):
-        position = next(at for at, text in enumerate(texts) if text and _STRAY_BYTE.search(text))
+    if STRAY_BYTE.search("".join(filter(None, texts))):
+        position = next(at for at, text in enumerate(texts) if text and STRAY_BYTE.search(text))
         cause = "has text that is not in the encoding that the dump names; pass its --encoding"
         raise InputError(cause, None, line(position))
 

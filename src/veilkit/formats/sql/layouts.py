@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from veilkit.core.splices import spliced
 from veilkit.formats.sql import types
 from veilkit.formats.sql.escapes import ELEMENT
-from veilkit.formats.sql.literals import raw_bytes, raw_text
 from veilkit.formats.sql.types import Layout, SqlType
+from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.formats.table import Kind
 
 _QUOTED = r'"(?:[^"\\]++|\\.|"")*+"'
@@ -72,11 +73,10 @@ def split(cell: Any, cell_type: SqlType) -> Sequence[Piece]:
 
 
 def join(cell: Any, changes: Sequence[tuple[Piece, Any]]) -> Any:
-    for piece, new in sorted(changes, key=lambda change: change[0].span or (), reverse=True):
-        if piece.span is None:
-            return None if new is None else piece.spell(new)
-        cell = cell[: piece.span[0]] + piece.spell(new) + cell[piece.span[1] :]
-    return cell
+    piece, new = changes[0]
+    if piece.span is None:
+        return None if new is None else piece.spell(new)
+    return spliced(cell, [(*piece.span, piece.spell(new)) for piece, new in changes if piece.span])
 
 
 def _whole(cell: Any, cell_type: SqlType) -> Piece:

@@ -10,6 +10,7 @@ from veilkit.formats.sql import escapes
 from veilkit.formats.sql.dialect import MYSQL, Dialect
 from veilkit.formats.sql.escapes import Escaping
 from veilkit.formats.sql.tokens import Sort, Token, token_at
+from veilkit.formats.stray_bytes import raw_bytes, raw_text
 
 _IS_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
 
@@ -101,14 +102,6 @@ def binary_value(text: str, dialect: Dialect) -> bytes:
         return raw_bytes(string_escaping(dialect).decode(text[text.index("'") + 1 : -1]))
     digits = text[2:].rstrip("'")
     return bytes.fromhex("0" * (len(digits) % 2) + digits)
-
-
-def raw_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def raw_text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")
 
 
 def _hex(token: Token) -> Literal:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
+from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.table import MAX_FIELD_CHARS
 
@@ -19,7 +20,7 @@ class Window:
         """The text reaches to the end of the script."""
         self.has_stray_bytes = False
         """Some bytes, here or before, were not text in the script's encoding."""
-        self.splices: list[tuple[int, int, str]] = []
+        self.splices: list[Splice] = []
         self._first_line = 1
         self._line_ends: list[int] | None = None
 
@@ -40,13 +41,9 @@ class Window:
 
     def write(self) -> None:
         """Pass on all that has been understood, with its changes."""
-        text, pieces, done = self.text, list[str](), 0
+        text = self.text
         if self._sink:
-            for start, end, new in sorted(self.splices):
-                pieces += (text[done:start], new)
-                done = end
-            pieces.append(text[done : self.at])
-            self._sink.write(self._reader.encode("".join(pieces)))
+            self._sink.write(self._reader.encode(spliced(text, self.splices, self.at)))
         self._first_line += text.count("\n", 0, self.at)
         self.text, self.at, self.splices, self._line_ends = text[self.at :], 0, [], None
 

@@ -14,6 +14,7 @@ from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.delimited import Fields, read_fields
 from veilkit.formats.header import HEADER_ROWS
+from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.tabular.grid import find_heading, without_total
 from veilkit.formats.tabular.options import ReadOptions
@@ -112,7 +113,7 @@ def _rows(fields: Fields, name: str) -> _Rows:
     try:
         cells = pa.array(fields.raw, TEXT)
     except UnicodeEncodeError:
-        place = next(at for at, raw in enumerate(fields.raw) if any("\udc80" <= c <= "\udcff" for c in raw))
+        place = next(at for at, raw in enumerate(fields.raw) if STRAY_BYTE.search(raw))
         raise InputError("has bytes that are not in the encoding given", name, fields.line(place)) from None
     stops = np.flatnonzero(np.array(fields.ends, "U1") != fields.separator) + 1
     starts = np.concatenate([[0], stops[:-1]])

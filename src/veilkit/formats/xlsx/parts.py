@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from urllib.parse import quote
 
+from veilkit.core.splices import spliced
 from veilkit.formats.nested.xml_tokens import (
     ATTRIBUTE,
     TOKEN,
@@ -12,7 +13,6 @@ from veilkit.formats.nested.xml_tokens import (
     escape,
     is_packed,
     local_name,
-    spliced,
     unescape,
 )
 from veilkit.formats.table import Column, Editor

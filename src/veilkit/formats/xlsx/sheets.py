@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from veilkit.core.errors import InputError
-from veilkit.formats.nested.xml_tokens import Splice, attributes_of, spliced, unescape
+from veilkit.core.splices import Splice, spliced
+from veilkit.formats.nested.xml_tokens import attributes_of, unescape
 from veilkit.formats.table import MAX_FIELD_CHARS, SAMPLE_ROWS, Editor
 from veilkit.formats.xlsx.formulas import Changes, Formula, column_number
 from veilkit.formats.xlsx.grid import Cell, Grid

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from veilkit.formats.nested.xml_tokens import escape, spliced, unescape
+from veilkit.core.splices import spliced
+from veilkit.formats.nested.xml_tokens import escape, unescape
 from veilkit.formats.xlsx.package import PREFIX
 
 _ITEM = re.compile(rf"<{PREFIX}si(?:\s*/>|>(.*?)</{PREFIX}si>)", re.DOTALL)
