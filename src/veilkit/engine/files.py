@@ -57,7 +57,9 @@ def mask_file(
                     return Masked(mask_text(reader, sink, scanner, Splicer(policy), options.jobs))
                 from veilkit.engine.tables.passes import FilePass
 
-                reading = FilePass(policy, scanner, options.of_format, None, schema, may_restart)
+                reading = FilePass(
+                    policy, scanner, options.of_format, None, schema, may_restart, options.jobs
+                )
                 reading.run(source, sink, name, options.checks_columns)
                 if (schema := reading.schema_for_restart()) is None:
                     return Masked(reading.counts(), reading.editor.tally.hits())
@@ -88,7 +90,7 @@ def scan_source(
     else:
         from veilkit.engine.tables.passes import FilePass
 
-        reading = FilePass(policy, scanner, options.of_format, report)
+        reading = FilePass(policy, scanner, options.of_format, report, jobs=options.jobs)
         reading.run(source, None, name, check_rules=False)
         hits = reading.editor.tally.hits()
     for hit in hits:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from veilkit.detect.scanner import Scanner
-from veilkit.engine.parts import SURVEY_ROWS, TableVeil, classify_table, is_numbering
+from veilkit.engine.parts import SURVEY_ROWS, TableVeil, classify_table
 from veilkit.engine.policy import Policy
 from veilkit.engine.tables.passes import mask_data
 
@@ -11,7 +11,7 @@ from veilkit.engine.tables.passes import mask_data
 def mask_lazy_frame(policy: Policy, scanner: Scanner, frame: pl.LazyFrame) -> pl.LazyFrame:
     """Only the first rows are read now, to classify the columns."""
     # Numbered tags need the rows in order, and an enum's new type needs all of its masked values.
-    if is_numbering(policy) or any(isinstance(kind, pl.Enum) for kind in frame.collect_schema().values()):
+    if policy.is_numbering or any(isinstance(kind, pl.Enum) for kind in frame.collect_schema().values()):
         return pl.DataFrame(mask_data(policy, scanner, frame.collect())).lazy()
     head = frame.head(SURVEY_ROWS).collect()
     veil = TableVeil(policy, scanner, classify_table(policy, scanner, head))

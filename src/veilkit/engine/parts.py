@@ -8,7 +8,6 @@ from veilkit.detect.scanner import Scanner
 from veilkit.engine.policy import Policy
 from veilkit.engine.tables.survey import Identity, Survey, Verdicts, editor_by
 from veilkit.formats.memory import rewrite_data
-from veilkit.maskers.numbered import Numbered
 
 SURVEY_ROWS = 1 << 16
 """As many as one call reads before it classifies."""
@@ -36,12 +35,8 @@ def classify_table(policy: Policy, scanner: Scanner, sample: Any) -> Verdicts:
     return survey.verdicts()
 
 
-def is_numbering(policy: Policy) -> bool:
-    return any(isinstance(masker, Numbered) for masker in policy.named_maskers)
-
-
 def refuse_numbering(policy: Policy) -> None:
-    if is_numbering(policy):
+    if policy.is_numbering:
         raise PolicyError(
             "`numbered` would count from 1 in each part of the table, and give different people one tag; "
             "use `hash` or `pseudonym`"

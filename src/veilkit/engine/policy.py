@@ -25,6 +25,7 @@ from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.keys import Keys
+from veilkit.maskers.numbered import Numbered
 from veilkit.maskers.protocol import Masker
 from veilkit.maskers.registry import build_masker, read_masker
 from veilkit.maskers.tag import tag
@@ -84,6 +85,11 @@ class Policy:
         self.named_maskers = (*self.maskers.values(), *(rule.masker for rule in self.columns.rules))
         if encrypt := next((masker for masker in self.named_maskers if isinstance(masker, Encrypt)), None):
             self.maskers[TOKEN_TYPE] = encrypt
+
+    @property
+    def is_numbering(self) -> bool:
+        """Numbered tags depend on all the values before them."""
+        return any(isinstance(masker, Numbered) for masker in self.named_maskers)
 
     def masker(self, type: str) -> Masker:
         """The masker for a value in free text."""

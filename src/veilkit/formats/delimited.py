@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, compress
 from operator import ne
 from typing import BinaryIO
@@ -34,31 +34,43 @@ _SNIFFED_CHARS = 1 << 18
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     reader = TextReader(source, options.encoding)
-    table = None
-    for fields in read_fields(reader, source.name):
-        if table is None:
-            table = _Table(fields, source, editor)
-        else:
-            table.edit(fields, 0)
+    table = _Table(source, editor, writes=sink is not None)
+    for text in chain(options.spread(table.edit, read_fields(reader, source.name)), [""]):
         if sink:
-            sink.write(reader.encode(table.text(fields)))
-    if sink and table is None:
-        sink.write(reader.encode(""))
+            sink.write(reader.encode(text))
 
 
 class Fields:
     """Whole rows, as their raw fields and the separator or line end that follows each."""
 
     def __init__(self, text: str, separator: str, line: int) -> None:
-        self.separator, self._line = separator, line
-        self.raw, self.ends, unread = _split(text, separator)
+        self._text, self.separator, self._line = text, separator, line
         self.rest = ""
         """From the start of the row in which a quote opens and does not close."""
         self.open_quote_line = None
-        if unread:
+        if '"' in text and (unread := self._pieces[2]):
             self.open_quote_line, self.rest = self.line(len(self.raw)), unread
             while self.ends and self.ends[-1] == separator:
                 self.rest = self.raw.pop() + self.ends.pop() + self.rest
+
+    def __reduce__(self) -> tuple[type["Fields"], tuple[str, str, int]]:
+        """To split again in another process is quicker than to pickle each field."""
+        return Fields, (self._text, self.separator, self._line)
+
+    def __bool__(self) -> bool:
+        return len(self.rest) < len(self._text)
+
+    @cached_property
+    def _pieces(self) -> tuple[list[str], list[str], str]:
+        return _split(self._text, self.separator)
+
+    @cached_property
+    def raw(self) -> list[str]:
+        return self._pieces[0]
+
+    @cached_property
+    def ends(self) -> list[str]:
+        return self._pieces[1]
 
     def rows(self, start: int = 0) -> list[range]:
         stops = [at for at, end in enumerate(self.ends[start:], start + 1) if end != self.separator]
@@ -102,11 +114,25 @@ class Fields:
 
 
 class _Table:
-    """The columns that the first rows showed. Making it edits those rows."""
+    def __init__(self, source: Source, editor: Editor, writes: bool) -> None:
+        self._path, self._name, self._editor, self._writes = source.name, table_name(source), editor, writes
+        self._is_new = True
 
-    def __init__(self, fields: Fields, source: Source, editor: Editor) -> None:
-        self._source, self._editor = source, editor
-        rows = fields.rows()
+    def edit(self, fields: Fields) -> str:
+        """The text of these rows, edited."""
+        if self._is_new:
+            self._is_new, titles = False, self._edit_first(fields)
+        else:
+            titles = 0
+            self._edit_rows(fields, 0)
+        for row in fields.rows()[titles:] if self._dropped else ():
+            if len(row) >= len(self._columns):
+                self._leave_out_dropped(fields, row)
+        return fields.join() if self._writes else ""
+
+    def _edit_first(self, fields: Fields) -> int:
+        """Learn the columns, too. Returns how many rows stand above the table."""
+        editor, table, rows = self._editor, self._name, fields.rows()
         first = [fields.values(row) for row in rows[:HEADER_ROWS]]
         header = find_header(first, editor.is_field_name)
         if header is None:
@@ -115,20 +141,20 @@ class _Table:
             start = next((at for at, row in enumerate(first) if len(row) == width), 0)
         else:
             names, start = first[header], header + 1
-        table = table_name(source)
         self._columns = [Column(table, name.strip(), position=at) for at, name in enumerate(names, 1)]
         editor.declare(self._columns)
         self._dropped = {at for at, column in enumerate(self._columns) if editor.drops(column)}
-        self._untouched_rows = start if header is None else header
+        above = start if header is None else header
 
-        self.edit(fields, rows[start - 1].stop if start else 0)
-        titles = [at for row in rows[: self._untouched_rows] for at in row]
+        self._edit_rows(fields, rows[start - 1].stop if start else 0)
+        titles = [at for row in rows[:above] for at in row]
         texts = fields.values(titles)
         fields.replace(titles, texts, editor.edit_text(texts, lambda at: fields.line(titles[at])))
         if header is not None:
             self._edit(fields, [Column(table, "", Kind.NAMES)], [rows[header]], None)
+        return above
 
-    def edit(self, fields: Fields, start: int) -> None:
+    def _edit_rows(self, fields: Fields, start: int) -> None:
         width = len(self._columns)
         if fields.is_grid(start, width):
             grid = [range(start + offset, len(fields.raw), width) for offset in range(width)]
@@ -145,14 +171,6 @@ class _Table:
                 places[0] = [*full, *alone]
                 numbers = [range(len(places[0])), *[None] * (width - 1)]
         self._edit(fields, self._columns, places, numbers)
-
-    def text(self, fields: Fields) -> str:
-        if self._dropped:
-            for row in fields.rows()[self._untouched_rows :]:
-                if len(row) >= len(self._columns):
-                    self._leave_out_dropped(fields, row)
-        self._untouched_rows = 0
-        return fields.join()
 
     def _edit(
         self,
@@ -176,7 +194,7 @@ class _Table:
             f"has {len(row)} fields where the table has {width}: the row is cut short, or a field lacks its "
             "quotes (if this is not a table, pass --input-format text)"
         )
-        raise InputError(cause, self._source.name, fields.line(row.start))
+        raise InputError(cause, self._path, fields.line(row.start))
 
     def _leave_out_dropped(self, fields: Fields, row: range) -> None:
         line_end = fields.ends[row[-1]]
@@ -209,7 +227,7 @@ def read_fields(reader: TextReader, name: str) -> Iterator[Fields]:
             raise InputError(f"has a row of more than {MAX_FIELD_CHARS:,} characters", name, line)
         # Doubling keeps the time linear on a field that is many blocks long.
         wanted = min(2 * len(pending), MAX_FIELD_CHARS)
-        if fields.raw:
+        if fields:
             yield fields
 
 

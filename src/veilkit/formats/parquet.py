@@ -29,18 +29,22 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         schema = pa.schema(map(pa.Field.with_name, fields, names), _edit_metadata(file.schema_arrow, editor))
         open_writer = partial(pq.ParquetWriter, schema=schema, compression=_codec(file))
         writer = stack.enter_context(sealed_on_success(sink, open_writer)) if sink else None
-        first_row = 0
-        for rows in _batches(file, source):
-            edited = edit_rows(rows.select(kept), editor, table, first_row)
-            first_row += rows.num_rows
+        for edited in options.spread(partial(_edit_batch, editor, table, kept), _batches(file, source)):
             if writer:
                 writer.write_table(edited.rename_columns(names))
 
 
-def _batches(file: pq.ParquetFile, source: Source) -> Iterator[pa.Table]:
+def _edit_batch(editor: Editor, table: str, kept: list[int], batch: tuple[pa.Table, int]) -> pa.Table:
+    rows, first_row = batch
+    return edit_rows(rows.select(kept), editor, table, first_row)
+
+
+def _batches(file: pq.ParquetFile, source: Source) -> Iterator[tuple[pa.Table, int]]:
+    first_row = 0
     with _reading(source):
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
-            yield pa.Table.from_batches([batch])
+            yield pa.Table.from_batches([batch]), first_row
+            first_row += batch.num_rows
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A format reads its source once. It hands cells to an `Editor` a batch at a time,
 cells that came back changed into what it read. With no sink, the same pass is a scan.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
@@ -137,6 +137,12 @@ class Options(NamedTuple):
     """A SQL file with the tables of a data-only dump."""
     unmasks: bool = False
     """The output holds real values, so no part of it may wait in a temporary file."""
+    spread: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
+    """A `map` that may use other processes, for parts of a table that can be edited apart.
+
+    The function may hold the editor, and it and the parts must pickle. Its own state may change only on
+    the first part, and on a part that shows the editor a new column.
+    """
 
 
 class Format(Protocol):

@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 from veilkit.core.errors import InputError, OutputError
@@ -13,6 +14,7 @@ from veilkit.engine.plain_text import mask_text, scan_text
 from veilkit.engine.policy import Policy
 from veilkit.engine.tables.editor import TableEditor
 from veilkit.engine.tables.plans import Schema
+from veilkit.engine.tables.spreading import spread
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.memory import rewrite_data
 from veilkit.formats.registry import ONE_TABLE, TEXT, find_format, format_name, is_opaque
@@ -31,9 +33,11 @@ class FilePass:
         report: Callable[[Hit], None] | None = None,
         schema: Schema | None = None,
         may_restart: bool = False,
+        jobs: int = 1,
     ) -> None:
-        self._options, self._report = options, report
         self.editor = TableEditor(policy, scanner, report is None, self._edit_member, schema, may_restart)
+        self._options = options._replace(spread=partial(spread, self.editor, jobs))
+        self._report, self._jobs = report, jobs
         self._text_counts: Counter[str] = Counter()
 
     def run(self, source: Source, sink: BinaryIO | None, name: str, check_rules: bool) -> None:
@@ -69,12 +73,12 @@ class FilePass:
             if format_ := find_format(name):
                 format_.rewrite(source, sink, editor, self._options)
             elif self._report:
-                for hit in scan_text(TextReader(source, self._options.encoding), editor.scanner):
+                for hit in scan_text(TextReader(source, self._options.encoding), editor.scanner, self._jobs):
                     self._report(hit)
             else:
                 assert sink
                 reader = TextReader(source, self._options.encoding)
-                self._text_counts += mask_text(reader, sink, editor.scanner, editor.shop.splicer)
+                self._text_counts += mask_text(reader, sink, editor.scanner, editor.shop.splicer, self._jobs)
         except (InputError, OutputError) as error:
             raise error if error.source else type(error)(error.cause, source.name, error.line) from None
         finally:

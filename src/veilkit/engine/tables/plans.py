@@ -41,6 +41,10 @@ class Plan:
     def is_worth_reading(self) -> bool:
         return is_worth_reading(self.column)
 
+    def is_due(self, more: int = 0) -> bool:
+        """With this many more cells, the sample is full or has doubled since it was judged."""
+        return len(self.sample) + more >= min(SAMPLE_ROWS, 2 * self.judged_on + 1)
+
     @property
     def action(self) -> str | None:
         return self.rule.action if self.rule else None
@@ -135,12 +139,11 @@ class Planner:
         if plan.verdict and plan.settled:
             return plan.verdict
         plan.sample += islice(filter(None, cells), SAMPLE_ROWS - len(plan.sample))
-        is_full = len(plan.sample) == SAMPLE_ROWS
-        if plan.verdict and not is_full and len(plan.sample) <= 2 * plan.judged_on:
+        if plan.verdict and not plan.is_due():
             return plan.verdict
         plan.verdict, plan.judged_on = self._verdict(plan, beside), len(plan.sample)
         self._follow_group(plan)
-        if is_full or (plan.verdict.type and plan.sample):
+        if len(plan.sample) == SAMPLE_ROWS or (plan.verdict.type and plan.sample):
             plan.settled, plan.sample = True, []
         return plan.verdict
 

@@ -52,6 +52,11 @@ class Replacer:
         self._avoids_collisions = self._is_key or column.provisional
         self._owners: dict[int, int] | None = {} if self._avoids_collisions else None
 
+    @property
+    def remembers(self) -> bool:
+        """A replacement may then depend on those before it."""
+        return self._owners is not None
+
     def _masker(self, type_: str) -> Masker:
         rule = self._plan.rule
         return (rule and rule.masker) or self._shop.policy.cell_masker(type_)

@@ -32,6 +32,12 @@ class Tally:
             self._first[key] = line(), score, rule
         self._counts[key] += count
 
+    def merge(self, later: "Tally") -> None:
+        self.hidden_names |= later.hidden_names
+        self._counts.update(later._counts)
+        for key, first in later._first.items():
+            self._first.setdefault(key, first)
+
     def label(self, column: Column) -> str:
         if column.table in self.hidden_names:
             column = column._replace(table="*")

@@ -9,9 +9,9 @@ from veilkit.formats.table import MAX_FIELD_CHARS
 
 
 class BlockParser(ABC):
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, first_line: int = 1) -> None:
         self._language = language
-        self._text, self._at, self._first_line = "", 0, 1
+        self._text, self._at, self._first_line = "", 0, first_line
         self.done = 0
         """How many characters came before `_text`."""
         self.line: Callable[[int], int] = lambda offset: self._first_line + self._text.count("\n", 0, offset)

@@ -7,7 +7,8 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, chain
 from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import BinaryIO
 
@@ -53,8 +54,13 @@ _Splice = tuple[int, int, str]
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     reader = TextReader(source, options.encoding)
-    parser = _Parser(Tree(editor, table_name(source)), source.name)
-    for text in parser.edit(reader):
+    tree, lines = Tree(editor, table_name(source)), _Lines(reader)
+
+    def edited() -> Iterator[str]:
+        yield from options.spread(partial(_edit_lines, tree, source.name), lines)
+        yield from _Parser(tree, source.name, lines.line).edit(lines.rest())
+
+    for text in edited():
         if sink:
             sink.write(reader.encode(text))
 
@@ -86,6 +92,35 @@ def edit_documents(
     return "".join(parser.edit([between.join(texts)])).split(between)
 
 
+class _Lines:
+    """The start of a text, in parts of whole documents with their first lines, as far as it is JSON Lines."""
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks, self._text, self.line = iter(blocks), "", 1
+
+    def __iter__(self) -> Iterator[tuple[str, int]]:
+        for block in self._blocks:
+            self._text = text = self._text + block
+            if self.line == 1 and not is_document(text.lstrip().partition("\n")[0]):
+                return
+            # No string holds a line end, and no comma comes between, so both are whole documents.
+            cut = max(text.rfind("}\n{") + 2, text.rfind("}\r\n{") + 3)
+            lines = text.count("\n", 0, cut)
+            if cut > 2 and (lines >= SAMPLE_ROWS or len(text) > _MAX_BATCH_CHARS):
+                yield text[:cut], self.line
+                self._text, self.line = text[cut:], self.line + lines
+            elif len(text) > _MAX_BATCH_CHARS:
+                return
+
+    def rest(self) -> Iterator[str]:
+        return chain([self._text], self._blocks)
+
+
+def _edit_lines(tree: Tree, name: str, part: tuple[str, int]) -> str:
+    text, line = part
+    return "".join(_Parser(tree, name, line).edit([text]))
+
+
 class _Container:
     """An object or list that is still open."""
 
@@ -98,8 +133,8 @@ class _Container:
 
 
 class _Parser(BlockParser):
-    def __init__(self, tree: Tree, name: str | None) -> None:
-        super().__init__("JSON")
+    def __init__(self, tree: Tree, name: str | None, first_line: int = 1) -> None:
+        super().__init__("JSON", first_line)
         self._tree, self._name = tree, name
         self._open = [_Container("", tree.root, True, None)]
         self.splits_documents = True
