@@ -1,0 +1,190 @@
+"""Time each feature through each interface, on a small input, a large one and ten times that, beside a peer.
+
+    python benchmarks/overall.py [--peers PYTHON] [--only PATTERN] [--inputs FOLDER]
+
+PYTHON is an interpreter with veilkit's source and what peers.txt lists; without it the peers are left out.
+The output is the tables of docs/speed.md, which explains them.
+"""
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from timing import VEILKIT, on_one_core_with_a_new_key, run
+
+HERE = Path(__file__).parent
+SMALL, WARM_UP = 100, 300
+
+
+class Peer(NamedTuple):
+    name: str
+    call: str
+    most_rows: int = 10**9
+    """A slow peer gets no more, and its time is scaled up in proportion."""
+    input: str | None = None
+    """The same rows in a form that it can read."""
+
+
+class Case(NamedTuple):
+    feature: str
+    interface: str
+    input: str
+    rows: int
+    how: str
+    """A function of calls.py, or a command's arguments."""
+    peer: Peer | None = None
+    with_two_jobs: bool = False
+
+
+RULES = Peer("Presidio's rules", "presidio_rules", 1000)
+PRESIDIO = Peer("Presidio", "presidio", 400)
+BY_LINE = Peer("Presidio", "presidio_by_line", 200)
+ON_CSV = PRESIDIO._replace(input="members.csv")
+ON_DUMP = PRESIDIO._replace(input="shop-postgresql.sql")
+SECRETS = Peer("detect-secrets", "detect_secrets", 2000)
+MONDRIAN, RISK = Peer("anonypy", "anonypy", 3000), Peer("pandas", "pandas_risk")
+WORDS = Peer("jieba, NLTK", "jieba_and_nltk")
+PANDAS, DUCKDB = Peer("pandas", "pandas_sessions"), Peer("DuckDB", "duckdb_sessions")
+ISOMAP = Peer("scikit-learn", "sklearn_isomap", 3000)
+
+MASK = "mask {input} -o {out}/masked{suffix}"
+QI = "{input} --qi age,sex,district,schooling,hours"
+CLEAN = "clean {input} --drop-duplicates --outliers 3sigma --impute median -o {out}/clean.csv"
+REDUCE = "reduce {input} --label state -n 2 -o {out}/reduced.csv --method"
+CASES = [
+    Case("mask a log, rules only", "str", "service.log", 200_000, "mask_text_by_rules", RULES),
+    Case("mask a log, rules only", "command", "service.log", 200_000, f"{MASK} --no-ner", RULES, True),
+    Case("mask a log", "str", "service.log", 50_000, "mask_text", PRESIDIO),
+    Case("mask a log", "`logging`", "service.log", 10_000, "log_each_line", BY_LINE),
+    Case("mask a log", "command", "service.log", 100_000, MASK, PRESIDIO, True),
+    Case("scan a log", "command", "service.log", 100_000, "scan {input} --no-ner", SECRETS),
+    Case("mask prose", "str, a line a call", "tickets.txt", 3000, "mask_each_line", BY_LINE),
+    Case("mask prose", "pandas", "tickets.txt", 10_000, "mask_pandas", PRESIDIO),
+    Case("mask prose", "command", "tickets.txt", 20_000, MASK, PRESIDIO, True),
+    Case("mask a table", "pandas", "members.csv", 20_000, "mask_pandas", ON_CSV),
+    Case("mask a table", "Polars", "members.csv", 20_000, "mask_polars", ON_CSV),
+    Case("mask a table", "list of dicts", "members.csv", 20_000, "mask_dicts", ON_CSV),
+    Case("mask a table", "a dict a call", "members.csv", 1000, "mask_each_dict", BY_LINE),
+    Case("mask a table", "command, CSV", "members.csv", 50_000, MASK, ON_CSV, True),
+    Case("mask a table", "command, JSON Lines", "members.jsonl", 50_000, MASK, ON_CSV, True),
+    Case("mask a table", "command, Parquet", "members.parquet", 50_000, MASK, ON_CSV, True),
+    Case("mask a table", "command, xlsx", "members.xlsx", 10_000, MASK, ON_CSV),
+    Case("mask a table", "command, XML", "members.xml", 10_000, MASK, ON_CSV),
+    Case("mask a dump", "command, INSERT", "shop-mysql.sql", 100_000, MASK, ON_DUMP),
+    Case("mask a dump", "command, COPY", "shop-postgresql.sql", 100_000, MASK, ON_DUMP),
+    Case("mask a dump", "command, SQLite", "shop.sqlite", 100_000, MASK, ON_DUMP),
+    Case("anonymize", "pandas", "survey.csv", 30_000, "anonymize", MONDRIAN),
+    Case("anonymize", "command", "survey.csv", 30_000, f"anonymize {QI} -k 10 -o {{out}}/k.csv", MONDRIAN),
+    Case("risk", "pandas", "survey.csv", 100_000, "risk", RISK),
+    Case("risk", "command", "survey.csv", 100_000, f"risk {QI}", RISK),
+    Case("normalize", "str, a line a call", "tickets.txt", 20_000, "normalize_each_line", WORDS),
+    Case("normalize", "pandas", "tickets.txt", 20_000, "normalize_column", WORDS),
+    Case("normalize", "command", "tickets.txt", 20_000, "normalize {input} -o {out}/tokens.txt", WORDS),
+    Case("sessions", "path", "access.log", 100_000, "sessions", DUCKDB),
+    Case("sessions", "command", "access.log", 100_000, "sessions {input} -o {out}/requests.csv", PANDAS),
+    Case("clean", "pandas", "survey.csv", 100_000, "clean", Peer("pandas", "pandas_clean")),
+    Case("clean", "command", "survey.csv", 100_000, CLEAN, Peer("pandas", "pandas_clean_file")),
+    Case("PCA", "pandas", "sensors.csv", 30_000, "pca", Peer("scikit-learn", "sklearn_pca")),
+    Case("PCA", "command", "sensors.csv", 30_000, f"{REDUCE} pca", Peer("scikit-learn", "sklearn_pca_file")),
+    Case("Isomap", "pandas", "sensors.csv", 30_000, "isomap", ISOMAP),
+    Case("Isomap", "command", "sensors.csv", 30_000, f"{REDUCE} isomap", ISOMAP),
+    Case("compare", "command", "sensors.csv", 3000, "compare {input} --label state --methods raw,pca"),
+]
+
+
+class Bench:
+    def __init__(self, inputs, out, peers):
+        self._inputs, self._out, self._peers = inputs, out, peers
+        self._peer_cost = cache(self._call)
+        self.with_two_jobs = []
+
+    def row(self, case):
+        is_command = " " in case.how
+        measure = self._command if is_command else self._own_call
+        measure(case, WARM_UP)  # fills the caches of byte code and of numba
+        small, large, huge = (measure(case, rows) for rows in (SMALL, case.rows, 10 * case.rows))
+        if case.with_two_jobs:
+            self.with_two_jobs.append(
+                (case, huge.wall, self._command(case, 10 * case.rows, "--jobs", 2).wall)
+            )
+        size = f"{case.rows:,}, {self._input(case.input, case.rows).stat().st_size / 1e6:.1f} MB"
+        cells = [case.feature, case.interface, size, *(figure(cost.cpu) for cost in (small, large, huge))]
+        cells.append(f"{large.peak_mb:.0f}, {huge.peak_mb:.0f}")
+        if not (case.peer and self._peers):
+            return [*cells, "", "", ""]
+        theirs = (self._peer_seconds(case, rows, is_command) for rows in (SMALL, case.rows))
+        ratios = (f"{figure(peer / ours.cpu)}×" for peer, ours in zip(theirs, (small, large), strict=True))
+        return [*cells, case.peer.name, *ratios]
+
+    def _command(self, case, rows, *more):
+        path = self._input(case.input, rows)
+        words = [word.format(input=path, out=self._out, suffix=path.suffix) for word in case.how.split()]
+        return run(*VEILKIT, *words, *more, statuses=(0, 1), cwd=self._out)
+
+    def _own_call(self, case, rows):
+        cost = self._call(sys.executable, f"calls.{case.how}", case.input, rows)
+        return cost._replace(cpu=float(cost.output))
+
+    def _peer_seconds(self, case, rows, with_start_up):
+        peer = case.peer
+        given = min(rows, peer.most_rows)
+        cost = self._peer_cost(self._peers, f"peers.{peer.call}", peer.input or case.input, given)
+        seconds = float(cost.output)
+        return seconds * rows / given + with_start_up * (cost.cpu - seconds)
+
+    def _call(self, python, function, name, rows):
+        warm_up = self._input(name, WARM_UP if python == sys.executable else 20)
+        return run(python, HERE / "calls.py", function, warm_up, self._input(name, rows))
+
+    def _input(self, name, rows):
+        path = self._inputs / str(rows) / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            run(sys.executable, HERE / "inputs.py", name, rows, self._out)
+            shutil.move(self._out / name, path)
+        return path
+
+
+def figure(number):
+    """Two digits."""
+    return f"{float(f'{number:.2g}'):,g}" if number < 10 else f"{float(f'{number:.2g}'):,.0f}"
+
+
+def show(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(*cells):
+    show(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--peers", metavar="PYTHON")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="sought in `feature, interface`")
+    parser.add_argument(
+        "--inputs", type=Path, metavar="FOLDER", help="keep the inputs here, for the next run"
+    )
+    args = parser.parse_args()
+    on_one_core_with_a_new_key()
+    with tempfile.TemporaryDirectory() as out:
+        bench = Bench((args.inputs or Path(out)).resolve(), Path(out), args.peers)
+        sizes = ("Large: rows, size", "Small, s", "Large, s", "10×, s", "MB: large, 10×")
+        heading("Feature", "Interface", *sizes, "Peer", "Gain, small", "Gain, large")
+        for case in CASES:
+            if re.search(args.only, f"{case.feature}, {case.interface}"):
+                show(*bench.row(case))
+    print()
+    heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain")
+    for case, one, two in bench.with_two_jobs:
+        show(case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}×")
+
+
+if __name__ == "__main__":
+    main()
