@@ -20,6 +20,7 @@ def masked(text, *words, **options):
         ("青桐计划书", ["青桐计", "计划书"], "<X>"),
         ("İ \udcff %E5%BC%A0%E4%B8%89 Ａｎｎ", ["张三", "Ann"], "İ \udcff <X> <X>"),
         ("O’Neil 青桐（北京） Mu\u0308ller", ["O'Neil", "青桐(北京)", "Müller"], "<X> <X> <X>"),
+        ("Anh Thu và Thuần", ["Thu"], "Anh <X> và Thuần"),
         ("Blue\nHeron", ["", "  blue heron\r"], "<X>"),
     ],
 )

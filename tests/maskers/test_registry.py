@@ -8,6 +8,7 @@ import pytest
 from veilkit.core.config import Setting
 from veilkit.core.errors import PolicyError
 from veilkit.maskers import Context, build_masker, read_masker, registry
+from veilkit.maskers.protocol import hides_all
 
 NEEDED = {"band": {"size": 10}, "clamp": {"top": 9}, "noise": {"amount": 5}}
 
@@ -68,3 +69,12 @@ def test_tag_imports_no_cipher():
     code = "import sys; from veilkit.maskers import build_masker; build_masker('tag'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"cryptography", "fastfpe", "platformdirs", "veilkit.maskers.pseudonym"} & set(loaded)
+
+
+def test_only_a_masker_that_says_so_is_trusted_to_hide_all():
+    class Hash:
+        """A plugin's, with the name of one of ours."""
+
+    hiding = ("constant", "encrypt", "hash", "numbered", "pseudonym", "remove", "tag")
+    assert all(hides_all(build_masker(name)) for name in hiding)
+    assert not any(map(hides_all, [build_masker("keep"), build_masker("keep_ends"), Hash()]))

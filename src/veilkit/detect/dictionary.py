@@ -6,12 +6,11 @@ from typing import Any
 from unicodedata import normalize
 
 from veilkit.core.finding import Finding
+from veilkit.text.boundaries import splits_word
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
 
 DICTIONARY_RULE = "dictionary"
 SCORE = 1.0
-# Up to here a letter belongs to a script that puts spaces between its words.
-_LAST_SPACED_LETTER = "\u0dff"
 
 
 class Dictionary:
@@ -42,14 +41,9 @@ class Dictionary:
         return [
             Finding(start, end, self._type, SCORE, DICTIONARY_RULE)
             for _, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True)
-            if not (_splits_word(text, start) or _splits_word(text, end))
+            if not (splits_word(text, start, digits=True) or splits_word(text, end, digits=True))
         ]
 
     def _comparable(self, text: str) -> str:
         text = without_stray_bytes(text).replace("’", "'").replace("（", "(").replace("）", ")")
         return text if self._case_sensitive else same_length_lower(text)
-
-
-def _splits_word(text: str, offset: int) -> bool:
-    pair = text[offset - 1 : offset + 1] if offset else ""
-    return len(pair) == 2 and pair.isalnum() and max(pair) <= _LAST_SPACED_LETTER

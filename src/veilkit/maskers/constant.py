@@ -1,6 +1,7 @@
 """Put the same text in every value's place."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from veilkit.maskers.protocol import Context
 
@@ -8,6 +9,7 @@ from veilkit.maskers.protocol import Context
 @dataclass(frozen=True)
 class Constant:
     value: str = "REDACTED"
+    hides_all: ClassVar[bool] = True
 
     def __call__(self, value: str, context: Context) -> str:
         return self.value

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from typing import ClassVar
 
 from veilkit.maskers.dates import Order, is_no_date, read_date
 from veilkit.maskers.keyed import Digest, Keyed, keyed_digest
@@ -18,7 +17,6 @@ class DateShift(Keyed):
 
     days: int = 365
     order: Order | None = None
-    per_person: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if not 1 <= self.days <= 36500:

@@ -3,7 +3,7 @@
 import re
 from base64 import b32decode, b32encode
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from veilkit.core.errors import InputError
 from veilkit.maskers.keys import Keys
@@ -23,6 +23,8 @@ class Encrypt:
 
     A token needs no escaping in a URL, JSON, CSV, SQL or HTML.
     """
+
+    hides_all: ClassVar[bool] = True
 
     # Not a `Keyed` dataclass: every run imports this module, and `dataclasses` is slow to import.
     def __init__(self, keys: Keys) -> None:

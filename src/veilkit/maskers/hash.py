@@ -3,6 +3,7 @@
 import hmac
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from veilkit.maskers.identity import identity
 from veilkit.maskers.keyed import Keyed
@@ -14,6 +15,7 @@ class Hash(Keyed):
     """The first `length` hex digits of an HMAC-SHA-256."""
 
     length: int = 32
+    hides_all: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if not 8 <= self.length <= 64:

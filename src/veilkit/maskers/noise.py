@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 from veilkit.maskers.amounts import exact, read_amount
 from veilkit.maskers.keyed import Digest, Keyed, keyed_digest
@@ -19,7 +18,6 @@ class Noise(Keyed):
 
     amount: float | None = None
     percent: float | None = None
-    per_person: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if (self.amount is None) == (self.percent is None):

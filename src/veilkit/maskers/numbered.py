@@ -1,6 +1,7 @@
 """Tags that tell one document's values apart."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from veilkit.maskers.identity import identity
 from veilkit.maskers.protocol import Context
@@ -16,6 +17,8 @@ class Numbered:
     >>> [Numbered()(phone, context) for phone in ("13800138000", "13900139000", "+86 138 0013 8000")]
     ['<PHONE_1>', '<PHONE_2>', '<PHONE_1>']
     """
+
+    hides_all: ClassVar[bool] = True
 
     def __call__(self, value: str, context: Context) -> str:
         if context.numbers is None:

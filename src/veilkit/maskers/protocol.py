@@ -34,3 +34,8 @@ class Masker(Protocol):
 
     def __call__(self, value: str, context: Context) -> str:
         """The replacement for `value`, which arrives as it was written, escapes and all."""
+
+
+def hides_all(masker: Masker) -> bool:
+    """Whether nothing of a value can be guessed from its replacement. A masker has to say so itself."""
+    return bool(getattr(masker, "hides_all", False))

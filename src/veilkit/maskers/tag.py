@@ -1,5 +1,7 @@
 """The default for free text."""
 
+from typing import ClassVar
+
 from veilkit.maskers.protocol import Context
 
 
@@ -9,6 +11,8 @@ class Tag:
     >>> Tag()("13800138000", Context("PHONE"))
     '<PHONE>'
     """
+
+    hides_all: ClassVar[bool] = True
 
     def __call__(self, value: str, context: Context) -> str:
         return f"<{context.type}>"

@@ -22,12 +22,12 @@ from veilkit.engine.veil import Veil
 from veilkit.formats.folders import repository_top
 from veilkit.formats.registry import TEXT
 from veilkit.formats.streams import STDIO, Source, file_size
+from veilkit.maskers.protocol import hides_all
 
 MAX_HITS_PER_FILE = 100_000
 # Below these, someone could find a file's values by trying them against its digest.
 MIN_ACCEPTED_VALUES, MIN_ACCEPTED_PACKED_BYTES = 10, 256
 
-_HIDING_MASKERS = {"Tag", "Numbered", "Remove", "Constant", "Pseudonym", "Hash", "Encrypt"}
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -118,8 +118,7 @@ class Gate:
     def accept_masked(self, target: Target, values: int) -> None:
         """A digest of pseudonyms gives nothing away, but some maskers leave real values, or parts."""
         policy = self._veil.policy
-        maskers = [*policy.maskers.values(), *(rule.masker for rule in policy.columns.rules if rule.masker)]
-        shows_values = any(type(masker).__name__ not in _HIDING_MASKERS for masker in maskers)
+        shows_values = not all(map(hides_all, filter(None, policy.named_maskers)))
         keeps_columns = any(rule.action == KEEP for rule in policy.columns.rules)
         self.accept(target, values if shows_values or keeps_columns else None)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from typing import ClassVar
 
 from veilkit.core.errors import PolicyError
 from veilkit.maskers.keyed import Digest, Keyed, keyed_digest
@@ -24,6 +25,7 @@ class Pseudonym(Keyed):
     """A value of the same type and shape, which depends on the key and the value alone."""
 
     dialable: bool = True
+    hides_all: ClassVar[bool] = True
 
     def __call__(self, value: str, context: Context) -> str:
         type, _, kind, width, maximum, distinct, attempt, _ = context
