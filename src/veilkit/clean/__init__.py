@@ -3,7 +3,6 @@
 from veilkit.clean.deriving import DateFeatures, DerivedColumns
 from veilkit.clean.discretizing import Discretizer
 from veilkit.clean.duplicates import DropDuplicates, DropNearDuplicates
-from veilkit.clean.errors import MethodError
 from veilkit.clean.groups import GroupAggregates, roll_up
 from veilkit.clean.hierarchies import find_hierarchy, interval_hierarchy
 from veilkit.clean.hot_deck import HotDeckImputer
@@ -18,6 +17,7 @@ from veilkit.clean.rows import DropMissing
 from veilkit.clean.scaling import Rescaler
 from veilkit.clean.smoothing import BinSmoother, RegressionSmoother
 from veilkit.clean.units import UnitConverter, convert
+from veilkit.core.errors import MethodError
 
 __all__ = [
     "BinSmoother",

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from veilkit.clean.columns import Columns, is_number_type, listed
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular.converting import library_of, like, to_pandas, to_polars
 
 Outputs = Mapping[Hashable, Sequence[Any]]

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from veilkit.clean.base import ADDED, Outputs, TableTransformer
 from veilkit.clean.columns import Columns, floats, is_date, is_nested, is_number
-from veilkit.clean.errors import MethodError, check_choice
-from veilkit.core.errors import InputError
+from veilkit.core.checks import one_of
+from veilkit.core.errors import InputError, MethodError
 from veilkit.formats.tabular import ReadOptions, Table
 
 _PARTS = {
@@ -71,8 +71,8 @@ class DateFeatures(TableTransformer):
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
         self._parts = [self.parts] if isinstance(self.parts, str) else list(self.parts)
         for part in self._parts:
-            check_choice("a part", part, [*_PARTS, "timestamp"])
-        check_choice("date_order", self.date_order, (None, "dmy", "mdy"))
+            one_of("a part", part, [*_PARTS, "timestamp"])
+        one_of("date_order", self.date_order, (None, "dmy", "mdy"))
         table = self._table(frame, self.date_order)
         self.orders_ = {}
         for name in self.columns_:

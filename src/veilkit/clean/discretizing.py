@@ -11,8 +11,9 @@ from sklearn.utils import Tags
 from veilkit.clean import cuts
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import Columns, Floats, Positions, finite, floats
-from veilkit.clean.errors import MethodError, check_choice, check_count
 from veilkit.clean.natural import natural_edges
+from veilkit.core.checks import one_of, whole
+from veilkit.core.errors import MethodError
 
 _CUTTERS = {"width": cuts.equal_width, "depth": cuts.equal_depth, "cluster": cuts.by_clusters}
 METHODS = (*_CUTTERS, "entropy", "3-4-5")
@@ -43,9 +44,9 @@ class Discretizer(TableTransformer):
         self.method, self.columns, self.bins, self.levels, self.labels = method, columns, bins, levels, labels
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_choice("method", self.method, METHODS)
-        check_count("bins", self.bins)
-        check_choice("levels", self.levels, range(1, 7))
+        one_of("method", self.method, METHODS)
+        whole("bins", self.bins)
+        one_of("levels", self.levels, range(1, 7))
         classes = _classes(y, len(frame)) if self.method == "entropy" else None
         self.edges_: dict[Hashable, Floats] = {}
         for name in self.columns_:

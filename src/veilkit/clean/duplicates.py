@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, is_category, is_nested, is_number, matrix
-from veilkit.clean.errors import MethodError, check_count
 from veilkit.clean.rows import RowFilter
+from veilkit.core.checks import whole
 from veilkit.core.codes import group_codes
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import as_text
 
 # A sign that ends a word may be all that tells it from another: A+ and A-.
@@ -44,7 +45,7 @@ class DropNearDuplicates(RowFilter):
         self.columns, self.similarity, self.tolerance, self.window = columns, similarity, tolerance, window
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_count("window", self.window)
+        whole("window", self.window)
         if not 0 < self.similarity <= 1 or self.tolerance < 0:
             raise MethodError("similarity must be above 0 and at most 1, and tolerance 0 or more")
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from veilkit.clean.base import ADDED, Outputs, TableTransformer
 from veilkit.clean.columns import Columns, Positions, floats, level_codes, listed, sortable
-from veilkit.clean.errors import MethodError, check_choice
+from veilkit.core.checks import one_of
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import as_text, like, to_pandas
 from veilkit.hierarchy import ROOT
 
@@ -64,7 +65,7 @@ class GroupAggregates(TableTransformer):
         self.columns_ = [name for name in self.columns_ if name not in by]
         self._statistics = [self.statistics] if isinstance(self.statistics, str) else list(self.statistics)
         for statistic in self._statistics:
-            check_choice("a statistic", statistic, _STATISTICS)
+            one_of("a statistic", statistic, _STATISTICS)
         self._groups = Groups()
         groups = self._groups.learn(frame, by)
         self._of = "_".join(map(str, by)) or "all"
@@ -93,7 +94,7 @@ def roll_up(table: Any, dimensions: Columns, measures: Mapping[Hashable, str], *
     frame = to_pandas(table)
     names, measured = listed(dimensions, frame), listed(list(measures), frame)
     for how in measures.values():
-        check_choice("a statistic", how, _STATISTICS)
+        one_of("a statistic", how, _STATISTICS)
     if not measured or set(names) & set(measured):
         raise MethodError("give at least one measure, and none that is also a dimension")
     # Numbering the values once spares every subtotal from hashing them again.

@@ -9,8 +9,9 @@ import pandas as pd
 
 from veilkit.clean.columns import Columns, listed
 from veilkit.clean.discretizing import bin_numbers, interval_labels
-from veilkit.clean.errors import MethodError, check_choice
 from veilkit.clean.natural import natural_edges
+from veilkit.core.checks import one_of
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import as_table, as_text
 from veilkit.hierarchy import ROOT, Hierarchy
 
@@ -42,7 +43,7 @@ def find_hierarchy(table: Any, columns: Columns = None, *, ordered: bool = False
 
 def interval_hierarchy(table: Any, column: Any, levels: int = 2) -> Hierarchy:
     """A column's numbers under `levels` of ever wider 3-4-5 intervals."""
-    check_choice("levels", levels, range(1, 7))
+    one_of("levels", levels, range(1, 7))
     table = as_table(table)
     name = table.column(column)
     numbers = table.numbers(name).to_numpy()

@@ -11,8 +11,8 @@ from sklearn.utils import check_random_state
 from veilkit.clean.base import Outputs
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, floats, is_number, put
 from veilkit.clean.design import Design
-from veilkit.clean.errors import check_count
 from veilkit.clean.imputing import BaseImputer, nothing_to_learn
+from veilkit.core.checks import whole
 from veilkit.core.codes import group_codes
 
 _UNFIT = 1e9
@@ -43,8 +43,8 @@ class HotDeckImputer(BaseImputer):
         self.max_donors, self.random_state = max_donors, random_state
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_count("max_donors", self.max_donors)
-        check_count("neighbours", 1 if self.neighbours is None else self.neighbours)
+        whole("max_donors", self.max_donors)
+        whole("neighbours", 1 if self.neighbours is None else self.neighbours)
         has = np.empty((len(frame), len(self.columns_)), bool)
         for at, name in enumerate(self.columns_):
             has[:, at] = np.isfinite(floats(frame[name])) if is_number(frame[name]) else frame[name].notna()

@@ -22,8 +22,9 @@ from veilkit.clean.columns import (
     sortable,
     sorted_positions,
 )
-from veilkit.clean.errors import MethodError, check_choice
 from veilkit.clean.groups import Groups
+from veilkit.core.checks import one_of
+from veilkit.core.errors import MethodError
 
 STRATEGIES = ("mean", "median", "mode", "constant", "random")
 
@@ -65,7 +66,7 @@ class Imputer(BaseImputer):
         return self._fill(frame, self._classes.find(frame))
 
     def _learn_classes(self, frame: pd.DataFrame) -> Positions:
-        check_choice("strategy", self.strategy, STRATEGIES)
+        one_of("strategy", self.strategy, STRATEGIES)
         by = listed(self.by, frame)
         self.columns_ = [name for name in self.columns_ if name not in by]
         self._classes = Groups()

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from veilkit.clean.columns import Columns, Mask, Positions, floats, is_category, is_number, listed, put
-from veilkit.clean.errors import MethodError, check_choice
 from veilkit.clean.groups import as_groups
 from veilkit.clean.matching import match_columns
+from veilkit.core.checks import one_of
 from veilkit.core.codes import group_codes
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import as_table, as_text, like
 
 RULES = ("first", "last", "majority", "mean", "min", "max", "missing")
@@ -110,7 +111,7 @@ def _stacked(frames: list[pd.DataFrame], keys: list[Hashable]) -> pd.DataFrame:
 
 def _settled(column: pd.Series, groups: Positions, rule: str, tolerance: float) -> tuple[pd.Series, Mask]:
     """Each group's value, and the rows whose value is in dispute."""
-    check_choice("rule", rule, RULES)
+    one_of("rule", rule, RULES)
     known = column.notna().to_numpy()
     codes = column.factorize()[0]
     grouper = as_groups(groups)

@@ -14,8 +14,8 @@ from sklearn.utils import check_random_state
 from veilkit.clean.base import Outputs
 from veilkit.clean.columns import Columns, Floats, is_date, level_codes, put
 from veilkit.clean.design import Design
-from veilkit.clean.errors import check_count
 from veilkit.clean.imputing import BaseImputer, Imputer
+from veilkit.core.checks import whole
 
 
 class ModelImputer(BaseImputer):
@@ -41,8 +41,8 @@ class ModelImputer(BaseImputer):
         self.rounds, self.max_rows, self.random_state = rounds, max_rows, random_state
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_count("rounds", self.rounds)
-        check_count("max_rows", self.max_rows)
+        whole("rounds", self.rounds)
+        whole("max_rows", self.max_rows)
         random = check_random_state(self.random_state)
         self._seed = random.randint(2**31)
         sample = frame.sample(self.max_rows, random_state=random) if len(frame) > self.max_rows else frame
@@ -115,6 +115,6 @@ class ModelImputer(BaseImputer):
 
 def impute_multiple(table: Any, copies: int = 5, *, random_state: Any = 0, **options: Any) -> list[Any]:
     """Several completed copies, to analyse one by one and then `pool`. The options are `ModelImputer`'s."""
-    check_count("copies", copies, 2)
+    whole("copies", copies, 2)
     seeds = check_random_state(random_state).randint(2**31, size=copies)
     return [ModelImputer(draw=True, random_state=seed, **options).fit_transform(table) for seed in seeds]

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.utils import check_random_state
 
 from veilkit.clean.columns import Columns, Floats, finite, floats, matrix
-from veilkit.clean.errors import MethodError
 from veilkit.clean.regression import Trend
+from veilkit.core.errors import MethodError
 
 Limits = tuple[float | None, float | None]
 _CLUSTER_ROWS = 5_000

@@ -8,7 +8,6 @@ import pandas as pd
 
 from veilkit.clean.base import ADDED, Outputs, TableEstimator, TableTransformer
 from veilkit.clean.columns import Columns, Floats, Mask, finite, floats, is_number, listed, put
-from veilkit.clean.errors import MethodError, check_choice, check_count
 from veilkit.clean.outlier_rules import (
     Bounds,
     Clusters,
@@ -19,6 +18,8 @@ from veilkit.clean.outlier_rules import (
     sigma_limits,
 )
 from veilkit.clean.rows import RowFilter
+from veilkit.core.checks import one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular.converting import library_of, like
 
 RULES = ("3sigma", "iqr", "range", "cluster", "regression")
@@ -55,8 +56,8 @@ class _Finder(TableEstimator):
         return numbers[-1:] if self.rule == "regression" else numbers
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_choice("rule", self.rule, RULES)
-        check_count("clusters", self.clusters)
+        one_of("rule", self.rule, RULES)
+        whole("clusters", self.clusters)
         if (self.rule == "range") != (self.limits is not None):
             raise MethodError("limits, as {column: (low, high)}, go with the rule range, which needs them")
         if self.threshold is not None and not self.threshold > 0:
@@ -122,7 +123,7 @@ class Outliers(_Finder, TableTransformer):
         self.action = action
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_choice("action", self.action, ACTIONS)
+        one_of("action", self.action, ACTIONS)
         super()._learn(frame, y)
         self.means_ = {}
         if self.action == "mean":

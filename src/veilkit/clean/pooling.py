@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from veilkit.clean.columns import Floats
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 
 
 class Pooled(NamedTuple):

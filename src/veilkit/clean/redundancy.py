@@ -10,7 +10,7 @@ from scipy.special import betainc, chdtrc
 
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import Columns, Positions, is_category, is_nested, matrix
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import to_pandas
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.linalg import lstsq
 
 from veilkit.clean.columns import Columns, Floats, floats, is_number, listed, matrix
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 
 
 class Trend:

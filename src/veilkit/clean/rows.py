@@ -8,7 +8,7 @@ import pandas as pd
 
 from veilkit.clean.base import TableEstimator
 from veilkit.clean.columns import Columns, Mask
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular.converting import library_of
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import Columns, Floats, finite, floats
-from veilkit.clean.errors import MethodError, check_choice
+from veilkit.core.checks import one_of
+from veilkit.core.errors import MethodError
 
 METHODS = ("zscore", "minmax", "decimal")
 
@@ -40,8 +41,8 @@ class Rescaler(TableTransformer):
         return self._assemble(X, frame, outputs)
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_choice("method", self.method, METHODS)
-        check_choice("ddof", self.ddof, (0, 1))
+        one_of("method", self.method, METHODS)
+        one_of("ddof", self.ddof, (0, 1))
         if not self.range[0] < self.range[1]:
             raise MethodError("range must go from low to high")
         self._start_at = self.range[0] if self.method == "minmax" else 0

@@ -10,8 +10,8 @@ from veilkit.clean import cuts
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import Columns, Floats, finite, floats
 from veilkit.clean.discretizing import bin_numbers
-from veilkit.clean.errors import check_choice, check_count
 from veilkit.clean.regression import Trend
+from veilkit.core.checks import one_of, whole
 
 _CUTTERS = {"depth": cuts.equal_depth, "width": cuts.equal_width}
 
@@ -28,9 +28,9 @@ class BinSmoother(TableTransformer):
         self.method, self.columns, self.bins, self.by = method, columns, bins, by
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_choice("method", self.method, _CUTTERS)
-        check_choice("by", self.by, ("mean", "median", "boundary"))
-        check_count("bins", self.bins)
+        one_of("method", self.method, _CUTTERS)
+        one_of("by", self.by, ("mean", "median", "boundary"))
+        whole("bins", self.bins)
         self._steps: dict[Hashable, tuple[Floats, Floats]] = {}
         for name in self.columns_:
             if len(values := np.sort(finite(floats(frame[name])))):
@@ -67,7 +67,7 @@ class RegressionSmoother(TableTransformer):
         return super()._default_columns(frame)[-1:]
 
     def _learn(self, frame: pd.DataFrame, y: Any) -> None:
-        check_count("degree", self.degree)
+        whole("degree", self.degree)
         self._trends = {name: Trend(frame, name, self.on, self.degree) for name in self.columns_}
 
     def _apply(self, frame: pd.DataFrame) -> Outputs:

@@ -10,7 +10,7 @@ from scipy import constants
 
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import floats, is_number, listed
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 from veilkit.formats.tabular import as_text
 from veilkit.formats.tabular.numbers import read_numbers
 

@@ -24,3 +24,7 @@ class OutputError(VeilkitError):
 
 class PolicyError(VeilkitError):
     """A policy, rule pack, word list or key is wrong."""
+
+
+class MethodError(VeilkitError, ValueError):
+    """A parameter is wrong, or the data does not allow the method. scikit-learn expects a ValueError."""

@@ -18,7 +18,7 @@ from veilkit.clean.columns import (
     sortable,
     sorted_positions,
 )
-from veilkit.clean.errors import MethodError
+from veilkit.core.errors import MethodError
 
 UNSEEN, MISSING = -1, -2
 Codes = Mapping[Hashable, Positions]

@@ -9,7 +9,8 @@ from sklearn.utils import Tags, check_random_state
 
 from veilkit.clean.base import Outputs
 from veilkit.clean.columns import Columns, Floats, Positions, floats, is_number
-from veilkit.clean.errors import MethodError, check_count
+from veilkit.core.checks import whole
+from veilkit.core.errors import MethodError
 from veilkit.encode.levels import MISSING, UNSEEN, Codes, Encoder
 
 _CELLS_AT_ONCE = 1 << 18
@@ -38,8 +39,8 @@ class TargetEncoder(Encoder):
         self.smoothing, self.random_state = smoothing, random_state
 
     def _learn_codes(self, frame: pd.DataFrame, y: Any) -> Codes:
-        check_count("folds", self.folds, 2)
-        check_count("inner_folds", self.inner_folds, 2)
+        whole("folds", self.folds, 2)
+        whole("inner_folds", self.inner_folds, 2)
         if not self.smoothing >= 0:
             raise MethodError("smoothing must be 0 or more")
         self._outputs, targets = _targets(y, len(frame))

@@ -1,5 +1,6 @@
 """Reduce the dimensions, attributes or rows of a table, with scikit-learn estimators."""
 
+from veilkit.core.errors import MethodError as ReductionError
 from veilkit.reduce.attributes.genetic import GeneticSelection
 from veilkit.reduce.attributes.mdpa import MDPA
 from veilkit.reduce.attributes.merging import AttributeMerger
@@ -9,7 +10,6 @@ from veilkit.reduce.attributes.rules import Rule
 from veilkit.reduce.attributes.som import SOM
 from veilkit.reduce.attributes.stepwise import BackwardElimination, ForwardSelection
 from veilkit.reduce.attributes.tree import TreeSelection
-from veilkit.reduce.checks import ReductionError
 from veilkit.reduce.dimensions.isomap import Isomap
 from veilkit.reduce.dimensions.lle import LLE
 from veilkit.reduce.dimensions.mds import MDS

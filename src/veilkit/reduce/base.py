@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from veilkit.reduce.checks import ReductionError
+from veilkit.core.errors import MethodError
 from veilkit.reduce.matrices import Array, Matrix
 
 _LARGEST = 1e60
@@ -40,7 +40,7 @@ class Reducer(BaseEstimator):  # type: ignore[misc]
     def _numbers(self, X: Any, **checks: Any) -> Matrix:
         X = validate_data(self, X, accept_sparse=self.takes_sparse and "csr", dtype=np.float64, **checks)
         if max(X.max(), -X.min()) > _LARGEST:
-            raise ReductionError(f"a number is beyond ±{_LARGEST:g}; rescale its attribute")
+            raise MethodError(f"a number is beyond ±{_LARGEST:g}; rescale its attribute")
         return sparse.csr_array(X) if sparse.issparse(X) else X
 
     def _input_names(self, input_features: Any = None) -> Array:

@@ -18,8 +18,9 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 from sklearn.utils import check_array, get_tags
 
+from veilkit.core.checks import between, one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.attributes.selector import check_classes, holds_classes, target_of
-from veilkit.reduce.checks import ReductionError, between, one_of, whole
 from veilkit.reduce.dimensions.isomap import Isomap
 from veilkit.reduce.dimensions.lle import LLE
 from veilkit.reduce.dimensions.pca import PCA
@@ -91,16 +92,16 @@ def compare(
     reducers = {"pca": PCA(2), "isomap": Isomap(), "lle": LLE()} if reducers is None else reducers
     baselines = [name for name, reducer in reducers.items() if reducer is None]
     if len(baselines) == len(reducers) or not classifiers:
-        raise ReductionError("a comparison needs at least one reducer and one classifier")
+        raise MethodError("a comparison needs at least one reducer and one classifier")
     if not isinstance(classifiers, Mapping):
         classifiers = dict.fromkeys(one_of("a classifier", name, CLASSIFIERS) for name in classifiers)
     if reduce_first and any(
         get_tags(one).target_tags.required for one in reducers.values() if one is not None
     ):
-        raise ReductionError("a reducer that learns from the labels cannot be fitted on the test rows too")
+        raise MethodError("a reducer that learns from the labels cannot be fitted on the test rows too")
     X, y = check_array(X, accept_sparse="csr"), target_of(X, y)
     if not holds_classes(y, len(y)) or len(np.unique(y)) < 2:
-        raise ReductionError("the label must hold two or more classes, and not continuous numbers")
+        raise MethodError("the label must hold two or more classes, and not continuous numbers")
     if len(y) > whole("max_rows", max_rows):
         X, y = StratifiedSample(max_rows, random_state=seed).fit_resample(X, y)
     splits = _splits(y, folds, holdout, range(seed, seed + whole("repeats", repeats)))
@@ -117,7 +118,7 @@ def compare(
         else:
             known, unseen = reducer.fit_transform(X[train], y[train]), reducer.transform(X[test])
         if not known.shape[1]:
-            raise ReductionError(f"{name} kept no attribute, so there is nothing to classify by")
+            raise MethodError(f"{name} kept no attribute, so there is nothing to classify by")
         for kind, given in classifiers.items():
             model = CLASSIFIERS[kind](known, split_seed) if given is None else clone(given)
             said = model.fit(known, y[train]).predict(unseen)
@@ -135,7 +136,7 @@ def _splits(y: Array, folds: int, holdout: float | None, seeds: range) -> list[t
         share = between("holdout", holdout, 0.01, 0.9)
         splits = [(seed, *train_test_split(rows, test_size=share, random_state=seed)) for seed in seeds]
         if any(len(np.unique(y[train])) < 2 for _, train, _ in splits):
-            raise ReductionError("that holdout leaves only one class to learn from")
+            raise MethodError("that holdout leaves only one class to learn from")
         return splits
     check_classes(y, whole("folds", folds, 2))
     return [

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from veilkit import reduce
+from veilkit.core.checks import one_of
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Reducer
-from veilkit.reduce.checks import ReductionError, one_of
 
 
 class Method(NamedTuple):
@@ -53,10 +54,10 @@ def build(name: str, size: float | None, settings: Mapping[str, Any], seed: int 
     settable = [key for key in known if key not in ("random_state", "estimator")]
     listed = ", ".join(settable) or "none"
     if unknown := [key for key in settings if key not in settable]:
-        raise ReductionError(f"{name} has no setting {unknown[0]}; its settings: {listed}")
+        raise MethodError(f"{name} has no setting {unknown[0]}; its settings: {listed}")
     if size is not None and (name, size) != ("som", 2):
         if method.size is None:
-            raise ReductionError(f"{name} decides for itself how much to keep; its settings: {listed}")
+            raise MethodError(f"{name} decides for itself how much to keep; its settings: {listed}")
         reducer.set_params(**{method.size: size})
     if seed is not None and "random_state" in known:
         reducer.set_params(random_state=seed)

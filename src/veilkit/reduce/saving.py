@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from veilkit.core.errors import InputError
+from veilkit.core.errors import InputError, MethodError
 from veilkit.formats.atomic import open_sink
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.reduce.attributes.genetic import GeneticSelection
@@ -25,7 +25,6 @@ from veilkit.reduce.attributes.som import SOM
 from veilkit.reduce.attributes.stepwise import BackwardElimination, ForwardSelection
 from veilkit.reduce.attributes.tree import TreeSelection
 from veilkit.reduce.base import Reducer
-from veilkit.reduce.checks import ReductionError
 from veilkit.reduce.dimensions.isomap import Isomap
 from veilkit.reduce.dimensions.lle import LLE
 from veilkit.reduce.dimensions.mds import MDS
@@ -83,7 +82,7 @@ def load(path: PathLike) -> Any:
 
 def _packed_reducer(reducer: Any, arrays: dict[str, Array]) -> dict[str, Any]:
     if type(reducer) not in _NAMES:
-        raise ReductionError(f"{type(reducer).__name__} cannot be saved: only our reducers of columns can")
+        raise MethodError(f"{type(reducer).__name__} cannot be saved: only our reducers of columns can")
     parameters = {
         name: _packed(value, arrays)
         for name, value in reducer.get_params(deep=False).items()

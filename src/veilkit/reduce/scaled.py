@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import TransformerMixin, clone
 
+from veilkit.core.checks import one_of
 from veilkit.reduce.base import Reducer
-from veilkit.reduce.checks import one_of
 from veilkit.reduce.matrices import Array, Matrix, dense, divided, moments
 
 SCALES = ("none", "minmax", "zscore")

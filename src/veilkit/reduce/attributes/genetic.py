@@ -7,8 +7,8 @@ from scipy.stats import rankdata
 from sklearn.model_selection import cross_val_score
 from sklearn.utils import check_random_state
 
+from veilkit.core.checks import between, whole
 from veilkit.reduce.attributes.selector import Selector, checked_scoring, folds_of, judge
-from veilkit.reduce.checks import between, whole
 from veilkit.reduce.matrices import Array
 
 

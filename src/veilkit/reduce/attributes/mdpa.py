@@ -5,8 +5,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from veilkit.core.checks import between, positive
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Projection
-from veilkit.reduce.checks import ReductionError, between, positive
 from veilkit.reduce.dimensions.pca import PCA
 from veilkit.reduce.matrices import Array, moments, projected
 
@@ -32,7 +33,7 @@ class MDPA(Projection):
         epsilon = between("epsilon", positive("epsilon", self.epsilon), 0, 0.1)
         threshold = between("threshold", self.threshold)
         if len(constant := self._input_names()[moments(X)[1] == 0]):
-            raise ReductionError(f"constant attributes have no correlation; drop {', '.join(constant)}")
+            raise MethodError(f"constant attributes have no correlation; drop {', '.join(constant)}")
         pca = PCA(standardize=True).fit(X)
         self.eigenvalues_ = np.pad(pca.explained_variance_, (0, width - pca.n_components_))
         largest, smallest = self.eigenvalues_[[0, -1]]

@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
+from veilkit.core.checks import between, one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Projection
-from veilkit.reduce.checks import ReductionError, between, one_of, whole
 from veilkit.reduce.matrices import Array, moments
 
 _NAMES_JOINED = 3
@@ -87,13 +88,13 @@ class AttributeMerger(Projection):
     @staticmethod
     def _given(groups: Mapping[str, Sequence[str]], names: list[str]) -> dict[str, list[str]]:
         if not isinstance(groups, Mapping) or any(isinstance(g, str) or not g for g in groups.values()):
-            raise ReductionError("groups must map each new name to a list of attributes")
+            raise MethodError("groups must map each new name to a list of attributes")
         merged = [name for group in groups.values() for name in group]
         if unknown := [str(name) for name in merged if name not in names]:
-            raise ReductionError(f"groups names attributes that are not there: {', '.join(unknown)}")
+            raise MethodError(f"groups names attributes that are not there: {', '.join(unknown)}")
         others = {name: [name] for name in names if name not in merged}
         if taken := [name for name in groups if name in others]:
-            raise ReductionError(f"groups would replace attributes that are kept: {', '.join(taken)}")
+            raise MethodError(f"groups would replace attributes that are kept: {', '.join(taken)}")
         return others | {name: list(group) for name, group in groups.items()}
 
 

@@ -8,10 +8,11 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from veilkit.core.checks import between, one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.attributes.extraction import Explanation, by_black_box, by_decomposition
 from veilkit.reduce.attributes.network import Network
 from veilkit.reduce.attributes.selector import Selector, holds_classes
-from veilkit.reduce.checks import ReductionError, between, one_of, whole
 from veilkit.reduce.matrices import Array, moments
 
 ROUTES = ("decomposition", "black-box")
@@ -46,7 +47,7 @@ class NeuralPruning(Selector):
     def fit(self, X: Any, y: Any = None) -> Self:
         X, y = self._labelled_rows(X, y)
         if not holds_classes(y, len(y)):
-            raise ReductionError("the target must hold classes, not continuous numbers")
+            raise MethodError("the target must hold classes, not continuous numbers")
         random = check_random_state(self.random_state)
         self.classes_, codes = np.unique(y, return_inverse=True)
         used = random.permutation(len(X))[: whole("max_rows", self.max_rows, 10)]

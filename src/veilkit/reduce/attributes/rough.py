@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from veilkit.core.checks import whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.attributes import discernibility
 from veilkit.reduce.attributes.discernibility import Conflicts, blocks_of, undecided
 from veilkit.reduce.attributes.rules import Condition, Rule
 from veilkit.reduce.attributes.selector import Selector, target_of
 from veilkit.reduce.attributes.value_reduction import DecisionTable, bits
-from veilkit.reduce.checks import ReductionError, whole
 from veilkit.reduce.matrices import Array
 
 
@@ -30,7 +31,7 @@ class RoughSet(Selector):
         validate_data(self, table, y, skip_check_array=True)
         frame = table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table)
         if frame.empty:
-            raise ReductionError("the table has no rows or no attributes")
+            raise MethodError("the table has no rows or no attributes")
         self._columns, self._values = zip(*(_coded(cells) for _, cells in frame.items()), strict=True)
         decisions, self._outcomes = _coded(pd.Series(target_of(frame, y)))
         inconsistent = undecided(blocks_of(np.zeros(len(frame)), self._columns), decisions)
@@ -63,7 +64,7 @@ class RoughSet(Selector):
         check_is_fitted(self)
         names = self._input_names().tolist()
         if unknown := set(attributes or ()) - set(names):
-            raise ReductionError(f"no such attributes: {', '.join(sorted(unknown))}")
+            raise MethodError(f"no such attributes: {', '.join(sorted(unknown))}")
         chosen = [names.index(name) for name in (self.reduct_ if attributes is None else attributes)]
         blocks = blocks_of(np.zeros(len(self._decisions)), [self._columns[at] for at in chosen])
         _, rows, counts = np.unique(blocks, return_index=True, return_counts=True)

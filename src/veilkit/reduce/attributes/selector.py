@@ -14,8 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from veilkit.core.checks import one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Reducer
-from veilkit.reduce.checks import ReductionError, one_of, whole
 from veilkit.reduce.matrices import Array, Matrix
 
 MOST_CLASSES = 20
@@ -42,11 +43,11 @@ class Selector(SelectorMixin, Reducer):  # type: ignore[misc]
 
 def target_of(X: Any, y: Any) -> Array:
     if y is None:
-        raise ReductionError("this method requires y to be passed, but the target y is None")
+        raise MethodError("this method requires y to be passed, but the target y is None")
     target = pd.Series(column_or_1d(np.asarray(y), warn=True)).infer_objects()
     check_consistent_length(X, target)
     if target.isna().any() or target.isin([np.inf, -np.inf]).any():
-        raise ReductionError("the target holds a missing or infinite value")
+        raise MethodError("the target holds a missing or infinite value")
     return np.asarray(target)
 
 
@@ -72,7 +73,7 @@ def folds_of(cv: Any, model: Any, X: Matrix, target: Array) -> list[tuple[Array,
         if is_classifier(model):
             check_classes(target, whole("cv", cv, 2))
         elif len(target) < 2 * whole("cv", cv, 2):
-            raise ReductionError(f"{cv} folds need {2 * cv} rows or more")
+            raise MethodError(f"{cv} folds need {2 * cv} rows or more")
     return list(check_cv(cv, target, classifier=is_classifier(model)).split(X, target))
 
 
@@ -83,8 +84,8 @@ def checked_scoring(scoring: Any) -> Any:
 def check_classes(target: Array, folds: int) -> None:
     sizes = np.sort(np.unique(target, return_counts=True)[1])
     if len(sizes) < 2:
-        raise ReductionError("the label has only one class")
+        raise MethodError("the label has only one class")
     if sizes[-2] < folds:
-        raise ReductionError(
+        raise MethodError(
             f"{folds} folds need two classes of {folds} rows; the second largest has {sizes[-2]}"
         )

@@ -10,8 +10,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_array, check_is_fitted
 
+from veilkit.core.checks import between, one_of, positive, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Projection
-from veilkit.reduce.checks import ReductionError, between, one_of, positive, whole
 from veilkit.reduce.dimensions.pca import PCA
 from veilkit.reduce.matrices import Array, Matrix, blocks, dense, moments
 
@@ -61,7 +62,7 @@ class SOM(Projection):
     def fit(self, X: Any, y: Any = None) -> Self:
         X, random = self._training_rows(X, least=1), check_random_state(self.random_state)
         if np.shape(self.shape) != (2,):
-            raise ReductionError("shape must be a pair: the grid's rows and columns")
+            raise MethodError("shape must be a pair: the grid's rows and columns")
         shape = [whole("a side of shape", side) for side in self.shape]
         whole("the number of nodes", shape[0] * shape[1], 1, _MOST_NODES)
         self.n_components_, self.grid_ = 2, np.indices(shape, dtype=float).reshape(2, -1).T
@@ -94,7 +95,7 @@ class SOM(Projection):
     def _start(self, X: Matrix, random: np.random.RandomState) -> Array:
         if not isinstance(self.init, str):
             if np.shape(self.init) != (len(self.grid_), X.shape[1]):
-                raise ReductionError("init must have a row for each node and a column for each attribute")
+                raise MethodError("init must have a row for each node and a column for each attribute")
             return np.asarray(check_array(self.init, dtype=np.float64, copy=True))
         if one_of("init", self.init, ("pca", "random")) == "random" or min(X.shape) < 2:
             return dense(X[random.randint(X.shape[0], size=len(self.grid_))])

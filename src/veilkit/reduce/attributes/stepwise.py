@@ -5,8 +5,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.feature_selection import SequentialFeatureSelector
 
+from veilkit.core.checks import between, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.attributes.selector import Selector, checked_scoring, folds_of, judge
-from veilkit.reduce.checks import ReductionError, between, whole
 
 
 class _Stepwise(Selector):
@@ -40,7 +41,7 @@ class _Stepwise(Selector):
         steps = (wanted or 1) if forward else width - (wanted or 1)
         subsets = sum(range(width - steps + 1, width + 1))
         if subsets > whole("max_subsets", self.max_subsets):
-            raise ReductionError(
+            raise MethodError(
                 f"this would cross-validate {subsets:,} subsets of {width:,} attributes; "
                 "select by a tree or by genetic search, or raise max_subsets"
             )

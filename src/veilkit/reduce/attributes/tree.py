@@ -6,9 +6,9 @@ import numpy as np
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from veilkit.core.checks import between, whole
 from veilkit.reduce.attributes.rules import Rule, tree_rules
 from veilkit.reduce.attributes.selector import Selector, holds_classes
-from veilkit.reduce.checks import between, whole
 
 # Any attribute at all can split off one odd row, so leaves hold several where the table can afford it.
 _LEAF_ROWS, _ROWS_PER_LEAF_ROW = 10, 30

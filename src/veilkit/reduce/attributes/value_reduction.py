@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from veilkit.reduce.checks import ReductionError
+from veilkit.core.errors import MethodError
 from veilkit.reduce.matrices import Array
 
 _MOST_ATTRIBUTES = 62
@@ -39,7 +39,7 @@ class DecisionTable(NamedTuple):
             if len(found) == limit:
                 break
             if len(found) * len(self.counts) * len(self.columns) > _MOST_COMPARISONS:
-                raise ReductionError(f"{len(found):,} rules do not yet cover the table; use fewer values")
+                raise MethodError(f"{len(found):,} rules do not yet cover the table; use fewer values")
             differences, opposed = self._discernibility(row)
             mask = _one_hitting_set(opposed, len(self.columns))
             found.append(Reduced(row, mask, np.flatnonzero(differences & mask == 0)))
@@ -54,7 +54,7 @@ class DecisionTable(NamedTuple):
 
     def all_minimal(self) -> list[Reduced]:
         if len(self.counts) > _COMPLETE_ROWS or len(self.columns) > _COMPLETE_ATTRIBUTES:
-            raise ReductionError(
+            raise MethodError(
                 f"every minimal rule can be listed for at most {_COMPLETE_ROWS:,} distinct rows "
                 f"of {_COMPLETE_ATTRIBUTES} attributes"
             )
@@ -73,7 +73,7 @@ class DecisionTable(NamedTuple):
     def _discernibility(self, row: int) -> tuple[Array, Array]:
         """The attributes on which `row` differs from each row, and from those that a rule must not match."""
         if len(self.columns) > _MOST_ATTRIBUTES:
-            raise ReductionError(f"rules can be made from at most {_MOST_ATTRIBUTES} attributes")
+            raise MethodError(f"rules can be made from at most {_MOST_ATTRIBUTES} attributes")
         differences = np.zeros(len(self.counts), np.int64)
         for bit, column in enumerate(self.columns):
             differences |= (column != column[row]).astype(np.int64) << bit

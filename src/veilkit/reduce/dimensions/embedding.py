@@ -5,8 +5,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
+from veilkit.core.checks import whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Projection
-from veilkit.reduce.checks import ReductionError, whole
 from veilkit.reduce.dimensions.neighbours import alike
 from veilkit.reduce.matrices import Array, Matrix, distinct_rows
 
@@ -71,7 +72,7 @@ class GraphEmbedding(Embedding):
     def _embed(self, X: Matrix, random: np.random.RandomState) -> Array:
         first, inverse = distinct_rows(X)
         if len(first) == 1:
-            raise ReductionError("all rows are equal, so none has a neighbour")
+            raise MethodError("all rows are equal, so none has a neighbour")
         self.n_duplicates_ = len(inverse) - len(first)
         nodes = some_of(len(first), self._graph_size(len(first)), random)
         self.n_neighbors_ = min(whole("n_neighbors", self.n_neighbors), len(nodes) - 1)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from veilkit.reduce.checks import whole
+from veilkit.core.checks import whole
 from veilkit.reduce.dimensions.classical import classical_scaling
 from veilkit.reduce.dimensions.embedding import GraphEmbedding, some_of
 from veilkit.reduce.dimensions.neighbours import bridges, graph_of, nearest, nearest_others, pieces_of

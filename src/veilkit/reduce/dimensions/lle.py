@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
-from veilkit.reduce.checks import positive
+from veilkit.core.checks import positive
 from veilkit.reduce.dimensions.embedding import GraphEmbedding
 from veilkit.reduce.dimensions.neighbours import graph_of, nearest, nearest_others, offsets, pieces_of
 from veilkit.reduce.dimensions.pca import PCA

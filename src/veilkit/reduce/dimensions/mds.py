@@ -7,7 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn.manifold import smacof
 from sklearn.metrics import pairwise_distances
 
-from veilkit.reduce.checks import ReductionError, one_of, whole
+from veilkit.core.checks import one_of, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.dimensions.classical import classical_scaling
 from veilkit.reduce.dimensions.embedding import Embedding, some_of
 from veilkit.reduce.dimensions.neighbours import alike
@@ -148,9 +149,9 @@ def _least_stress(distances: Array, fixed: Array) -> Array:
 
 def _check_distances(X: Matrix) -> None:
     if X.min() < 0:
-        raise ReductionError("Negative values in data cannot be distances")
+        raise MethodError("Negative values in data cannot be distances")
     if X.shape[0] != X.shape[1]:
-        raise ReductionError(f"a matrix of distances must be square, not {X.shape[0]} by {X.shape[1]}")
+        raise MethodError(f"a matrix of distances must be square, not {X.shape[0]} by {X.shape[1]}")
     slack = _SAME_ROW * X.max()
     if abs(X - X.T).max() > slack or X.diagonal().max() > slack:
-        raise ReductionError("a matrix of distances must be symmetric, with zeros on its diagonal")
+        raise MethodError("a matrix of distances must be symmetric, with zeros on its diagonal")

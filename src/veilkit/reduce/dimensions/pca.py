@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn import decomposition
 from sklearn.utils.validation import check_array, check_is_fitted
 
+from veilkit.core.checks import is_share, whole
 from veilkit.reduce.base import Projection
-from veilkit.reduce.checks import is_share, whole
 from veilkit.reduce.matrices import Array, Matrix, dense, divided, moments, projected
 
 _SMALL_SIDE = 1000

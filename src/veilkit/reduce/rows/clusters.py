@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.metrics import pairwise_distances_argmin
 
-from veilkit.reduce.checks import count_or_share, one_of
+from veilkit.core.checks import count_or_share, one_of
 from veilkit.reduce.matrices import Array, moments
 from veilkit.reduce.rows.summary import Summary, free_name
 

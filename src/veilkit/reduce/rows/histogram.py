@@ -5,7 +5,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from veilkit.reduce.checks import ReductionError, one_of, positive, whole
+from veilkit.core.checks import one_of, positive, whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.matrices import Array
 from veilkit.reduce.rows.summary import Summary
 
@@ -57,7 +58,7 @@ class Histogram(Summary):
         if self.width is not None:
             count = (high - low) // positive("width", self.width) + 1
             if count > _MOST_BUCKETS:
-                raise ReductionError(f"that width would make more than {_MOST_BUCKETS:,} buckets")
+                raise MethodError(f"that width would make more than {_MOST_BUCKETS:,} buckets")
             return np.asarray(low + self.width * np.arange(count + 1))
         shares = np.linspace(0, 1, whole("n_bins", self.n_bins, 1, _MOST_BUCKETS) + 1)
         by_depth = one_of("equal", self.equal, ("width", "depth")) == "depth"

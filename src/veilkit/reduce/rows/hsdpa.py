@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincc, log_ndtr
 
+from veilkit.core.checks import count_or_share, one_of
+from veilkit.core.errors import MethodError
 from veilkit.reduce.attributes.mdpa import MDPA
-from veilkit.reduce.checks import ReductionError, count_or_share, one_of
 from veilkit.reduce.matrices import Array, moments
 from veilkit.reduce.rows.sampling import Sampler, draw_from_each, size_for_means
 
@@ -103,5 +104,5 @@ def _measurements(cells: "pd.Series[Any]", pilot: Array) -> Array | None:
         cells = (cells - cells.min()).dt.total_seconds()
     values: Array = cells.to_numpy(dtype=float, na_value=np.nan)
     if np.isinf(values).any():
-        raise ReductionError(f"attribute {cells.name} holds an infinite value")
+        raise MethodError(f"attribute {cells.name} holds an infinite value")
     return np.where(np.isnan(values), np.nanmean(values), values)

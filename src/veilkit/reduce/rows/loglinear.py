@@ -11,7 +11,8 @@ import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from veilkit.reduce.checks import ReductionError, whole
+from veilkit.core.checks import whole
+from veilkit.core.errors import MethodError
 from veilkit.reduce.matrices import Array
 from veilkit.reduce.rows.summary import Summary, free_name
 
@@ -40,11 +41,11 @@ class LogLinearModel(Summary):
     def fit(self, X: Any, y: Any = None) -> Self:
         frame = X.to_pandas() if hasattr(X, "to_pandas") else pd.DataFrame(X)
         if frame.empty:
-            raise ReductionError("the table has no rows or no attributes")
+            raise MethodError("the table has no rows or no attributes")
         coded = [pd.factorize(cells, sort=True, use_na_sentinel=False) for _, cells in frame.items()]
         shape = [len(levels) for _, levels in coded]
         if prod(shape) > _MOST_CELLS or len(shape) > _MOST_AXES:
-            raise ReductionError(
+            raise MethodError(
                 f"a table of counts may have {_MOST_AXES} attributes and {_MOST_CELLS:,} cells; "
                 "choose fewer attributes, or discretise them"
             )
@@ -56,7 +57,7 @@ class LogLinearModel(Summary):
         """Attributes and their levels are then known by their positions."""
         table = np.asarray(counts, dtype=float)
         if not (table.ndim and np.isfinite(table).all() and (table >= 0).all() and table.any()):
-            raise ReductionError("counts must be finite, not negative, and not all 0")
+            raise MethodError("counts must be finite, not negative, and not all 0")
         return self._fit(table, {axis: list(range(size)) for axis, size in enumerate(table.shape)})
 
     def reconstruct(self) -> Array:
@@ -89,7 +90,7 @@ class LogLinearModel(Summary):
         names = list(levels)
         margins = self.margins or list(combinations(names, whole("order", self.order, 1, len(names))))
         if unknown := [str(name) for margin in margins for name in margin if name not in names]:
-            raise ReductionError(f"margins names attributes that are not there: {', '.join(unknown)}")
+            raise MethodError(f"margins names attributes that are not there: {', '.join(unknown)}")
         kept = [tuple(sorted(map(names.index, margin))) for margin in margins]
         self.levels_, self.margins_ = levels, {axes: _margin(counts, axes) for axes in kept}
         self._measure(counts, self.reconstruct(), sum(margin.size for margin in self.margins_.values()))

@@ -10,8 +10,9 @@ from scipy.special import ndtri
 from sklearn.utils import _safe_indexing, check_random_state
 from sklearn.utils.validation import check_consistent_length
 
+from veilkit.core.checks import between, count_or_share, positive
+from veilkit.core.errors import MethodError
 from veilkit.reduce.base import Reducer
-from veilkit.reduce.checks import ReductionError, between, count_or_share, positive
 from veilkit.reduce.matrices import Array
 
 
@@ -54,7 +55,7 @@ class Sampler(Reducer):
         check_consistent_length(X, y)
         self.n_rows_ = X.shape[0] if hasattr(X, "shape") else len(X)
         if not self.n_rows_:
-            raise ReductionError("there are no rows to sample")
+            raise MethodError("there are no rows to sample")
         indices, weights = self._draw(X, y, check_random_state(self.random_state))
         order = np.argsort(indices)
         self.indices_, self.weights_ = indices[order], np.broadcast_to(weights, order.shape)[order] * 1.0
@@ -94,7 +95,7 @@ class _GroupSampler(Sampler):
     @staticmethod
     def _groups(y: Any) -> Array:
         if y is None:
-            raise ReductionError("this sample needs each row's group, as y")
+            raise MethodError("this sample needs each row's group, as y")
         return np.asarray(pd.factorize(pd.Series(y), use_na_sentinel=False)[0])
 
 
@@ -115,7 +116,7 @@ class StratifiedSample(_GroupSampler):
         groups = self._groups(y)
         sizes, count = np.bincount(groups), count_or_share("size", self.size, len(groups), len(groups))
         if count < len(sizes):
-            raise ReductionError(f"{count:,} rows cannot hold one from each of {len(sizes):,} strata")
+            raise MethodError(f"{count:,} rows cannot hold one from each of {len(sizes):,} strata")
         quotas = _apportioned(sizes, count)
         rows = draw_from_each(groups, quotas, random)
         return rows, (sizes / quotas)[groups[rows]]

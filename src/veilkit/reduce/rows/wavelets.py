@@ -8,7 +8,8 @@ import pywt
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from veilkit.reduce.checks import ReductionError, count_or_share, one_of
+from veilkit.core.checks import count_or_share, one_of
+from veilkit.core.errors import MethodError
 from veilkit.reduce.matrices import Array
 from veilkit.reduce.rows.summary import Summary
 
@@ -30,9 +31,7 @@ class WaveletCompression(Summary):
     def fit(self, X: Any, y: Any = None) -> Self:
         X = self._training_rows(X, least=1)
         if self.wavelet not in pywt.wavelist(kind="discrete") or not pywt.Wavelet(self.wavelet).orthogonal:
-            raise ReductionError(
-                f"wavelet must be orthogonal, such as haar, db4 or sym8, not {self.wavelet!r}"
-            )
+            raise MethodError(f"wavelet must be orthogonal, such as haar, db4 or sym8, not {self.wavelet!r}")
         signals = X if one_of("signals", self.signals, ("rows", "columns")) == "rows" else X.T
         self.length_ = signals.shape[1]
         levels = pywt.wavedec(np.array(signals), self.wavelet, mode=_MODE)

@@ -1,38 +1,36 @@
-"""Checks of parameters, shared by the reducers."""
+"""Checks of parameters, shared by the estimators."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
-from veilkit.core.errors import VeilkitError
+from veilkit.core.errors import MethodError
 
-
-class ReductionError(VeilkitError, ValueError):
-    """A method cannot be applied as asked. scikit-learn expects a ValueError."""
+Choice = TypeVar("Choice")
 
 
 def whole(name: str, value: Any, least: int = 1, most: int | None = None) -> int:
     if not isinstance(value, Integral) or value < least or (most is not None and int(value) > most):
         bounds = f"of {least} or more" if most is None else f"from {least} to {most}"
-        raise ReductionError(f"{name} must be a whole number {bounds}, not {value!r}")
+        raise MethodError(f"{name} must be a whole number {bounds}, not {value!r}")
     return int(value)
 
 
 def between(name: str, value: Any, least: float = 0, most: float = 1) -> float:
     if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise ReductionError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+        raise MethodError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
 
 
 def positive(name: str, value: Any) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < float("inf"):
-        raise ReductionError(f"{name} must be a number above 0, not {value!r}")
+        raise MethodError(f"{name} must be a number above 0, not {value!r}")
     return float(value)
 
 
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise ReductionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+def one_of(name: str, value: Choice, choices: Collection[object]) -> Choice:
+    if not isinstance(value, Hashable) or value not in choices:
+        raise MethodError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
     return value
 
 
