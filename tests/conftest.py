@@ -8,6 +8,10 @@ from hypothesis import HealthCheck, settings
 from veilkit import Veil
 from veilkit.cli.main import main
 
+# On the tests' small matrices more threads only spin, which on a busy machine takes ten times as long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
