@@ -143,7 +143,7 @@ things: [oauth client, api client, card, plant, animal, wine, food, race, match,
 # Short labels. The rules search them, the name model does not.
 labels: [status, state, type, kind, result, outcome, id, uuid, guid, key, code, cd, no, num, number, ref, slug, flag,
          enabled, verified, gender, sex, race, ethnicity, nationality, religion, occupation, profession, industry,
-         education, degree, relation, relationship, prefix, suffix, salutation, priority, severity, format, user agent,
+         education, degree, relation, relationship, prefix, suffix, salutation, priority, severity, format, user agent, ua,
          timezone, date, time, at, on, day, month, year, keyword, make, variety, flavor, flavour, proof, extension,
          perms, hobby, native place, birthplace, hometown, loc, unit of measure, uom, mime, charset, encoding, cron,
          expression, pattern, bian hao, bian ma, lei xing, zhuang tai, xing bie, min zu, ji guan, xue li, zhi cheng,

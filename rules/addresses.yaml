@@ -77,6 +77,7 @@ define:
   postcode: '[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d[ABD-HJLNP-UW-Z]{2}\b'
   front: '(?<![\w.:/$£-]) (?!(?<=\b(?i:the|in|since)[ ])(?:19|20)\d\d[ ])'
   country: ',[ ](?:USA?|UK|United[ ](?:States|Kingdom)|England|Scotland|Wales)\b'
+  particles: "(?:(?:de|du|des|del|della|da|do|la)[ ]){0,2}(?:[dl]['’])?"
   not_street_word: '(?!(?:an?|the|and|for|in|on|at|to|of|by|is|or|per|down|up|from|near|miles?|km|feet|minutes?|new|more|way|lanes?)\b)'
 
 rules:
@@ -177,7 +178,7 @@ rules:
         | (?i:p\.?[ ]?o\.?[ ]?box|post[ ]office[ ]box)[ ]\#?\d{1,6}\b )
       (?:\.?[ ]{{compass}})? (?:\.?,?[ ](?:{{unit}}|(?:Rear|Front|Upper|Lower|Basement|Bsmt)\b)){0,3}
       (?: (?:\.?,|[ ]in(?![ ]{{month}})|(?=(?:[ ][A-Z][A-Za-z]+){1,4}[ ]\d{5}\b))[ ]{{town}}(?![:@]|[ ]\d{1,4}\b) ){0,3}
-      (?: \.?,?[ ]{{zip}} | [ ][A-Z]{1,2}\d[A-Z\d]?\b )?
+      (?: \.?,?[ ]{{zip}} | [ ][A-Z]{1,2}\d[A-Z\d]?\b(?:[ ]\d[A-Z]\d\b)? )?
     examples:
       match:
         - {text: "at 482 Alder Fen Road, Apt 12B, Fernby tonight", found: "482 Alder Fen Road, Apt 12B, Fernby"}
@@ -232,6 +233,20 @@ rules:
     examples:
       match: ["Fernby, OR 97219-1234", Apt 12B]
       no_match: ["Portland, OR", "OK, ID 12345678"]
+
+  - id: address.continental
+    type: ADDRESS
+    description: German, Dutch, French, Spanish or Italian street with its number
+    trigger: '(?:tra(?:ß|ss)e|tr\.|weg|gasse|platz|allee|straat|laan|gracht)[ ]\d | \d,?[ ](?:[Rr]ue|avenue|boulevard|chemin|impasse)[ ] | (?:Calle|Avenida|Via|Viale|Piazza|Rua)[ ][A-Zd]'
+    pattern: |
+      (?<![\wÀ-ɏ-])
+      (?: (?:[A-ZÄÖÜ][A-Za-zß-ÿ-]{2,30}(?:stra(?:ß|ss)e|str\.|weg|gasse|platz|allee|straat|laan|gracht)|{{name}}[ -]Str(?:a(?:ß|ss)e|\.))[ ]\d{1,4}[a-z]?\b
+        | \d{1,4},?[ ](?:[Rr]ue|avenue|boulevard|chemin|impasse)[ ]{{particles}}{{name}}(?:[ ]{{name}}){0,2}
+        | (?:Calle|Avenida|Via|Viale|Piazza|Rua)[ ]{{particles}}(?:{{name}},?[ ]){1,3}\d{1,4}\b(?=,[ ]\d{5}) )
+      (?:,?[ ]\d{4,5}(?:[ ][A-Z]{2})?[ ]{{name}})?
+    examples:
+      match: ["Fernstraße 12, 10115 Berlin", "12 rue de la Fougère, 75002 Paris", "Via Felce 3, 20121 Milano"]
+      no_match: [Via Gateway 2, 3 avenue options]
 
   - id: uk.postcode
     type: POSTCODE

@@ -3,6 +3,7 @@ version: 1
 flags: ax
 define:
   mailbox: "[A-Za-z0-9_À-ÖØ-öø-ɏ]"
+  provider: 'qq|163|126|sina|gmail|foxmail|outlook|hotmail|yahoo|icloud'
   extension: '(?:[ ]?(?:x|ext\.?|转)[ ]?\d{1,5})?'
   phone_words: >-
     phone | telephone | cellphone | mobile | cell | tel | fax | call | dial | ring | text me | sms | whatsapp | reach |
@@ -35,17 +36,17 @@ rules:
   - id: email.spelled_out
     type: EMAIL
     description: E-mail address written to slip past filters
-    trigger: '[\[({（](?i:at|@)[\])}）] | [ ]@[ ] | [ ](?i:dot)[ ] | \#(?:qq|163|126|sina|gmail|foxmail|outlook|hotmail)\.'
+    trigger: '[\[({（](?i:at|@)[\])}）] | [ ]@[ ] | [ ](?i:dot)[ ] | (?:\#|[ ]at[ ]){{provider}}\.'
     pattern: |
       (?<![A-Za-z0-9_]) [A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}+
       (?: (?:[ ]?[\[({（](?i:at|@)[\])}）][ ]?|[ ]@[ ])
           (?:[A-Za-z0-9-]{1,63}(?:\.|[ ]?[\[({](?i:dot|\.)[\])}][ ]?)){1,4}
         | [ ](?i:at)[ ] (?:[A-Za-z0-9-]{1,63}[ ](?i:dot)[ ]){1,3}
-        | \#(?:qq|163|126|sina|gmail|foxmail|outlook|hotmail)\. )
+        | (?:\#|(?<!\b(?:look|in|up|account|is|are|it|us|me|one))[ ]at[ ]){{provider}}\. )
       (?i:com|net|org|edu|gov|cn|uk|io|de|fr) (?![A-Za-z])
     examples:
-      match: ["ana.ruiz [at] fernway [dot] org", ana at fernway dot com, "linyao88#qq.com"]
-      no_match: [look at fernway.org]
+      match: ["ana.ruiz [at] fernway [dot] org", ana at fernway dot com, "linyao88#qq.com", ana.r at gmail.com]
+      no_match: [look at fernway.org, sign in at gmail.com]
 
   - id: cn.mobile
     type: PHONE

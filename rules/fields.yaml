@@ -26,6 +26,9 @@ define:
   sure_name: |2
       (?P<value>{{transliterated}} | {{chinese_name}}(?<![市省县区镇村店部组科局厂司行]) {{name_end}})
       (?:[、/](?P<value>{{chinese_name}}) {{name_end}})*
+  action: |
+    (?:list|view|read|get|query|search|add|create|edit|update|modify|write|save|del|delete|remove|import|export|manage|admin
+      |reset|invite|assign|login|logout|detail|page)(?:[A-Z_.-]\w{1,20})?
   code: '(?=[A-Za-z-]{0,8}[ ]?\d) [A-Za-z0-9][A-Za-z0-9-]{4,39} (?<!-) {{end}}'
   # A space continues a number only while it is still too short to be whole.
   phone: |
@@ -132,7 +135,7 @@ rules:
   - id: field.phone
     type: PHONE
     description: Phone number after a label
-    labels: [phone, telephone, mobile, cell, tel, fax, ph, msisdn, whatsapp, landline, contact number, contact no,
+    labels: [phone, telephone, mobile, cell, tel, fax, ph, msisdn, whatsapp, landline, my number, contact number, contact no,
              callback number, shouji, shoujihao, dianhua, lxdh, sjh, sjhm,
              电话, 電話, 手机, 手機, 座机, 固话, 传真, 傳真, 联系方式, 聯絡方式, 主叫, 被叫]
     pattern: '(?P<value>{{phone}}) (?:(?:"?,[ ]?"|[/、;；,，][ ]?)(?P<value>{{phone}}))*'
@@ -174,12 +177,14 @@ rules:
     description: Number of any identity document after a label
     labels: [id number, id no, id num, national id, personal id, citizen id, identity number, id card,
              cert no, tax id, drivers license, "driver's license", driver license, driving licence, drivers licence,
+             dl no, dl number, aadhaar, nric, cpf, tax file number, social insurance number,
              zjhm, 证件, 證件, 身份證, 身分證, 身分證字號, 身份證字號, 驾驶证, 驾照, 社保号, 社保卡, 医保卡, 军官证]
-    pattern: &document '{{code}} (?:[(（][\dA][)）])?'
-    spoken: '{{code}} (?:[(（][\dA][)）])?'
+    pattern: &document '(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）])?'
+    spoken: *document
     score: 0.6
     examples:
-      match: [{text: "Driver's license D000-1234-5678", found: D000-1234-5678}, {text: 证件号码：H0000123, found: H0000123}]
+      match: [{text: "Driver's license D000-1234-5678", found: D000-1234-5678}, {text: 证件号码：H0000123, found: H0000123},
+              {text: Aadhaar 2341 0000 2346, found: 2341 0000 2346}]
       no_match: ["id number: unknown"]
 
   - id: field.ssn
@@ -361,11 +366,13 @@ rules:
     pattern: |
       (?<![ ]=[ ]|\w:\w{4,7}:) (?!(?<=:[ ])[A-Za-z]+(?:[ ,]|\.(?!\w)))
       [A-Za-z][\w.-]{1,31}+ (?<!\.) (?![(\[=:@/])
+      (?<!:(?:{{action}}|email|profile|info|follow|all|[a-z]{1,12}_[a-z]{1,12}))  # a permission or a scope
     validator: account
     score: 0.5
     examples:
       match: [{text: "level=info user=aruiz ok", found: aruiz}]
-      no_match: ["user=10482", "user=postgres", "User: what is this?", "user=request.user", "system:user:list"]
+      no_match: ["user=10482", "user=postgres", "User: what is this?", "user=request.user", "system:user:list",
+                 "needs user:add or account:read"]
 
   - id: field.postcode
     type: POSTCODE
@@ -394,10 +401,23 @@ rules:
     type: RECORD_ID
     description: Medical, student, staff or insurance number after a label
     labels: [mrn, medical record, patient number, student number, student no, employee number, employee no,
-             policy number, policy no, medicare, medicaid, 病历号, 病案号, 住院号, 门诊号, 学号, 學號, 工号, 准考证, 保单号]
-    pattern: '{{code}}'
-    spoken: '{{code}}'
+             policy number, policy no, medicare, medicaid, mbi, insurance id, insurance number, npi, dea number,
+             病历号, 病案号, 住院号, 门诊号, 学号, 學號, 工号, 准考证, 保单号]
+    pattern: &record '{{code}} (?:(?<=\b\w{5,6})[ ]\d{4,6}\b(?![/.:-]\d))?'
+    spoken: *record
     score: 0.6
     examples:
       match: [{text: "MRN: 00482910", found: "00482910"}, {text: 学号2021000105的同学, found: "2021000105"}]
       no_match: [medical record review]
+
+  - id: field.maybe_record
+    type: RECORD_ID
+    description: What looks like the number on a card, after a label that may also mean a row's key
+    labels: [member id, subscriber id, patient id, student id, dl, dea]
+    vague: true
+    pattern: &printed '(?<=[ \#]) [A-Z]{1,3}\d{7,12} {{end}}'
+    spoken: *printed
+    score: 0.55
+    examples:
+      match: [{text: "Member ID: XJH880004455, DL# D0004567", found: [XJH880004455, D0004567]}]
+      no_match: [member_id=10482, "member id: 88210445"]

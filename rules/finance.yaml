@@ -48,6 +48,16 @@ rules:
       match: [{text: paid by Visa 4222222222222, found: "4222222222222"}]
       no_match: ["4222222222222"]
 
+  - id: bank_account
+    type: BANK_CARD
+    description: Number of an account, near a word about banks
+    pattern: '(?:[Aa]ccount|[Aa]/[Cc]|[Cc]hecking|[Ss]avings)(?:[ ]is|:)?[ ]\#?(?P<value>\d{7,17}) {{number_end}}'
+    score: 0.35
+    context: [routing, aba, sort code, bsb, bank, wire, transfer, deposit, checking, savings, refund, pay, my, your]
+    examples:
+      match: [{text: "sort code 20-00-00 account 43210000", found: "43210000"}]
+      no_match: [synced account 43210000]
+
   - id: iban
     type: IBAN
     description: International bank account number
@@ -55,7 +65,7 @@ rules:
       {{start}}
       (?i:A[DELTZ]|B[AEGHIRY]|C[HRYZ]|D[EJKO]|E[EGS]|F[IKOR]|G[BEILRT]|H[NRU]|I[ELQST]|JO|K[WZ]|L[BCITUVY]
          |M[CDEKNRTU]|N[ILO]|OM|P[KLST]|QA|R[OSU]|S[ACDEIKMOTV]|T[LNR]|UA|V[AG]|XK|YE)
-      (?![0-9a-f]{30}\b) [ ]?\d\d
+      (?!(?<=[A-Fa-f]{2})(?i:\d*[a-f][0-9a-f]*)\b) [ ]?\d\d  # not a hexadecimal ID
       (?: [A-Za-z0-9]{11,30} | (?:[ -][A-Za-z0-9]{4}){2,7}(?:[ -][A-Za-z0-9]{1,3})? )
       (?<=\d{3}.{0,20}) {{end}}
     validator: iban
@@ -64,4 +74,4 @@ rules:
       match:
         - gb82west12345698765432
         - {text: Pay BE68 5390 0754 7034 NOW, found: BE68 5390 0754 7034}
-      no_match: [GB83 WEST 1234 5698 7654 32]
+      no_match: [GB83 WEST 1234 5698 7654 32, be68a1c0ffee0037]

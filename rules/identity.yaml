@@ -139,6 +139,19 @@ rules:
       match: [{text: The SSN on file reads 412 67 0058, found: 412 67 0058}]
       no_match: ["412670058"]
 
+  - id: id.last_digits
+    type: ID_NUMBER
+    description: The last digits of an SSN or a resident ID, which call centres take as proof
+    trigger: '(?i:last[ ]?(?:4|four)|ssn[ ]end|social[ ]end) | 身份证.{0,3}[后末尾]'
+    pattern: |
+      (?: (?i:last[ ]?(?:4|four)[a-z ]{0,20}?(?:ssn|social(?:[ ]security)?) | ssn[ ]last[ ]?(?:4|four) | (?:ssn|social)[ ]end(?:s|ing))[a-z :=]{1,16}
+        | 身份证.{0,3}(?:[后末][46四六]位|尾号)[是为：: ]{0,2} )
+      (?P<value>\d{3}(?:\d\d)?[\dXx]) {{end}}
+    score: 0.6
+    examples:
+      match: [{text: last 4 of my SSN is 0058, found: "0058"}, {text: 身份证后六位31002X, found: 31002X}]
+      no_match: [last 4 orders in 2024]
+
   - id: us.itin
     type: US_ITIN
     description: Individual taxpayer number

@@ -4,6 +4,7 @@ flags: ax
 define:
   octet: '25[0-5]|2[0-4]\d|[01]?\d?\d'
   ipv4: '(?:{{octet}}\.){3}{{octet}}'
+  degrees: '-?1?\d?\d\.\d{4,}'
   hex: '[0-9A-Fa-f]'
 
 rules:
@@ -89,8 +90,13 @@ rules:
   - id: coordinate
     type: COORDINATE
     description: Position in a URL or a log, precise enough to find a house
-    pattern: '(?<![A-Za-z])(?:lat|lng|lon|latitude|longitude)=(?P<value>-?1?\d?\d\.\d{4,})'
+    pattern: |2
+        (?: (?:(?<![A-Za-z])l|L)(?:at|ng|on|atitude|ongitude) | [经纬]度 ) ["']?[=:：][ ]?["']? (?P<value>{{degrees}})
+      | (?i:location|gps|coords?|coordinates|geo|lat_?l(?:ng|on)|maps[/?][@q]|坐标|定位|位置|经纬度) ["']?[=:：]?[ ]?["'(]?
+        (?P<value>{{degrees}}) [,，][ ]? (?P<value>{{degrees}})
     score: 0.6
     examples:
-      match: [{text: "?lat=39.90421&lng=116.40739", found: ["39.90421", "116.40739"]}]
+      match:
+        - {text: "?lat=39.90421&lng=116.40739", found: ["39.90421", "116.40739"]}
+        - {text: '{"userLat": 39.90421} GPS: 37.77492, -122.41941', found: ["39.90421", "37.77492", "-122.41941"]}
       no_match: ["lat=39.9", "flat=12.34567"]

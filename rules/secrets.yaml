@@ -12,6 +12,7 @@ define:
     [!-~¡-ɏ]+?
     (?= [.,;)\]}]{0,3}(?:[^!-~¡-ɏ]|$) | \\{0,3}["'](?:[^0-9A-Za-z]|$) | {{next_key}} | </ | <(?:br|p|div|span)\b | \]\]> | \\[nr] )
   password_word: '(?i:password|passwd|secret|token|api_key)|密码'
+  typed: '(?=[!-~]{0,40}\d)(?=[!-~]{0,40}[A-Za-z]) (?![!-~]{1,64}@[\w-]{1,63}\.[a-z]|[a-z]{3,8}://) [!\#-&(-~]{5,63}[!\#-&*+0-9=?-Z^-z]'
   mixed: '(?=[^\s"''|]{0,60}\d)(?=[^\s"''|]{0,60}[A-Za-z])[!\#-&*-9;-Z^-z]{6,200}'
 
 rules:
@@ -61,6 +62,7 @@ rules:
     description: Token, key or session ID after a label
     labels: [token, secret, api key, access key, secret key, private key, app key, auth key, signing key,
              encryption key, master key, account key, license key, access key id, credential, authorization,
+             jwt key, hmac key, aes key, sign key, consumer key, subscription key, secret key base,
              auth code, client key data, 授权码, session id, session key, sessid, 令牌, 密钥, 秘钥, 密鑰, 私钥]
     pattern: '(?!(?i:bearer|basic|digest|token)[ ]) (?=[!-~]{8}) (?:{{in_quotes}} | {{bare}})'
     spoken: '(?=[A-Za-z+/_-]{0,40}\d)(?=[0-9+/_-]{0,40}[A-Za-z]) [A-Za-z0-9][A-Za-z0-9+/_.-]{14,}[A-Za-z0-9]=*'
@@ -74,6 +76,38 @@ rules:
         - {text: 密钥是madeUp71c9madeUp71c9, found: madeUp71c9madeUp71c9}
         - {text: '"tokens":["made0up71","made0up72"],"n":"x"', found: [made0up71, made0up72]}
       no_match: ["max_tokens=4096", "token = next_token", "token=lexer.advance()", "api_key=YOUR_API_KEY"]
+
+  - id: secret.variable
+    type: SECRET
+    description: A generated value in a variable that is named for some service's key
+    pattern: |
+      (?: _(?:KEY|SALT|SK) (?<!(?:PUBLIC|PUB|PUBLISHABLE|SITE|CACHE|PARTITION|IDEMPOTENCY|PRIMARY|SORT|GPG|OBJECT|ROUTING)_KEY) | (?<![\w-])(?:sk|salt) )
+      ["']?(?:=|:[ ])["']?
+      (?P<value>(?=[A-Za-z+/_-]{0,40}\d)(?=[\w+/-]{0,40}[A-Za-z0-9]{12})(?=[\d+/_-]{0,40}[A-Za-z]) [\w+/-]{12,}+=*) (?![.(])
+    validator: token
+    score: 0.6
+    examples:
+      match: [{text: MAILER_KEY=key-made0up71made0up71, found: key-made0up71made0up71}]
+      no_match: [CACHE_KEY=made0up71made0up71, SORT_BY_KEY=created_at_v2, "S3_KEY=exports/2024/a.csv"]
+
+  - id: secret.password_told
+    type: SECRET
+    description: Password further on in a sentence about it, or behind its login
+    trigger: '(?i:password)[ ](?:for|to|on|of|will|has|was)[ ] | (?i:login|creds|credentials|account):[ ]\S+[ ]?/ | login[ ]\S+[ ]password[ ]'
+    pattern: |2
+        (?i:password)[ ](?: (?:for|to|on|of)[ ](?:\S{1,40}[ ]){1,4}?(?:is|was|to):? | (?:(?:has[ ]been|was)[ ](?:re)?(?:set|changed)[ ])?to | will[ ]be )
+        [ ]["']? (?P<value>{{typed}})
+      | \b(?i:login|creds|credentials|account):[ ][\w.@-]{2,60}(?:[ ]/[ ]|/(?=\S*[A-Z!@\#$])) (?P<value>{{typed}})
+      | \b(?:machine[ ]\S{1,100}|default)[ ]login[ ]\S{1,100}[ ]password[ ](?P<value>\S{1,200})
+    validator: secret
+    score: 0.7
+    examples:
+      match:
+        - {text: "the password for the VPN is MadeUp92!", found: "MadeUp92!"}
+        - {text: I changed my password to madeup92., found: madeup92}
+        - {text: "login: aruiz / MadeUp92", found: MadeUp92}
+        - {text: machine fernway.org login aruiz password swordfish, found: swordfish}
+      no_match: [the password for the VPN is wrong, send the password to ana92@fernway.org]
 
   - id: secret.sid
     type: SECRET

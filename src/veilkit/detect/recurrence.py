@@ -1,4 +1,4 @@
-"""A name that was found once is found wherever else it stands in the same text."""
+"""A name, a login or a labelled number that was found once is found wherever else it stands in the text."""
 
 import re
 from bisect import bisect_right
@@ -8,10 +8,16 @@ from itertools import accumulate
 
 from veilkit.core.finding import Finding
 from veilkit.detect.ner.homonyms import ordinary_words
+from veilkit.detect.validators.people import login
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
 
 RULE = "recurrence"
 NAME_TYPES = ("PERSON", "ORG", "LOCATION")
+# What these rules find has no shape of its own, so nothing else would find it again.
+_BY_CONTEXT = ("field.", "account.", "access_log.user", "secret.password")
+_CODE_TYPES = {"ACCOUNT", "SECRET", "RECORD_ID", "ID_NUMBER", "PASSPORT", "PHONE", "BANK_CARD", "US_SSN"}
+_LONG_CODE = re.compile(r"(?=.*\d)[!-~]{8,80}").fullmatch
+_LOGIN = re.compile(r"[A-Za-z][!-~]{3,40}").fullmatch
 _LONGEST_NAME = 80
 # Below this, an ordinary word that was taken for a name is not looked for elsewhere.
 _SURE = 0.8
@@ -29,7 +35,8 @@ class _Where(IntEnum):
 
     USED_AS_A_NAME = 0
     CAPITALISED = 1
-    ANYWHERE = 2
+    APART_FROM_DIGITS = 2
+    ANYWHERE = 3
 
 
 def recurrences(text: str, findings: Sequence[Finding]) -> list[Finding]:
@@ -42,9 +49,16 @@ def recurrences(text: str, findings: Sequence[Finding]) -> list[Finding]:
     names = {
         text[f.start : f.end]: f for f in sorted(findings, key=lambda f: f.score) if f.type in NAME_TYPES
     }
-    if not names or text in names:
+    if text in names:
         return []
-    wanted: dict[str, tuple[_Where, Finding]] = {}
+    codes = {
+        text[f.start : f.end]: f for f in findings if f.type in _CODE_TYPES and f.rule.startswith(_BY_CONTEXT)
+    }
+    wanted = {
+        code.lower(): (_Where.APART_FROM_DIGITS, finding)
+        for code, finding in codes.items()
+        if _LONG_CODE(code) or (_LOGIN(code) and login(code) and code.lower() not in ordinary_words())
+    }
     for name, finding in names.items():
         for spelling, where in _spellings(without_stray_bytes(fold(name).text), finding):
             if spelling not in wanted or where >= wanted[spelling][0]:
@@ -70,7 +84,7 @@ def _matches(
     """What needs a capital is sought with it: in lower case, "an" and "li" would match all over the text."""
     from ahocorasick_rs import AhoCorasick, Implementation
 
-    in_any_case = {spelling: use for spelling, use in wanted.items() if use[0] is _Where.ANYWHERE}
+    in_any_case = {spelling: use for spelling, use in wanted.items() if use[0] > _Where.CAPITALISED}
     with_capital = {
         form: use
         for spelling, use in wanted.items()
@@ -119,6 +133,10 @@ def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:
 def _counts(text: str, start: int, end: int, where: _Where) -> bool:
     if _splits_word(text, start) or _splits_word(text, end):
         return False
+    if where is _Where.APART_FROM_DIGITS:
+        return not any(
+            char.isascii() and char.isalnum() for char in text[start - 1 : start] + text[end : end + 1]
+        )
     if where is _Where.USED_AS_A_NAME:
         if text[start] > _LAST_SPACED_LETTER:
             return bool(_ENDS_A_CHINESE_NAME(text, end))

@@ -27,7 +27,8 @@ class Splicer:
             masker, context = self._maskers.get(type) or self._first_of(type)
             value = text[first:last]
             new = masker(value, context)
-            if value.isdigit() and (key := _JSON_KEY(text, max(first - 12, 0), first)):
+            is_number = value.isdigit() or type == "COORDINATE"
+            if is_number and (key := _JSON_KEY(text, max(first - 12, 0), first)):
                 new = _as_json(new, key[1], masker) if _JSON_VALUE_END(text, last) else new
             pieces += text[start:first], new
             start = last

@@ -36,7 +36,11 @@ _PASSAGE = f"{_MARK}?{_WORD}(?:{_GAP}{_WORD}){{0,5000}}{_MARK}{{0,3}}"
 # Stepping over whole paths and numbers is three times as fast as trying a passage at every character.
 _PATH = "/[-A-Za-z0_./%:~]*+"
 _NO_LETTERS = f"[^{LATIN}{HAN}/]+(?![{LATIN}{HAN}])|[{LINE_ENDS}]"
-_SKIPPED = f"{_PATH}|{_NO_LETTERS}|(?!{_MARK}?{_WORD}).[A-Za-z0_]*+"
+# A user agent lists products and devices, many of them named like people: "/5.0 (Linux; Nokia Lumia)".
+_AGENT = (
+    r"/(?<=[a-z]/)0++\.[.0]++ \((?:compatible|Linux|Windows|Macintosh|X00|iP|Android|Mobile)[^()\n]{0,200}+\)"
+)
+_SKIPPED = f"{_AGENT}|{_PATH}|{_NO_LETTERS}|(?!{_MARK}?{_WORD}).[A-Za-z0_]*+"
 _PAIRS = re.compile(f"((?>(?:{_SKIPPED}){{0,1000}}))({_PASSAGE})?").findall
 
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")

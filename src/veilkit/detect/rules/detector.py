@@ -120,7 +120,9 @@ class RuleDetector:
         # A secret may hold an escaped quote or "&", which would end it early once folded.
         as_written: list[Finding] = []
         for matcher in matchers:
-            if (
+            if isinstance(matcher, Matcher) and matcher.rule.verbatim:
+                matcher.find(line, 0, findings)
+            elif (
                 isinstance(matcher, LabelledMatchers)
                 or matcher.rule.type == "SECRET"
                 or not matcher.rule.builtin

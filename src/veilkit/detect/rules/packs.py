@@ -17,7 +17,7 @@ DEFAULT_SCORE = 0.8
 
 _RULE_KEYS = (
     *("id", "type", "description", "pattern", "score", "validator", "context", "against"),
-    *("labels", "spoken", "vague", "trigger", "multiline", "examples"),
+    *("labels", "spoken", "vague", "trigger", "multiline", "verbatim", "examples"),
 )
 _SHARED_DEFINITIONS = "definitions.yaml"
 # Left alone, \b would see no boundary in 工号E1234的, and $ none before CRLF: the value would leak.
@@ -112,6 +112,7 @@ def _read_rule(setting: Setting, flags: str, definitions: dict[str, str], builti
         spoken=bool(spoken),
         vague=vague,
         multiline=multiline,
+        verbatim="verbatim" in parts and parts["verbatim"].flag(),
         examples=_examples(parts["examples"]) if "examples" in parts else (),
         source=setting.source,
         line=setting.line,

@@ -31,6 +31,8 @@ class Rule(NamedTuple):
     vague: bool
     """Its labels (`name`, `user`) count only as a whole key, and do not settle a column's type."""
     multiline: bool
+    verbatim: bool
+    """It also sees a line as it is written, where the `\\t` of a Windows path is no tab."""
     examples: tuple[Example, ...]
     source: str
     line: int | None

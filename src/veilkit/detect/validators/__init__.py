@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from veilkit.core.plugins import load_plugin
-from veilkit.detect.validators import identity, literals, network, payment, phones
+from veilkit.detect.validators import identity, literals, network, payment, people, phones
 
 Validator = Callable[[str], bool]
 
@@ -21,6 +21,8 @@ VALIDATORS: dict[str, Validator] = {
     "uk_phone": phones.uk,
     "literal": literals.literal,
     "account": literals.account,
+    "login": people.login,
+    "full_name": people.full_name,
     "secret": literals.secret,
     "token": literals.token,
 }

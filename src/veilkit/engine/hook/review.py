@@ -45,7 +45,9 @@ _STAND_IN = re.compile(
 _LABELLED_SECRETS = {"secret.password", "secret.token", "secret.sid"}
 # Unquoted, it would be a variable, except in a shell's NAME=value.
 _BEFORE_LITERAL = re.compile(r"""(?:["'`]|\b[A-Z][A-Z0-9_]+=)$""")
-_GUESSED_NAMES = ("ner.", "recurrence", "field.mail_name")
+_GUESSED_NAMES = ("ner.", "recurrence", "field.mail_name", "name.in_path")
+# A developer's own home folder, or a link to someone's public page, is no reason to stop a commit.
+_INCIDENTAL_RULES = {"account.home", "account.link"}
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -67,7 +69,9 @@ class HookReview:
         return is_example(value, type)
 
     def sift(self, text: str, findings: list[Finding]) -> list[Finding]:
-        findings = [f for f in findings if not is_example(text[f.start : f.end], f.type)]
+        findings = [
+            f for f in findings if not (is_example(text[f.start : f.end], f.type) or _is_incidental(f))
+        ]
         if self._role is not Role.DATA and any(finding.type in _PERSONAL for finding in findings):
             findings = merge_overlaps(findings + self._names.find([text])[0])
         if ALLOW_MARK in text:
@@ -140,6 +144,10 @@ def is_toy_fixture(hits: list[Hit]) -> bool:
     if contacts >= TABLE_ROWS or (contacts and "PERSON" in counts):
         return False
     return counts.total() < SAMPLE_TABLE_ROWS and counts.keys() <= NEVER_BLOCKING_ALONE | {"BIRTH_DATE"}
+
+
+def _is_incidental(finding: Finding) -> bool:
+    return finding.rule in _INCIDENTAL_RULES or (finding.rule, finding.type) == ("recurrence", "ACCOUNT")
 
 
 def _see(text: str, finding: Finding) -> _Seen:

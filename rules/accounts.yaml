@@ -1,0 +1,169 @@
+# Logins and names that only their place gives away: in paths, in links and in what programs log.
+# The validator `login` lets service accounts, keys and ordinary words through. Every example is invented.
+version: 1
+flags: ax
+define:
+  login: '[A-Za-z][\w.-]{1,40}+(?<![.-]) | [A-Za-z][\w.-]{0,40}\w(?=\.(?:\s|$))'
+  suffix: '(?i:s?html?|php|jsp|aspx?|do|action|json|xml|txt|log|csv|pdf|docx?|jpe?g|png|gif|svg|css|[jt]sx?|vue|py|rb|go|java|sh|md|rst)\b'
+  document: '(?:pdf|docx?|xlsx?|pptx?|jpe?g|png|PDF|JPG)\b'
+  people: |
+    u|users?|people|person|profiles?|members?|authors?|customers?|patients?|employees?|students?|staff|contacts?|avatars?|resumes?
+  network: |
+    (?:linkedin|facebook|twitter|instagram|tiktok|weibo|zhihu|snapchat|venmo|[/.]x)\.com | [/ ](?:t|paypal)\.me
+  platform: 'twitter|instagram|tiktok|snapchat|discord|venmo'
+  greeting: 'cc|fyi|ping|hi|hey|thanks|thank[ ]you|ask|assigned[ ]to|reported[ ]by'
+  did: |
+    (?:has[ ]|was[ ]|is[ ])?(?:logged|signed|authenticated|registered|created|deleted|updated|changed|failed|locked|connected
+    |disconnected|requested|uploaded|downloaded|viewed|placed|added|removed|not[ ](?:found|allowed)|does[ ]not|already|from)\b
+  person: 'user|usr|customer|author|sender|recipient|owner|member|patient|employee|buyer|actor|assignee|contact'
+  segment: '(?:[\wÀ-ɏ\u3400-\u9fff-]{1,40}+(?:\.(?!{{suffix}})|[+]|(?<=[a-z])[ ](?=[A-Z][a-z]+[/\\]))){0,3} [\wÀ-ɏ\u3400-\u9fff-]{1,40}+'
+
+rules:
+  - id: account.home
+    type: ACCOUNT
+    description: The owner of a home folder
+    trigger: '[/\\](?:home[0-9]?|Users|Documents[ ]and[ ]Settings)[/\\]'
+    pattern: |
+      (?: (?<![\w.-]|(?:GET|POST|PUT|HEAD)[ ]|(?i:href|src|action|ur[il])["']?[:=][ ]?["']?) (?:/(?:mnt|data|export|usr|var|nfs))? /home[0-9]?/
+        | (?<![\w.-]{2}|(?:GET|POST|PUT|HEAD)[ ]) [/\\](?:Users|Documents[ ]and[ ]Settings)[/\\]{1,4} )
+      (?P<value>{{segment}}) (?![.@]\w)
+    verbatim: true
+    validator: login
+    score: 0.6
+    examples:
+      match:
+        - {text: 'File "/home/aruiz/shop/app.py", line 12', found: aruiz}
+        - {text: 'C:\Users\Ana Ruiz\Desktop and c:\Users\tom.baker\notes', found: [Ana Ruiz, tom.baker]}
+        - {text: '{"path": "C:\\Users\\林瑶\\a.txt", "cwd": "/mnt/c/Users/truiz"}', found: [林瑶, truiz]}
+        - {text: HOME=/Users/mark, found: mark}
+      no_match:
+        - /home/ubuntu/app /home/runner/work /home/$USER/bin /home/<name>/ /Users/Shared /home/svc_etl/
+        - 'C:\Users\Public\a C:\Users\%USERNAME%\a'
+        - GET /home/index.html https://fernway.org/home/wiki/ src/home/navbar/
+
+  - id: account.domain
+    type: ACCOUNT
+    description: A Windows login behind its domain
+    trigger: '(?i:user|account|name|by|for|as)\W{1,3}[A-Z][A-Z0-9-]+\\'
+    pattern: '(?i:user|account|name|\bby|\bfor|\bas)\W{1,3}[A-Z][A-Z0-9-]{1,14}\\{1,2}(?P<value>{{login}}) (?![\\$])'
+    verbatim: true
+    validator: login
+    score: 0.55
+    examples:
+      match: [{text: 'Login failed for user ''CORP\truiz''', found: truiz}]
+      no_match: ['runs as CORP\svc_backup', 'looked for HKLM\Software\Fernway']
+
+  - id: account.link
+    type: ACCOUNT
+    description: The person whose page a link or a request is for
+    trigger: |
+      /{{people}}/[A-Za-z%@] | /[~@][A-Za-z] | {{network}}/
+    pattern: |
+      (?: /{{people}}/@? | /~ | (?<=://[\w.-]{1,60})/@ | {{network}}/(?:(?:in|u|add|people)/)?@? )
+      (?P<value>{{segment}}) (?! @ | \.(?!(?:html?|json|jpe?g|png|pdf)\b)\w )
+    validator: login
+    score: 0.55
+    examples:
+      match:
+        - {text: GET /api/patients/ana-ruiz/records, found: ana-ruiz}
+        - {text: "https://fernway.org/~aruiz/ and /users/ana.ruiz?tab=1", found: [aruiz, ana.ruiz]}
+        - {text: "linkedin.com/in/ana-ruiz-48a1b2/", found: ana-ruiz-48a1b2}
+        - {text: /uploads/avatars/aruiz.png, found: aruiz}
+      no_match:
+        - /users/10482/orders /users/sign_in /api/users/me /user/resetPassword /users/u_10482
+        - node_modules/@babel/core app/users/serializers.py https://twitter.com/share
+
+  - id: account.network_number
+    type: ACCOUNT
+    description: A member's number in a link to a social network
+    pattern: '(?:weibo\.(?:com|cn)/(?:u/)?|facebook\.com/profile\.php\?id=|space\.bilibili\.com/|qzone\.qq\.com/|wa\.me/)(?P<value>\d{5,20})'
+    score: 0.6
+    examples:
+      match: [{text: "https://weibo.com/u/5500001122", found: "5500001122"}]
+      no_match: ["https://weibo.com/hot"]
+
+  - id: name.in_path
+    type: PERSON
+    description: A given name and a surname as the name of a file or a page
+    trigger: '[/\\_=" -][A-Z][a-z]+[_.-][A-Z][a-z]+[\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z]+(?:[/?"_ ]|$)'
+    pattern: |
+      (?<![A-Za-z]) (?: [A-Z][a-z]{2,20}[_.-][A-Z][a-z]{1,20}(?=(?:[_-][\w-]{0,60})?\.{{document}})
+                      | (?<=/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$) )
+    validator: full_name
+    score: 0.6
+    examples:
+      match:
+        - {text: attached CV_Ana_Ruiz_2024.pdf, found: Ana_Ruiz}
+        - {text: GET /hr/Ana%20Ruiz/payslip, found: Ana%20Ruiz}
+      no_match: [Annual_Report.pdf, /docs/Mark_Sheet/]
+
+  - id: account.logged
+    type: ACCOUNT
+    description: A login in a sentence that a program or a shell writes
+    trigger: |
+      [Uu]ser[ ]["'\[]?[A-Za-z][\w.-]*(?:["'\]]|[ ]{{did}}|\.?\r?$) | (?i:log-?[io]n|auth[a-z]*)[ ][a-z ]*(?:for|as|by)[ ] | (?i:in[ ]as)[ ]
+      | [a-z0-9]\(uid= | [gu]id=\d+\( | \)[ ]CMD[ ] | :[ ]?~ | [ ]~ | @[\w.-]+:/ | s(?:sh|ftp)[ ] | ,(?i:ou|dc)= | 用户[ \[【]?[A-Za-z]
+      | [Nn]ame\)=\( | Duplicate[ ]entry
+    pattern: |2
+        \b[Uu]ser[ ](?: ["'\[](?P<value>{{login}})["'\]] | (?P<value>{{login}})(?=[ ]{{did}}) )
+      | \b(?: (?:of|for|by)[ ]user | (?i:log-?[io]n|authentication)[ ](?:[a-z]{2,12}[ ]){0,2}for | (?i:logged|signed)[ ]in[ ]as )
+        [ ]["']?(?P<value>{{login}}) (?![@:=(/])
+      | (?<![\w.-])(?P<value>{{login}})\(uid=\d | \b[gu]id=\d{4,}\((?P<value>{{login}})\) | \((?P<value>{{login}})\)[ ]CMD[ ]
+      | (?<![\w.-])(?P<value>{{login}})@[\w.-]{1,60}(?:[: ]~|:/) | \bs(?:sh|ftp)[ ](?:-\w[ ]\S{1,80}[ ]){0,3}(?P<value>{{login}})@
+      | \b(?i:uid|cn)=(?P<value>{{login}}),(?i:ou|dc)=
+      | 用户[ \[【]?(?P<value>{{login}})[ \]】]?(?=登|注[册销]|退出|不存在|已|修改|密码|下单|提交|访问|认证|的)
+      | (?i:user_?name|login_?name)\)=\((?P<value>{{login}})\)
+      | Duplicate[ ]entry[ ]'(?P<value>{{login}})'[ ]for[ ]key[ ]'[\w.]{0,60}(?i:user_?name|login)
+    validator: login
+    score: 0.55
+    examples:
+      match:
+        - {text: "User aruiz logged in; user 'tbaker' not found", found: [aruiz, tbaker]}
+        - {text: Login failed for aruiz., found: aruiz}
+        - {text: session opened by aruiz(uid=1001), found: aruiz}
+        - {text: "aruiz@laptop:~/src$ ssh tbaker@db", found: [aruiz, tbaker]}
+        - {text: "uid=aruiz,ou=people,dc=fernway", found: aruiz}
+        - {text: 用户 linyao01 登录成功, found: linyao01}
+        - {text: Key (username)=(aruiz) already exists, found: aruiz}
+      no_match: [User 10482 logged in, The user interface has changed, "root@db:~# id", login page for customers]
+
+  - id: account.actor
+    type: ACCOUNT
+    description: A login after a label that may also hold a key or a word
+    labels: [user id, created by, create by, updated by, update by, modified by, approved by, creator, operator, author,
+             owner, assignee, reporter, actor, principal, remote user, acct, auid, 操作人, 操作员, 创建人]
+    vague: true
+    pattern: '(?<![ ]=[ ]) (?![A-Z][a-z]+(?:[ ]|$)) {{login}} (?![(\[=:@/])'
+    validator: login
+    score: 0.5
+    examples:
+      match: [{text: "created_by=aruiz operator=linyao", found: [aruiz, linyao]}, {text: "User Id=aruiz;", found: aruiz}]
+      no_match: [user_id=10482, operator=equals, "owner: platform-team", author=self.author]
+
+  - id: account.nested
+    type: PERSON
+    description: The name inside a person's object, in logged JSON
+    trigger: '["'']{{person}}["'']:[ ]?\{'
+    pattern: |
+      ["']{{person}}["']:[ ]?\{ [^{}]{0,200}? ["'](?:name|display_?[Nn]ame)["']:[ ]?["'](?P<value>[^"'\\]{2,60})["']
+    validator: account
+    score: 0.6
+    examples:
+      match: [{text: '{"user": {"id": 1, "name": "aruiz"}}', found: aruiz}]
+      no_match: ['{"user": {"id": 1}, "name": "checkout"}']
+
+  - id: account.handle
+    type: ACCOUNT
+    description: A handle on a social network, or a mention of one
+    trigger: '(?i:{{greeting}}|{{platform}}(?:[ ][a-z]+){0,2})[:,]?[ ]@[A-Za-z] | (?i:[ ]on[ ]{{platform}}) | (?:IG|(?i:{{platform}}))[:：] | [a-z]\#\d{4}'
+    pattern: |2
+        \b(?i:{{greeting}}|{{platform}}(?:[ ][a-z]{2,8}){0,2})[:,]?[ ]@(?P<value>{{login}})(?![/(])
+      | (?<![\w.])@(?P<value>{{login}})[ ]on[ ](?i:{{platform}})
+      | \b(?:IG|(?i:{{platform}}))[:：][ ]?(?P<value>{{login}})(?![:/(]|[ ][a-z])
+      | (?i:discord)[a-z :]{1,12}?(?<=[ :])(?P<value>{{login}}\#\d{4})
+    validator: login
+    score: 0.55
+    examples:
+      match:
+        - {text: "cc @aruiz, I'm @ana_rz on twitter, IG: ana.ruiz", found: [aruiz, ana_rz, ana.ruiz]}
+      no_match: ["cc @everyone", "@staticmethod", "Instagram: posts are late"]

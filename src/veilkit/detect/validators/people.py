@@ -1,0 +1,62 @@
+"""Tell a person's login or name from an ordinary word, where only its place speaks for it."""
+
+import re
+from functools import cache
+
+from veilkit.core.data import CORPORA
+from veilkit.detect.validators.literals import account
+
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+").findall
+# A key or a piece of code: 10482, v2, usr_48, 3f2a9c1e, row.owner_id.
+_KEY = re.compile(
+    r"(?i)^(?:[a-z]{1,4}[_-]|[a-z])?\d+$|\d{5}|\d[a-z]|\..*[._]|^(?:cls|obj|row|ctx|req)\."
+).search
+_MACHINES = frozenset(
+    """
+    svc srv bot ci cd dev prod qa app api db usr myuser testuser someuser username uid jovyan circleci travis
+    jenkins gitlab github runneradmin linuxbrew vscode codespace azureuser cloudsdk hadoop hdfs kafka airflow
+    tomcat nginx mysql postgres redis mongodb ansible django foo bar baz xxx css js img avatar avatars oauth
+    httpd postgresql userid foobar thanks
+    """.split()  # noqa: SIM905 - a list literal would take a line a word
+)
+
+
+def login(value: str) -> bool:
+    """
+    >>> [login(value) for value in ("aruiz", "mark", "tom.baker", "resetPassword", "svc_etl", "u10482")]
+    [True, True, True, False, False, False]
+    """
+    words = [word.lower() for word in _WORDS(value)]
+    if not (words and account(value) and _MACHINES.isdisjoint(words)):
+        return False
+    if words[0] in _given_names():
+        return True
+    return not (_KEY(value) or all(len(word) < 2 or _is_ordinary(word) for word in words))
+
+
+def full_name(value: str) -> bool:
+    """A given name and then what may be a surname.
+
+    >>> [full_name(value) for value in ("Ana_Ruiz", "tom-baker", "Mark_Sheet", "Annual_Report")]
+    [True, True, False, False]
+    """
+    first, *_, last = (word.lower() for word in _WORDS(value))
+    return first in _given_names() and (last in _names()["en_surnames"] or not _is_ordinary(last))
+
+
+def _is_ordinary(word: str) -> bool:
+    from veilkit.detect.ner.homonyms import ordinary_words  # which itself needs the rules
+
+    return word in ordinary_words()
+
+
+def _given_names() -> frozenset[str]:
+    return _names()["en_given"]
+
+
+@cache
+def _names() -> dict[str, frozenset[str]]:
+    import json
+
+    lists = json.loads((CORPORA / "pseudonyms" / "names.json").read_bytes())
+    return {key: frozenset(map(str.lower, names)) for key, names in lists.items()}
