@@ -36,7 +36,8 @@ _PLACEHOLDER = re.compile(
 _CODE = re.compile(
     r"""
       [A-Za-z_][\w.]*(?:\(|\[|->|::)(?:[\w.,=*\[\]()]*[)\]]|[a-z_.]*|["'].*)[,;:]?
-    | (?:self|this|cls|args|config|settings|request|options|os|process|env|var|data|user)(?:\.[A-Za-z_]\w*)+(?:\(\d*)?
+    | (?:self|this|cls|args|config|settings|request|options|os|process|env|var|data|user)(?:\.[A-Za-z_]\w*)+
+      (?:\(\d*)?
     | (?=.*(?:_|[a-z][A-Z]|\.(?:value|text|key|secret|id|name)$)) [a-z_]+(?:\.[A-Za-z_]+)+
     | \+[\w.()]+\+  |  (?:self|this)\..*  |  \[[\w.]+\]::.*  |  (?:New|Get|Read|ConvertTo)-[A-Z][A-Za-z]+
     """,
