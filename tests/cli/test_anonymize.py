@@ -86,3 +86,14 @@ def test_a_table_too_small_to_release_still_gets_its_report(command):
     Path("in.csv").write_text("age,sex\n30,F\n41,M\n")
     assert "unique rows         2 (100%)" in command("risk", "in.csv", "--report", "r.html").stdout
     assert "No trial release" in Path("r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["risk t.csv", "clean t.csv", "reduce t.csv -o out.csv", "risk t.csv --qi age"]
+)
+def test_a_column_name_sends_no_codes_to_the_terminal(command, arguments):
+    rows = "".join(f"{n % 3},{n * n % 7},{'ab'[n % 2]}\n" for n in range(9))
+    Path("t.csv").write_text("age\x1b,size,sex \x1b[2J\n" + rows)
+    result = command(*arguments.split())
+    assert "\\x1b" in result.stdout + result.stderr
+    assert "\x1b" not in result.stdout + result.stderr

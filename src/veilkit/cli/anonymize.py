@@ -4,8 +4,8 @@ import argparse
 import gc
 
 from veilkit.cli.exposure_options import COLUMNS, add_exposure_options, assignment, exposure_of
-from veilkit.cli.options import say
 from veilkit.cli.table_options import add_output_option, comma_list
+from veilkit.core.messages import say
 from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 

@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from veilkit.cli.options import say
 from veilkit.cli.table_options import add_output_option, add_table_options, comma_list, table_of
 from veilkit.core.errors import VeilkitError
+from veilkit.core.messages import say
+from veilkit.core.wording import counted
 from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
-from veilkit.report.counts import counted
 
 _IMPUTING = ("mean", "median", "mode", "random", "hot-deck", "model", "drop")
 _OUTLIERS = ("3sigma", "iqr", "cluster", "regression")

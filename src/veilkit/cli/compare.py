@@ -5,7 +5,6 @@ import sys
 from functools import partial
 from typing import Any
 
-from veilkit.cli.options import say
 from veilkit.cli.reduce_options import (
     add_attribute_options,
     attributes_of,
@@ -14,10 +13,12 @@ from veilkit.cli.reduce_options import (
 )
 from veilkit.cli.table_options import comma_list
 from veilkit.core.errors import VeilkitError
+from veilkit.core.messages import say
+from veilkit.core.wording import counted
 from veilkit.formats.atomic import together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
-from veilkit.report.counts import counted
+from veilkit.report.progress import counting
 
 _METHODS = "raw pca mds smacof isomap lle som mdpa merge forward backward tree genetic neural".split()  # noqa: SIM905
 
@@ -66,8 +67,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import compare
     from veilkit.report.reduction import comparison_text
@@ -84,13 +83,12 @@ def run(args: argparse.Namespace) -> int:
     with plain_messages(data):
         target, numbers = data.target(), data.numbers()
         options = ("scale", "folds", "repeats", "holdout", "reduce_first", "max_rows", "seed")
-        progress = partial(tqdm, unit="fit", leave=False, delay=0.5, disable=not sys.stderr.isatty())
         comparison = compare(
             numbers,
             target,
             reducers,
             args.classifiers,
-            progress=progress,
+            progress=partial(counting, unit="fit"),
             **{name: getattr(args, name) for name in options},
         )
         print(comparison_text(comparison), file=sys.stderr if args.output == STDIO else sys.stdout)

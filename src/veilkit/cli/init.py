@@ -3,12 +3,14 @@
 import argparse
 from pathlib import Path
 
-from veilkit.cli.options import add_input_options, say
+from veilkit.cli.options import add_input_options
 from veilkit.core.errors import OutputError
+from veilkit.core.messages import say
 from veilkit.engine.files import FileOptions
 from veilkit.engine.tables.drafting import draft_policy
 from veilkit.engine.veil import Veil
 from veilkit.formats.atomic import open_sink
+from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, open_source
 
 
@@ -23,12 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output = Path(args.output)
-    if args.output != STDIO and output.is_file():
-        if args.data != STDIO and output.samefile(args.data):
-            raise OutputError("is also the input; name another output", args.output)
-        if not args.force:
-            raise OutputError("exists already; pass --force to replace it", args.output)
+    refuse_overwriting([args.data], [args.output])
+    if args.output != STDIO and Path(args.output).is_file() and not args.force:
+        raise OutputError("exists already; pass --force to replace it", args.output)
     veil = Veil(ner=not args.no_ner)
     with open_source(args.data) as source:
         options = FileOptions(args.encoding, args.input_format, args.schema)

@@ -13,6 +13,7 @@ from importlib import import_module
 from veilkit import __version__
 from veilkit.cli.failures import describe
 from veilkit.core.errors import VeilkitError
+from veilkit.core.messages import complain
 
 ERROR = 2
 
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BaseException as error:  # a panic in a Rust library is no Exception
         if sys.stderr:
             with suppress(OSError):
-                print(f"veilkit: error: {describe(error)}", file=sys.stderr)
+                complain(describe(error))
     if argv is None:
         _abandon_output()
     return ERROR

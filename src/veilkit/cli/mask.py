@@ -3,15 +3,10 @@
 import argparse
 from collections import Counter
 
-from veilkit.cli.options import (
-    add_baseline_option,
-    add_reading_options,
-    complain,
-    file_options_of,
-    say,
-    veil_of,
-)
+from veilkit.cli.options import add_baseline_option, add_reading_options, file_options_of, veil_of
 from veilkit.core.errors import OutputError, VeilkitError
+from veilkit.core.messages import complain, say
+from veilkit.core.wording import by_type, counted
 from veilkit.engine.batch import mask_files, routes
 from veilkit.engine.files import Masked
 from veilkit.engine.hook.gate import Gate
@@ -19,7 +14,6 @@ from veilkit.engine.hook.targets import Target
 from veilkit.engine.tables.tally import BINARY
 from veilkit.formats.streams import STDIO
 from veilkit.formats.unfinished import marked_unfinished
-from veilkit.report.counts import by_type, counted
 from veilkit.report.progress import progress_bar
 
 

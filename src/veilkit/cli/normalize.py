@@ -5,15 +5,16 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from veilkit.cli.options import add_policy_option, policy_of, say
+from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.cli.table_options import comma_list
 from veilkit.core.errors import InputError, OutputError, PolicyError
+from veilkit.core.messages import say
+from veilkit.core.wording import counted
 from veilkit.engine.analysis.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
 from veilkit.engine.veil import Veil
 from veilkit.formats.atomic import open_sink
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.streams import STDIO, open_source
-from veilkit.report.counts import counted
 from veilkit.report.progress import progress_bar
 from veilkit.text.steps import CHOICES, WORD_LISTS, Steps
 from veilkit.text.tokenizer import Tokenizer

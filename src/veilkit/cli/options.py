@@ -1,8 +1,7 @@
-"""Options and messages that several commands share."""
+"""The options of the commands that scan and mask."""
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
 from veilkit.engine.files import FileOptions
@@ -65,14 +64,6 @@ def veil_of(args: argparse.Namespace) -> Veil:
 
 def file_options_of(args: argparse.Namespace) -> FileOptions:
     return FileOptions(args.encoding, args.input_format, args.schema, args.jobs)
-
-
-def say(message: object) -> None:
-    print(f"veilkit: {message}", file=sys.stderr)
-
-
-def complain(message: object) -> None:
-    say(f"error: {message}")
 
 
 def _job_count(text: str) -> int:

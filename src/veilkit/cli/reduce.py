@@ -1,11 +1,9 @@
 """`veilkit reduce`."""
 
 import argparse
-import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from veilkit.cli.options import say
 from veilkit.cli.reduce_options import (
     add_attribute_options,
     attributes_of,
@@ -14,13 +12,11 @@ from veilkit.cli.reduce_options import (
 )
 from veilkit.cli.table_options import add_output_option
 from veilkit.core.errors import VeilkitError
+from veilkit.core.messages import say
 from veilkit.formats.atomic import open_sink, together
 from veilkit.formats.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
-
-if TYPE_CHECKING:
-    from veilkit.engine.analysis.attributes import Attributes
-    from veilkit.engine.analysis.reducing import Reduction
+from veilkit.report.progress import stage
 
 _EPILOG = """\
 TABLE may also be a sparse matrix (.npz) from `veilkit normalize` or `veilkit sessions`.
@@ -66,8 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
+    from veilkit.engine.analysis import reducing
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import load, save
     from veilkit.report import reduction as report
@@ -76,19 +71,21 @@ def run(args: argparse.Namespace) -> int:
     reducer = load(args.apply) if args.apply else _built(name, args)
     _check_options(reducer, name, args)
     data = attributes_of(args)
-    style = {"bar_format": "{desc} {bar:12} {elapsed}", "leave": False, "disable": not sys.stderr.isatty()}
     with plain_messages(data):
-        with tqdm(desc=f"{name} on {len(data.table.frame):,} rows", total=2, **style) as steps:
-            result = _reduced(reducer, name, data, args)
-            steps.update()
+        with stage(f"{name} on {len(data.table.frame):,} rows"):
+            reducing.check_sparse(reducer, data, name)
+            if args.apply:
+                result = reducing.apply_columns(reducer, data)
+            else:
+                result = reducing.fit(
+                    reducer, data, args.discretize, args.reconstruct, args.weights, args.error
+                )
             rules = report.rules_text(reducer) if args.rules else ""
-            if args.plot:
-                steps.set_description_str("plotting")
+        if args.plot:
+            with stage("plotting"):
                 kind = args.plot_kind or report.plot_kinds(reducer)[0]
                 report.plot(args.plot, kind, reducer, result, data.labels(), name)
-        write_table(
-            result.table, args.output, data.table.layout._replace(has_header=_has_header(data, result))
-        )
+        write_table(result.table, args.output, reducing.layout_of(result, data))
         if args.save:
             save(reducer, args.save)
         if args.rules:
@@ -144,29 +141,6 @@ def _check_options(reducer: Any, name: str, args: argparse.Namespace) -> None:
 
         picture_format(args.plot)
     refuse_overwriting([args.table, args.apply or STDIO], [args.output, args.plot, args.save, args.rules])
-
-
-def _reduced(reducer: Any, name: str, data: "Attributes", args: argparse.Namespace) -> "Reduction":
-    from veilkit.engine.analysis import reducing
-    from veilkit.reduce.rows.sampling import Sampler
-    from veilkit.reduce.rows.summary import Summary
-
-    if data.matrix and (isinstance(reducer, Sampler) or not reducing.unwrapped(reducer).takes_sparse):
-        raise VeilkitError(
-            f"is a sparse matrix, and {name} needs a table; reduce it by pca first", args.table
-        )
-    if args.apply:
-        return reducing.apply_columns(reducer, data)
-    if isinstance(reducer, Sampler):
-        return reducing.sample(reducer, data, args.weights, args.error)
-    if isinstance(reducer, Summary):
-        return reducing.summarise(reducer, data, args.reconstruct, args.discretize)
-    return reducing.fit_columns(reducer, data, args.discretize)
-
-
-def _has_header(data: "Attributes", result: "Reduction") -> bool:
-    """Once the columns change, a file that had no header needs one."""
-    return data.table.layout.has_header or not result.table.columns.equals(data.table.frame.columns)
 
 
 def _setting(text: str) -> tuple[str, Any]:

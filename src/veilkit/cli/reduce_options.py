@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from veilkit.cli.options import say
 from veilkit.cli.table_options import add_table_options, comma_list, table_of
 from veilkit.core.errors import InputError
+from veilkit.core.messages import say
 from veilkit.formats.streams import STDIO
 
 if TYPE_CHECKING:

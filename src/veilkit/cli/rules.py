@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from veilkit.cli.options import add_policy_option, complain, policy_of, say
+from veilkit.cli.options import add_policy_option, policy_of
+from veilkit.core.messages import complain, say
+from veilkit.core.wording import counted
 from veilkit.detect.rules.checking import failed_examples
 from veilkit.detect.rules.packs import read_pack
 from veilkit.engine.policy import Policy
-from veilkit.report.counts import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

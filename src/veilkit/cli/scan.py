@@ -6,20 +6,14 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from veilkit.cli.options import (
-    add_baseline_option,
-    add_reading_options,
-    complain,
-    file_options_of,
-    say,
-    veil_of,
-)
+from veilkit.cli.options import add_baseline_option, add_reading_options, file_options_of, veil_of
 from veilkit.core.errors import InputError
+from veilkit.core.messages import complain, say
+from veilkit.core.wording import counted
 from veilkit.engine.hook import targets
 from veilkit.engine.hook.gate import Gate, Status, Verdict
 from veilkit.engine.tables.tally import BINARY
 from veilkit.formats.streams import STDIO
-from veilkit.report.counts import counted
 from veilkit.report.progress import progress_bar
 from veilkit.report.scan_text import advice_lines, finding_lines, summary_lines
 

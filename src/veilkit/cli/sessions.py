@@ -2,8 +2,9 @@
 
 import argparse
 
-from veilkit.cli.options import add_policy_option, policy_of, say
+from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.core.errors import OutputError
+from veilkit.core.messages import say
 from veilkit.engine.veil import Veil
 from veilkit.formats.atomic import together
 from veilkit.formats.compression import split_suffixes

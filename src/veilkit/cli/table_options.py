@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from veilkit.cli.options import say
+from veilkit.core.messages import say
 from veilkit.formats.streams import STDIO
 
 if TYPE_CHECKING:

@@ -3,13 +3,14 @@
 import argparse
 from pathlib import Path
 
-from veilkit.cli.options import add_input_options, add_policy_option, policy_of, say
+from veilkit.cli.options import add_input_options, add_policy_option, policy_of
+from veilkit.core.messages import say
+from veilkit.core.wording import counted
 from veilkit.engine.batch import routes
 from veilkit.engine.veil import Veil
 from veilkit.formats.streams import STDIO
 from veilkit.formats.unfinished import marked_unfinished
 from veilkit.maskers.keys import Keys
-from veilkit.report.counts import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,12 @@
 
 import os
 import re
-import sys
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from veilkit.core.errors import PolicyError
+from veilkit.core.messages import say
 
 VARIABLE = "VEILKIT_KEY"
 _PREFIX = "vk1_"
@@ -88,7 +88,7 @@ def _stored(create: bool) -> bytes:
                 )
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_new_key(path)
-            print(f"veilkit: made a key in {path}; keep it secret, and keep a copy", file=sys.stderr)
+            say(f"made a key in {path}; keep it secret, and keep a copy")
     except OSError as error:
         if not (isinstance(error, FileExistsError) and path.exists()):
             cause = f"a key cannot be stored here ({error.strerror}); {_ADVICE} and set {VARIABLE}"

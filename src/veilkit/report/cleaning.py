@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from veilkit.clean.columns import Positions
+from veilkit.core.wording import counted, first_few, printable
 from veilkit.engine.analysis.advice import Advice
 from veilkit.engine.analysis.cleaning import Change
 from veilkit.formats.tabular import Table
-from veilkit.report.counts import counted
 
 _SHOWN_PLACES = 8
 
@@ -24,23 +24,23 @@ def profile_lines(table: Table, advice: Advice) -> Iterator[str]:
             [*(f"{value:.8g}" for value in column.spread), f"{column.outliers:,}"] if column.spread else []
         )
         rows.append(
-            [_printable(column.name), column.role, f"{column.missing:,}", f"{column.distinct:,}", *figures]
+            [printable(column.name), column.role, f"{column.missing:,}", f"{column.distinct:,}", *figures]
         )
     yield from _aligned(rows, left=2)
     for column in advice.columns:
         if len(column.strays):
             places = _places(table, column.strays)
-            yield _printable(f"{column.name}: not a number in {places} (see --missing)")
+            yield printable(f"{column.name}: not a number in {places} (see --missing)")
         if column.doubt:
-            yield _printable(column.doubt)
+            yield printable(column.doubt)
     yield "suggested:" if advice.suggestions else "nothing to suggest"
-    yield from _aligned([["", flag, _printable(reason)] for flag, reason in advice.suggestions], left=3)
+    yield from _aligned([["", flag, printable(reason)] for flag, reason in advice.suggestions], left=3)
 
 
 def change_line(table: Table, change: Change) -> str:
     subject = "" if change.column is None else f"{change.column}: "
     count = counted(len(change.rows), "cell" if subject else "row")
-    return _printable(f"{subject}{count} {change.what}: {_places(table, change.rows)}")
+    return printable(f"{subject}{count} {change.what}: {_places(table, change.rows)}")
 
 
 def change_table(table: Table, changes: Sequence[Change]) -> pd.DataFrame:
@@ -60,14 +60,8 @@ def _numbering(table: Table, rows: Positions) -> tuple[str, Positions]:
 
 
 def _places(table: Table, rows: Positions) -> str:
-    word, numbers = _numbering(table, rows[:_SHOWN_PLACES])
-    return f"{word}{'s' * (len(rows) > 1)} {', '.join(map(str, numbers))}" + ", ..." * (
-        len(rows) > _SHOWN_PLACES
-    )
-
-
-def _printable(text: object) -> str:
-    return "".join(char if char.isprintable() else " " for char in str(text))
+    word, numbers = _numbering(table, rows)
+    return f"{word}{'s' * (len(rows) > 1)} {first_few(numbers.tolist(), _SHOWN_PLACES)}"
 
 
 def _aligned(rows: list[list[str]], left: int) -> Iterator[str]:

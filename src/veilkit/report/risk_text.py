@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 
 from veilkit.anonymity.risk import Risk
+from veilkit.core.wording import counted, printable
 from veilkit.detect.columns.names import refers_to_person
 from veilkit.engine.release.anonymizing import Job, Release
 from veilkit.engine.release.exposure import Exposure
-from veilkit.report.counts import counted
 
 
 def percent(share: float) -> str:
@@ -86,7 +86,7 @@ def release_lines(job: Job, release: Release) -> Iterator[str]:
 
 
 def listed(names: Iterable[Hashable]) -> str:
-    return ", ".join(" ".join(str(name).split()) or '""' for name in names)
+    return ", ".join(printable(" ".join(str(name).split())) or '""' for name in names)
 
 
 def _explained(reasons: Mapping[Hashable, str]) -> str:
@@ -98,4 +98,5 @@ def _person_hints(exposure: Exposure) -> Iterator[str]:
         () if exposure.person else filter(lambda name: refers_to_person(str(name)), exposure.table.frame)
     ):
         if exposure.table.frame[name][~exposure.table.missing(name)].duplicated().any():
-            yield f"{name} repeats, so k rows may be fewer than k people; --person {name} counts people"
+            shown = listed([name])
+            yield f"{shown} repeats, so k rows may be fewer than k people; --person {shown} counts people"

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from veilkit.core.wording import by_type, counted, first_few, printable
 from veilkit.engine.hook.gate import Status, Verdict
 from veilkit.engine.hook.roles import Role
-from veilkit.report.counts import by_type, counted
 
 PLACES_PER_TYPE = 5
-_NAMES_LISTED = 5
 
 
 def finding_lines(verdict: Verdict, every_place: bool = False) -> Iterator[str]:
@@ -70,11 +69,5 @@ def advice_lines(verdicts: Sequence[Verdict], flags: Sequence[str]) -> Iterator[
         yield "If a column is not personal, allow it in veilkit.yaml."
 
 
-def printable(text: str) -> str:
-    """A file or column may be named with a terminal's control codes."""
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
-
-
 def _names(verdicts: Sequence[Verdict]) -> str:
-    names = ", ".join(verdict.target.path for verdict in verdicts[:_NAMES_LISTED])
-    return printable(names) + ", ..." * (len(verdicts) > _NAMES_LISTED)
+    return first_few([verdict.target.path for verdict in verdicts])

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from veilkit.core.wording import counted
 from veilkit.formats.atomic import open_sink
 from veilkit.formats.streams import PathLike
-from veilkit.report.counts import counted
 from veilkit.weblog.log import SessionLog, Tally
 
 SUMMARY_VERSION = 1

@@ -10,6 +10,7 @@ from veilkit.clean.columns import Positions, finite
 from veilkit.clean.outlier_rules import sigma_limits
 from veilkit.clean.profile import ColumnProfile
 from veilkit.core.errors import InputError
+from veilkit.core.wording import first_few
 from veilkit.engine.analysis.cleaning import profile_columns
 from veilkit.formats.tabular import Table
 
@@ -45,12 +46,14 @@ def advise(table: Table) -> Advice:
     columns = list(map(_facts, profiles.values()))
     suggestions = [("--drop-duplicates", "some rows repeat an earlier one")] * bool(duplicates)
     if names := [column.name for column in columns if column.outliers]:
-        suggestions.append(("--outliers 3sigma", f"far from the mean in {_some(names)}; they may be real"))
+        suggestions.append(
+            ("--outliers 3sigma", f"far from the mean in {first_few(names)}; they may be real")
+        )
     if gappy := [column for column in columns if column.missing and column.role == "number"]:
         how = "median" if any(column.skewed or column.outliers for column in gappy) else "mean"
-        suggestions.append((f"--impute {how}", f"gaps in {_some([column.name for column in gappy])}"))
+        suggestions.append((f"--impute {how}", f"gaps in {first_few([column.name for column in gappy])}"))
     if names := [column.name for column in columns if column.missing and column.role == "category"]:
-        suggestions.append(("--impute mode", f"gaps in {_some(names)}"))
+        suggestions.append(("--impute mode", f"gaps in {first_few(names)}"))
     return Advice(len(table.frame), duplicates, columns, suggestions)
 
 
@@ -73,7 +76,3 @@ def _facts(profile: ColumnProfile) -> ColumnFacts:
         outliers=int(outside),
         skewed=bool(abs(values.mean() - spread[1]) > _SKEWED * values.std()),
     )
-
-
-def _some(names: list[Hashable]) -> str:
-    return ", ".join(map(str, names[:5])) + f" and {len(names) - 5} more" * (len(names) > 5)

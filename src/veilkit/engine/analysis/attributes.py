@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from veilkit.core.errors import InputError
+from veilkit.core.wording import first_few
 from veilkit.formats.sparse import NamedMatrix
 from veilkit.formats.tabular import Table, as_text
 from veilkit.reduce.attributes.selector import MOST_CLASSES
@@ -180,5 +181,4 @@ class Attributes:
 
     def _note(self, finding: str, names: Sequence[str]) -> None:
         if names:
-            more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
-            self.notes.append(f"{finding}: {', '.join(names[:_NAMES_SHOWN])}{more}")
+            self.notes.append(f"{finding}: {first_few(names, _NAMES_SHOWN)}")

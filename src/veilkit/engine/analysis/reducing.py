@@ -11,6 +11,7 @@ from scipy import sparse
 from veilkit.clean.discretizing import Discretizer
 from veilkit.core.errors import InputError
 from veilkit.engine.analysis.attributes import Attributes
+from veilkit.formats.tabular import Layout
 from veilkit.reduce import HSDPA, LogLinearModel, RegressionModel, RoughSet, Scaled, WaveletCompression
 from veilkit.reduce.attributes.selector import Selector
 from veilkit.reduce.matrices import dense
@@ -34,18 +35,20 @@ def unwrapped(reducer: Any) -> Any:
     return getattr(reducer, "reducer_", reducer.reducer) if isinstance(reducer, Scaled) else reducer
 
 
-def fit_columns(reducer: Any, data: Attributes, discretize: str | None = None) -> Reduction:
-    target = data.target() if unwrapped(reducer).needs_target else None
-    if isinstance(reducer, RoughSet):
-        inputs = _categories(data, discretize or "entropy", target)
-        return _chosen(reducer.fit(inputs, target), data, inputs)
-    inputs = _numbers_for(unwrapped(reducer), data)
-    outputs = reducer.fit_transform(inputs, target)
-    if data.matrix:
-        # A sparse matrix has no names for `fit` to note, and a saved reducer needs them.
-        for fitted in reducer, unwrapped(reducer):
-            fitted.feature_names_in_ = np.array(data.matrix.columns, dtype=object)
-    return _laid_out(reducer, data, inputs, outputs)
+def check_sparse(reducer: Any, data: Attributes, name: str) -> None:
+    if data.matrix and (isinstance(reducer, Sampler) or not unwrapped(reducer).takes_sparse):
+        cause = f"is a sparse matrix, and {name} needs a table; reduce it by pca first"
+        raise InputError(cause, data.table.name)
+
+
+def fit(
+    reducer: Any, data: Attributes, discretize: str | None, rebuild: bool, weights: bool, error: float | None
+) -> Reduction:
+    if isinstance(reducer, Sampler):
+        return _sample(reducer, data, weights, error)
+    if isinstance(reducer, Summary):
+        return _summarise(reducer, data, rebuild, discretize)
+    return _fit_columns(reducer, data, discretize)
 
 
 def apply_columns(reducer: Any, data: Attributes) -> Reduction:
@@ -66,7 +69,27 @@ def apply_columns(reducer: Any, data: Attributes) -> Reduction:
         return _laid_out(reducer, data, inputs, reducer.transform(inputs))
 
 
-def summarise(model: Summary, data: Attributes, rebuild: bool, discretize: str | None = None) -> Reduction:
+def layout_of(result: Reduction, data: Attributes) -> Layout:
+    """That of the input. But once the columns change, a file that had no header needs one."""
+    changed = not result.table.columns.equals(data.table.frame.columns)
+    return data.table.layout._replace(has_header=data.table.layout.has_header or changed)
+
+
+def _fit_columns(reducer: Any, data: Attributes, discretize: str | None) -> Reduction:
+    target = data.target() if unwrapped(reducer).needs_target else None
+    if isinstance(reducer, RoughSet):
+        inputs = _categories(data, discretize or "entropy", target)
+        return _chosen(reducer.fit(inputs, target), data, inputs)
+    inputs = _numbers_for(unwrapped(reducer), data)
+    outputs = reducer.fit_transform(inputs, target)
+    if data.matrix:
+        # A sparse matrix has no names for `fit` to note, and a saved reducer needs them.
+        for fitted in reducer, unwrapped(reducer):
+            fitted.feature_names_in_ = np.array(data.matrix.columns, dtype=object)
+    return _laid_out(reducer, data, inputs, outputs)
+
+
+def _summarise(model: Summary, data: Attributes, rebuild: bool, discretize: str | None) -> Reduction:
     """The model's own table or, with `rebuild`, the data as the model gives it back."""
     if isinstance(model, LogLinearModel):
         model.fit(_categories(data, discretize or "depth", None))
@@ -81,7 +104,7 @@ def summarise(model: Summary, data: Attributes, rebuild: bool, discretize: str |
     return Reduction(table, originals, outputs)
 
 
-def sample(sampler: Sampler, data: Attributes, weights: bool, error: float | None = None) -> Reduction:
+def _sample(sampler: Sampler, data: Attributes, weights: bool, error: float | None) -> Reduction:
     """With `error`, as many rows as put every mean within that share of itself, 19 times in 20."""
     frame = data.table.frame
     if error is not None:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.core.wording import counted
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.delimited import Fields, read_fields
 from veilkit.formats.header import HEADER_ROWS
@@ -87,7 +88,7 @@ def read(source: Source, options: ReadOptions) -> Table:
     line_end = next((end for end in fields.ends if end not in (fields.separator, "")), "\n")
     layout = Layout("csv", fields.separator, reader.encoding or "utf-8", reader.bom, line_end, heading.found)
     notes = tuple(f"left out what follows the table, from line {line}" for line in footers[:1])
-    notes += (f"left out {empty:,} empty row{'s' * (empty > 1)}",) * (empty > 0)
+    notes += (f"left out {counted(empty, 'empty row')}",) * (empty > 0)
     return without_total(Table(frame, source.name, layout, options, starts, heading.notes + notes))
 
 
@@ -134,7 +135,7 @@ def _rows(fields: Fields, name: str) -> _Rows:
 def _refuse_ragged(rows: _Rows, width: int, name: str) -> None:
     for row in np.flatnonzero((rows.widths < width) | (rows.filled > width))[:1]:
         cause = (
-            f"has {rows.widths[row]} field{'s' * int(rows.widths[row] > 1)} where the table has {width}: "
+            f"has {counted(int(rows.widths[row]), 'field')} where the table has {width}: "
             "the row is cut short, or a field lacks its quotes"
         )
         raise InputError(cause, name, int(rows.lines[row]))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from veilkit.core.errors import InputError
+from veilkit.core.wording import counted
 from veilkit.formats.header import find_header
 from veilkit.formats.tabular.table import Table
 
@@ -102,7 +103,7 @@ def _is_orange(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _titles(count: int) -> tuple[str, ...]:
-    return (f"left out {count} line{'s' * (count > 1)} above the table",) * (count > 0)
+    return (f"left out {counted(count, 'line')} above the table",) * (count > 0)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

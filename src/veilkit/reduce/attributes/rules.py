@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from veilkit.core.wording import counted
 from veilkit.reduce.matrices import Array
 
 _LEAF = -1
@@ -43,7 +44,7 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         opening = f"if {' and '.join(map(str, self.conditions))} then" if self.conditions else "always"
-        return f"{opening} {self.outcome} ({self.support:,} row{'s' * (self.support != 1)})"
+        return f"{opening} {self.outcome} ({counted(self.support, 'row')})"
 
     def matches(self, table: pd.DataFrame) -> Array:
         matched = np.ones(len(table), dtype=bool)

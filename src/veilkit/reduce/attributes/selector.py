@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from veilkit.core.checks import one_of, whole
 from veilkit.core.errors import MethodError
+from veilkit.core.wording import first_few
 from veilkit.reduce.base import Reducer
 from veilkit.reduce.matrices import Array, Matrix
 
@@ -30,7 +31,7 @@ class Selector(SelectorMixin, Reducer):  # type: ignore[misc]
 
     def describe(self) -> str:
         kept = self.get_feature_names_out()
-        names = ", ".join(kept[:_NAMES_SHOWN]) + ", ..." * (len(kept) > _NAMES_SHOWN)
+        names = first_few(kept, _NAMES_SHOWN)
         return f"kept {len(kept):,} of {self.n_features_in_:,} attributes: {names or 'none'}"
 
     def _get_support_mask(self) -> Array:
