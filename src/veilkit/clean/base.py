@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from veilkit.clean.columns import Columns, is_number_type, listed
 from veilkit.core.errors import MethodError
-from veilkit.formats.tabular.converting import library_of, like, to_pandas, to_polars
+from veilkit.formats.libraries import library_of
+from veilkit.formats.tabular.converting import like, to_pandas, to_polars
 
 Outputs = Mapping[Hashable, Sequence[Any]]
 """For each column that changes, the columns that take its place. Under `ADDED`, those that go last."""

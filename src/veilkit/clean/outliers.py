@@ -20,7 +20,8 @@ from veilkit.clean.outlier_rules import (
 from veilkit.clean.rows import RowFilter
 from veilkit.core.checks import one_of, whole
 from veilkit.core.errors import MethodError
-from veilkit.formats.tabular.converting import library_of, like
+from veilkit.formats.libraries import library_of
+from veilkit.formats.tabular import like
 
 RULES = ("3sigma", "iqr", "range", "cluster", "regression")
 ACTIONS = ("missing", "clip", "mean", "flag")

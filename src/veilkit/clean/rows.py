@@ -9,7 +9,7 @@ import pandas as pd
 from veilkit.clean.base import TableEstimator
 from veilkit.clean.columns import Columns, Mask
 from veilkit.core.errors import MethodError
-from veilkit.formats.tabular.converting import library_of
+from veilkit.formats.libraries import library_of
 
 
 class RowFilter(TableEstimator):

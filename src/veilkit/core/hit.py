@@ -1,5 +1,7 @@
 """What a scan of a file reports."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -20,3 +22,10 @@ class Hit(NamedTuple):
     field: str = ""
     """The table column or JSON path."""
     values: int = 1
+
+
+def count_by_type(hits: Iterable[Hit]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for hit in hits:
+        counts[hit.type] += hit.values
+    return counts

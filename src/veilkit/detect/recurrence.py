@@ -9,6 +9,7 @@ from itertools import accumulate
 from veilkit.core.finding import Finding
 from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.validators.people import login
+from veilkit.text.boundaries import is_spaced, splits_word
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
 
 RULE = "recurrence"
@@ -22,9 +23,6 @@ _LONGEST_NAME = 80
 # Below this, an ordinary word that was taken for a name is not looked for elsewhere.
 _SURE = 0.8
 _MONTHS = {"jan", "march", "mar", "april", "may", "june", "jun", "august"}
-# Up to here a letter belongs to a script that puts spaces between its words.
-_LAST_SPACED_LETTER = "\u1fff"
-
 _WORDS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?").findall
 _FOLLOWS_A_WORD = re.compile(r"(?<=[a-z,] )").match
 _ENDS_A_CHINESE_NAME = re.compile(r"$|\W|[的说說和与與跟在是把给給已也了称稱]|先生|女士|本人").match
@@ -116,7 +114,7 @@ def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:
             if finding.type == "PERSON"
             else []
         )
-    elif len(name) in (3, 4) and min(name) > _LAST_SPACED_LETTER and finding.type == "PERSON":
+    elif len(name) in (3, 4) and not any(map(is_spaced, name)) and finding.type == "PERSON":
         given_name = name[-2:]
         if given_name not in ordinary_words() and "某" not in given_name:
             yield given_name, _Where.ANYWHERE
@@ -131,19 +129,14 @@ def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:
 
 
 def _counts(text: str, start: int, end: int, where: _Where) -> bool:
-    if _splits_word(text, start) or _splits_word(text, end):
+    if splits_word(text, start) or splits_word(text, end):
         return False
     if where is _Where.APART_FROM_DIGITS:
         return not any(
             char.isascii() and char.isalnum() for char in text[start - 1 : start] + text[end : end + 1]
         )
     if where is _Where.USED_AS_A_NAME:
-        if text[start] > _LAST_SPACED_LETTER:
+        if not is_spaced(text[start]):
             return bool(_ENDS_A_CHINESE_NAME(text, end))
         return text[start:end].istitle() and bool(_FOLLOWS_A_WORD(text, start))
     return True
-
-
-def _splits_word(text: str, offset: int) -> bool:
-    pair = text[offset - 1 : offset + 1] if offset else ""
-    return len(pair) == 2 and pair.isalpha() and max(pair) <= _LAST_SPACED_LETTER

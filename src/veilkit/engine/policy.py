@@ -21,8 +21,8 @@ from veilkit.detect.scanner import Scanner
 from veilkit.detect.thresholds import DEFAULT_THRESHOLD, Thresholds
 from veilkit.engine.column_rules import ColumnRules
 from veilkit.engine.unmasking import TOKEN_TYPE, Markers
-from veilkit.formats.decoding import TextReader
-from veilkit.formats.streams import PathLike, open_source
+from veilkit.formats.decoding import read_text
+from veilkit.formats.streams import PathLike
 from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.keys import Keys
 from veilkit.maskers.numbered import Numbered
@@ -159,8 +159,7 @@ class Policy:
         for file in parts["files"].items() if "files" in parts else ():
             encoding = parts["encoding"].text() if "encoding" in parts else None
             try:
-                with open_source(self._file(file)) as source:
-                    words.append("".join(TextReader(source, encoding)))
+                words.append(read_text(self._file(file), encoding))
             except InputError as error:
                 raise file.error(str(error).replace("--encoding", "`encoding`")) from None
             if not words[-1].strip():

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from veilkit.core.finding import Finding
-from veilkit.core.hit import Hit
+from veilkit.core.hit import Hit, count_by_type
 from veilkit.engine import files
 from veilkit.engine.files import FileOptions
 from veilkit.engine.policy import Policy, PolicySource
 from veilkit.engine.splicing import Splicer
 from veilkit.engine.tables.tally import BINARY
 from veilkit.engine.unmasking import TOKEN_TYPE, Unmasker
+from veilkit.formats.libraries import is_spark_frame, library_of
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.maskers.keys import Keys
 
@@ -126,9 +127,7 @@ class Veil:
             options = FileOptions(encoding, input_format, schema, jobs)
             files.scan_source(self.policy, self.scanner, opened, options, hits.append)
         if record:
-            counts: Counter[str] = Counter()
-            for hit in hits:
-                counts[hit.type] += hit.values
+            counts = count_by_type(hits)
             record.add(source, "findings" if counts.keys() - {BINARY} else "clean", counts, hits)
             record.write()
         return hits
@@ -149,13 +148,12 @@ class Veil:
 
     def _mask_table(self, data: Any) -> Any:
         from veilkit.engine.tables.passes import mask_data
-        from veilkit.formats.memory import is_spark_frame, libraries_of
 
         if is_spark_frame(data):
             from veilkit.engine.spark.masking import mask_frame
 
             return mask_frame(self.policy, self.masking_scanner, data)
-        if "polars" in libraries_of(data) and hasattr(data, "collect"):
+        if library_of(data) == "polars" and hasattr(data, "collect"):
             from veilkit.engine.lazy_frames import mask_lazy_frame
 
             return mask_lazy_frame(self.policy, self.masking_scanner, data)

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from veilkit.core.errors import InputError
 from veilkit.formats.memory.arrow import BATCH_ROWS, edit_names, edit_rows, kept_fields
 from veilkit.formats.sealing import sealed_on_success
+from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options, table_name
 
@@ -21,8 +22,7 @@ _CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4"}
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     table = table_name(source)
     with ExitStack() as stack:
-        with _reading(source):
-            file = stack.enter_context(pq.ParquetFile(source.path or io.BytesIO(source.stream.read())))
+        file = stack.enter_context(open_parquet(source))
         kept = kept_fields(file.schema_arrow, editor, table)
         fields = [file.schema_arrow.field(at) for at in kept]
         names = edit_names([field.name for field in fields], editor, table)
@@ -41,14 +41,20 @@ def _edit_batch(editor: Editor, table: str, kept: list[int], batch: tuple[pa.Tab
 
 def _batches(file: pq.ParquetFile, source: Source) -> Iterator[tuple[pa.Table, int]]:
     first_row = 0
-    with _reading(source):
+    with reading(source):
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
             yield pa.Table.from_batches([batch]), first_row
             first_row += batch.num_rows
 
 
+def open_parquet(source: Source) -> pq.ParquetFile:
+    """Its schema is at its end, so one that is not a plain file is read into memory."""
+    with reading(source):
+        return pq.ParquetFile(source.path or io.BytesIO(source.stream.read()))
+
+
 @contextmanager
-def _reading(source: Source) -> Iterator[None]:
+def reading(source: Source) -> Iterator[None]:
     try:
         yield
     except MemoryError:
@@ -62,9 +68,9 @@ def _reading(source: Source) -> Iterator[None]:
 def _edit_metadata(schema: pa.Schema, editor: Editor) -> dict[bytes, bytes]:
     """Writers put what they like here, such as who ran the export."""
     metadata = schema.metadata or {}
-    texts = [value.decode("utf-8", "surrogateescape") for value in metadata.values()]
+    texts = list(map(raw_text, metadata.values()))
     edited = editor.edit_text(texts, lambda _: 1, names=False)
-    return {key: text.encode("utf-8", "surrogateescape") for key, text in zip(metadata, edited, strict=True)}
+    return dict(zip(metadata, map(raw_bytes, edited), strict=True))
 
 
 def _codec(file: pq.ParquetFile) -> str:

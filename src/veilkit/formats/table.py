@@ -75,14 +75,18 @@ class Column(NamedTuple):
     """Its constraints may follow its data, as in pg_dump's output, or are not known at all."""
 
     @property
+    def title(self) -> str:
+        """Its name or, without one, its position."""
+        return self.name or f"#{self.position or 1}"
+
+    @property
     def label(self) -> str:
         """What reports and policies call it.
 
         >>> Column("customer", "email").label, Column("", "", position=3).label
         ('customer.email', '#3')
         """
-        name = self.name or f"#{self.position or 1}"
-        return f"{self.table}.{name}" if self.table else name
+        return f"{self.table}.{self.title}" if self.table else self.title
 
 
 class Batch(NamedTuple):

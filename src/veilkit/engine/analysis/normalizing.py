@@ -8,7 +8,7 @@ from typing import Any
 from veilkit.core.errors import InputError, PolicyError
 from veilkit.engine.defaults import default_veil
 from veilkit.formats.decoding import TextReader, read_text
-from veilkit.formats.memory import is_spark_frame
+from veilkit.formats.libraries import is_spark_frame, library_of
 from veilkit.formats.streams import PathLike, Source, open_source
 from veilkit.text.columns import texts_of
 from veilkit.text.steps import WORD_LISTS, Steps
@@ -39,7 +39,7 @@ def normalize(text: Any, **steps: Any) -> Any:
         with open_source(text) as source:
             return [tokens for batch in file_tokens(source, tokenizer) for tokens in batch]
     documents = list(column_tokens(text, tokenizer))
-    library = type(text).__module__.partition(".")[0]
+    library = library_of(text)
     if library == "pandas":
         import pandas as pd
 

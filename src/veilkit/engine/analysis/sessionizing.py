@@ -12,7 +12,7 @@ from veilkit.engine.analysis.log_privacy import Masking, Unmasked
 from veilkit.engine.defaults import default_veil
 from veilkit.engine.veil import Veil
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.memory import is_spark_frame
+from veilkit.formats.libraries import is_spark_frame
 from veilkit.formats.streams import Progress
 from veilkit.formats.tabular import ReadOptions, as_table, like
 from veilkit.maskers.keys import Keys

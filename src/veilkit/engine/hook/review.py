@@ -1,13 +1,13 @@
 """Which findings are worth stopping a commit for."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
 from veilkit.core.finding import Finding
-from veilkit.core.hit import Hit
+from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.examples import is_example
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
@@ -136,10 +136,7 @@ class HookReview:
 
 def is_toy_fixture(hits: list[Hit]) -> bool:
     """A test's data file with a few names, logins or addresses, but no list or record of people."""
-    counts: Counter[str] = Counter()
-    for hit in hits:
-        if not hit.rule.startswith(_GUESSED_NAMES):
-            counts[hit.type] += hit.values
+    counts = count_by_type(hit for hit in hits if not hit.rule.startswith(_GUESSED_NAMES))
     contacts = counts.pop("EMAIL", 0) + counts.pop("ADDRESS", 0)
     if contacts >= TABLE_ROWS or (contacts and "PERSON" in counts):
         return False

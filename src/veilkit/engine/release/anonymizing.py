@@ -19,7 +19,7 @@ from veilkit.core.codes import Codes, group_codes
 from veilkit.core.errors import InputError, OutputError
 from veilkit.engine.release.exposure import Exposure, Names, Orders
 from veilkit.engine.release.other_columns import screen
-from veilkit.formats.memory import is_spark_frame
+from veilkit.formats.libraries import is_spark_frame
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Layout, like, to_pandas, write_table
 

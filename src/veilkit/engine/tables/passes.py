@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from veilkit.core.errors import InputError, OutputError
-from veilkit.core.hit import Hit
+from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.scanner import Scanner
 from veilkit.engine.plain_text import mask_text, scan_text
 from veilkit.engine.policy import Policy
@@ -55,10 +55,7 @@ class FilePass:
         return self.editor.planner.schema
 
     def counts(self) -> Counter[str]:
-        counts = self._text_counts.copy()
-        for hit in self.editor.tally.hits():
-            counts[hit.type] += hit.values
-        return counts
+        return self._text_counts + count_by_type(self.editor.tally.hits())
 
     def _edit_member(self, source: Source, sink: BinaryIO | None) -> None:
         if not is_opaque(source):

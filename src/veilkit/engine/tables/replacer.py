@@ -7,6 +7,7 @@ from typing import Any
 
 from veilkit.core.errors import OutputError
 from veilkit.core.finding import Finding
+from veilkit.core.splices import spliced
 from veilkit.engine.policy import Policy
 from veilkit.engine.splicing import Splicer
 from veilkit.engine.tables.fitting import TEXT_KINDS, as_text, fits
@@ -256,9 +257,4 @@ def padded(masker: Masker) -> Masker:
 
 
 def _splice(text: str, findings: list[Finding], replace: Callable[[str, str], str]) -> str:
-    pieces: list[str] = []
-    start = 0
-    for found in findings:
-        pieces += text[start : found.start], replace(text[found.start : found.end], found.type)
-        start = found.end
-    return "".join(pieces) + text[start:]
+    return spliced(text, ((f.start, f.end, replace(text[f.start : f.end], f.type)) for f in findings))

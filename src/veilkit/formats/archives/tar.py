@@ -9,6 +9,7 @@ from typing import BinaryIO, cast
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import unpacking
 from veilkit.formats.archives.members import Names, edit_member
+from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 
@@ -54,7 +55,7 @@ def _rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opt
         names = Names(editor)
         for member in archive:
             allowance.spend(member.size, 1)
-            if any("\udc80" <= char <= "\udcff" for char in member.name) and not options.encoding:
+            if STRAY_BYTE.search(member.name) and not options.encoding:
                 raise InputError("has a file name that is not UTF-8; pass its --encoding", source.name)
             # The owner's name and the extended attributes are left out.
             new = tarfile.TarInfo(names.mask(member.name))

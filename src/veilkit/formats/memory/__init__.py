@@ -2,26 +2,15 @@
 
 from typing import Any
 
+from veilkit.formats.libraries import library_of
 from veilkit.formats.table import Editor
-
-
-def libraries_of(data: object) -> set[str]:
-    """A library is recognised by its types' module, so that none is imported for another's sake."""
-    return {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
-
-
-def is_spark_frame(data: object) -> bool:
-    return "pyspark" in libraries_of(data) and hasattr(type(data), "mapInArrow")
 
 
 def rewrite_data(data: Any, editor: Editor) -> Any:
     if isinstance(data, bytes | bytearray):
         raise TypeError("bytes cannot be inspected: decode them first, or use mask_file")
-    libraries = libraries_of(data)
-    for library, rewrite in (("pandas", _pandas), ("polars", _polars), ("pyarrow", _arrow)):
-        if library in libraries:
-            return rewrite(data, editor)
-    return _objects(data, editor)
+    by_library = {"pandas": _pandas, "polars": _polars, "pyarrow": _arrow, None: _objects}
+    return by_library[library_of(data)](data, editor)
 
 
 def _objects(data: Any, editor: Editor) -> Any:

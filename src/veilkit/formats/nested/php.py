@@ -28,7 +28,7 @@ def edit_documents(
     texts: Sequence[str], editor: Editor, column: Column, line: Callable[[int], int]
 ) -> list[str]:
     """Edit cells that hold serialised arrays or objects. Their paths continue the name of their column."""
-    tree = Tree(editor, column.table, column.name or f"#{column.position or 1}")
+    tree = Tree(editor, column.table, column.title)
     documents = list(map(raw_bytes, texts))
     for row, document in enumerate(documents):
         _gather(document, row, tree)

@@ -54,7 +54,7 @@ def edit_documents(
     """Edit the XML that some cells hold. Its paths continue the name of their column."""
     # No document holds this character, and the parser takes it for the end of one.
     text = "\x1e".join(text.replace("\x1e", " ") for text in texts)
-    parser = _Parser(Tree(editor, column.table, column.name or f"#{column.position or 1}"), None, "\x1e")
+    parser = _Parser(Tree(editor, column.table, column.title), None, "\x1e")
     parser.line = lambda offset: line(text.count("\x1e", 0, parser.done + offset))
     edited = "".join(parser.edit([text])).split("\x1e")
     del parser.line  # it closes a cycle, which would keep the caller's whole batch alive

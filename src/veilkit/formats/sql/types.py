@@ -45,8 +45,7 @@ class Field(NamedTuple):
         """The field of something inside this one's cells or, with no name, of its cells of another type."""
         column = self.column._replace(kind=part_type.kind, width=part_type.width, maximum=part_type.maximum)
         if name:
-            outer = self.column.name or f"#{self.column.position or 1}"
-            column = column._replace(name=f"{outer}.{name}", unique=False, key=False, references=None)
+            column = column._replace(name=f"{column.title}.{name}", unique=False, key=False, references=None)
         return Field(column, part_type)
 
 

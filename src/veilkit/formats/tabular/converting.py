@@ -7,11 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from veilkit.core.errors import InputError
-
-
-def library_of(data: object) -> str | None:
-    libraries = {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
-    return next((name for name in ("pandas", "polars", "pyarrow") if name in libraries), None)
+from veilkit.formats.libraries import library_of
 
 
 def to_pandas(data: Any) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Parquet as a whole table, with its types kept."""
 
-import io
 from typing import BinaryIO
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from veilkit.core.errors import InputError
+from veilkit.formats.parquet import open_parquet, reading
 from veilkit.formats.streams import Source
 from veilkit.formats.tabular.converting import arrow_column, from_arrow
 from veilkit.formats.tabular.literals import literal_cells, without_blanks
@@ -17,15 +16,8 @@ from veilkit.formats.tabular.table import Layout, Table
 
 
 def read(source: Source, options: ReadOptions) -> Table:
-    try:
-        with pq.ParquetFile(source.path or io.BytesIO(source.stream.read())) as file:
-            table = file.read(use_threads=False)
-    except MemoryError:
-        raise
-    except (pa.ArrowException, OSError):
-        raise InputError(
-            "is not a whole Parquet file: cut short, damaged or encrypted", source.name
-        ) from None
+    with open_parquet(source) as file, reading(source):
+        table = file.read(use_threads=False)
     # pandas stores an index without a name under this one; it is no data.
     names = [name for name in table.column_names if not name.startswith("__index_level_")]
     return Table(from_arrow(table.select(names)), source.name, Layout("parquet"), options)
