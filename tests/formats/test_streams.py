@@ -4,7 +4,7 @@ import os
 import pytest
 
 from veilkit import InputError, OutputError
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import open_source
 
 DATA = os.urandom(50_000).hex().encode()

@@ -6,8 +6,8 @@ import gc
 from veilkit.cli.exposure_options import COLUMNS, add_exposure_options, assignment, exposure_of
 from veilkit.cli.table_options import add_output_option, comma_list
 from veilkit.core.messages import say
-from veilkit.formats.atomic import together
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import together
+from veilkit.formats.output.overwriting import refuse_overwriting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

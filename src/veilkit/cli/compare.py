@@ -15,8 +15,8 @@ from veilkit.cli.table_options import comma_list
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
-from veilkit.formats.atomic import together
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import together
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.report.progress import counting
 

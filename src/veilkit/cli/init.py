@@ -9,8 +9,8 @@ from veilkit.core.messages import say
 from veilkit.engine.files import FileOptions
 from veilkit.engine.tables.drafting import draft_policy
 from veilkit.engine.veil import Veil
-from veilkit.formats.atomic import open_sink
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, open_source
 
 

@@ -12,8 +12,8 @@ from veilkit.engine.files import Masked
 from veilkit.engine.hook.gate import Gate
 from veilkit.engine.hook.targets import Target
 from veilkit.engine.tables.tally import BINARY
+from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO
-from veilkit.formats.unfinished import marked_unfinished
 from veilkit.report.progress import progress_bar
 
 

@@ -12,8 +12,8 @@ from veilkit.core.messages import say
 from veilkit.core.wording import counted
 from veilkit.engine.analysis.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
 from veilkit.engine.veil import Veil
-from veilkit.formats.atomic import open_sink
 from veilkit.formats.compression import split_suffixes
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import STDIO, open_source
 from veilkit.report.progress import progress_bar
 from veilkit.text.steps import CHOICES, WORD_LISTS, Steps
@@ -70,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from veilkit.formats.overwriting import refuse_overwriting
+    from veilkit.formats.output.overwriting import refuse_overwriting
 
     suffix = split_suffixes(args.output)[0]
     if args.tfidf and suffix != ".npz":

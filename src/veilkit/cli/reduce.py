@@ -13,8 +13,8 @@ from veilkit.cli.reduce_options import (
 from veilkit.cli.table_options import add_output_option
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
-from veilkit.formats.atomic import open_sink, together
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import open_sink, together
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.report.progress import stage
 

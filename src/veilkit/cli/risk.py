@@ -3,8 +3,8 @@
 import argparse
 
 from veilkit.cli.exposure_options import add_exposure_options, exposure_of
-from veilkit.formats.atomic import together
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import together
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 
 

@@ -6,9 +6,9 @@ from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.core.errors import OutputError
 from veilkit.core.messages import say
 from veilkit.engine.veil import Veil
-from veilkit.formats.atomic import together
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import together
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.maskers.keys import Keys
 from veilkit.report.progress import progress_bar

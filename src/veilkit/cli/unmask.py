@@ -8,8 +8,8 @@ from veilkit.core.messages import say
 from veilkit.core.wording import counted
 from veilkit.engine.batch import routes
 from veilkit.engine.veil import Veil
+from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO
-from veilkit.formats.unfinished import marked_unfinished
 from veilkit.maskers.keys import Keys
 
 

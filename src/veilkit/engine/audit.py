@@ -13,8 +13,8 @@ import veilkit
 from veilkit.core.errors import OutputError
 from veilkit.core.hit import Hit
 from veilkit.engine.policy import Policy
-from veilkit.formats.atomic import open_sink
-from veilkit.formats.overwriting import refuse_overwriting
+from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, PathLike
 
 AUDIT_VERSION = 1

@@ -15,9 +15,9 @@ from veilkit.detect.scanner import Scanner
 from veilkit.engine.plain_text import mask_text, scan_text
 from veilkit.engine.policy import Policy
 from veilkit.engine.splicing import Splicer
-from veilkit.formats.atomic import open_sink
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.registry import TEXT, check_target, format_name
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
 from veilkit.formats.table import Options

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import BinaryIO, cast
 
-from veilkit.formats.sealing import sealed_on_success
+from veilkit.formats.output.sealing import sealed_on_success
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _MODULES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}

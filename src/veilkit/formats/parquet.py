@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from veilkit.core.errors import InputError
 from veilkit.formats.memory.arrow import BATCH_ROWS, edit_names, edit_rows, kept_fields
-from veilkit.formats.sealing import sealed_on_success
+from veilkit.formats.output.sealing import sealed_on_success
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options, table_name

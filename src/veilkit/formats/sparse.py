@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from veilkit.core.errors import InputError
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike, open_source
 
 VERSION = 1

@@ -6,9 +6,9 @@ import os
 from collections import Counter
 
 from veilkit.core.errors import InputError
-from veilkit.formats.atomic import open_sink
 from veilkit.formats.decoding import read_text
 from veilkit.formats.delimited import Fields
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.hierarchy.tree import ROOT, Hierarchy
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from veilkit.core.errors import InputError, MethodError
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.reduce.attributes.genetic import GeneticSelection
 from veilkit.reduce.attributes.mdpa import MDPA

@@ -11,7 +11,7 @@ from matplotlib.font_manager import fontManager
 
 from veilkit.core.data import CORPORA
 from veilkit.core.errors import OutputError
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")

@@ -14,7 +14,7 @@ from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError
 from veilkit.engine.release.anonymizing import Job, Release
 from veilkit.engine.release.exposure import Exposure
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.report import html
 from veilkit.report.html import Html, section, tag

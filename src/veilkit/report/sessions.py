@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veilkit.core.wording import counted
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.weblog.log import SessionLog, Tally
 

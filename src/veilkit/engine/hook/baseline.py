@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from veilkit.core.errors import PolicyError
-from veilkit.formats.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink
 
 BASELINE_FILE = ".veilkit-baseline.json"
 BASELINE_VERSION = 1

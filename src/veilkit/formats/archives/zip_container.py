@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance, unpacking
-from veilkit.formats.sealing import sealed_on_success
+from veilkit.formats.output.sealing import sealed_on_success
 from veilkit.formats.streams import Source
 
 _ENCRYPTED = 0x1

@@ -7,8 +7,8 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from veilkit.formats.atomic import open_sink
-from veilkit.formats.sealing import sealed_on_success
+from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.sealing import sealed_on_success
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import delimited, json
 from veilkit.formats.tabular.converting import from_arrow

@@ -5,8 +5,8 @@ import os
 import pandas as pd
 
 from veilkit.core.errors import OutputError
-from veilkit.formats.atomic import open_sink
 from veilkit.formats.compression import split_suffixes
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import delimited, json, parquet, xlsx
 from veilkit.formats.tabular.table import Layout
