@@ -10,13 +10,14 @@ types:
            sjr, jbr, fzr, sqr, frdb, hzxm, khxm, ygxm, xsxm, lxrxm, zsxm, brxm, ysxm, jsr, czy, minit, mid name,
            sur name, christian name, other names, given, apellido, prenom, vorname, nachname, sobrenome, shou huo ren,
            shou jian ren, ji jian ren, fa huo ren, fu ze ren, jing ban ren, jing shou ren, shen qing ren, jian hu ren,
-           zhen shi ming, fang zhu, fang dong, hu zhu, che zhu, real nm, person in charge, contact man, 姓名, 姓,
+           zhen shi ming, fang zhu, fang dong, hu zhu, che zhu, real nm, person in charge, contact man, initials,
+           姓名, 姓,
            姓名拼音, 法人, 法人代表, 称呼, 尊称]
   PHONE: [mob, phn, phno, telno, cellphone, mobilephone, handphone, tele, telefon, telefono, dh, yddh, gddh, bgdh,
           jtdh, sjhm, dhhm, lxfs, shou ji hao ma, dian hua hao ma, caller, callee, called number, calling number,
           mobil, mobi, moblie, phon, telphone, telephon, tphone, hotline, contact num, cont no, hp no, no hp, telp,
           celular, gsm, lian xi fang shi, chuan zhen, zuo ji, lxrsj, lxsj, mob no, ph no, contact way, cnumber,
-          pnumber, 号码, 手机号, 热线, 联系号码]
+          pnumber, from number, to number, ani, dnis, 号码, 手机号, 热线, 联系号码]
   EMAIL: [mail from, reply to, email id, mail id, mailbox, mailto, dzyx, dzyj, yxdz, dian zi you xiang, emial, eamil,
           gmail, correo, courriel, you jian, email add, email 地址, 邮件]
   ADDRESS: [address, addr, adr, street, street name, street number, house number, house no, apartment, apt, domicile,
@@ -27,7 +28,8 @@ types:
   CN_ID: [idcard, id card code, sfzjh, sfzjhm, gmsfhm, shen fen zheng hao, shen fen zheng hao ma, id card id,
           identity code, shen fen zheng id, sfid]
   BANK_CARD: [pan, ccn, yhzh, skzh, fkzh, yhk, yin hang ka, yin hang ka hao, bank no, bank acct, acc no, acc num,
-              acc number, account num, ac no, accno, ka hao, bank num, cc no, 对公账号, 开户账号]
+              acc number, account num, ac no, accno, ka hao, bank num, cc no,
+              beneficiary account, payee account, payer account, from account, to account, 对公账号, 开户账号]
   ID_NUMBER: [identity no, credentials no, credential no, travel doc no, travel document number, id doc no, dl no,
               dl num, dl number, visa no, visa number, permit no, permit number, ni, jszh, tax no, tax number,
               taxpayer id, nic, cnic, nric, nid, nin, dni, cpf, curp, bvn, nik, ktp, pesel, bsn, aadhar, adhar, adhaar,
@@ -35,33 +37,40 @@ types:
               zheng jian hao ma, jia shi zheng, sbkh, ss no, ss num, ss number, id code, cert num, 社会保障号,
               社会保障号码]
   BIRTH_DATE: [dob date, birth dt, birth time, date birth, born on, born at, bdate, birthdt, csny, chu sheng ri qi,
-               birth of date, brithday, birthdata, fecha nacimiento, chu sheng nian yue, born date, bod]
+               birth of date, brithday, birthdata, fecha nacimiento, chu sheng nian yue, born date, bod,
+               brth dt, brth date, bth dt, dt of birth, were you born]
   IP: [remote host, ip v4, ip v6, ipaddress, inet, last ip, reg ip, login ip, user ip]
   LICENSE_PLATE: [plate, car no, car number, vehicle no, vehicle number, cphm, hphm, che pai hao, che pai hao ma, rego,
                   vehicle reg no, car num, 车号]
   ACCOUNT: [username, user login, login, logon, nick, nickname, nicename, handle, screen name, login account,
             user account, logon id, linkedin url, facebook url, twitter url, instagram url, github url, twitter,
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
-            yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao, 网名, 花名, 账户名, 会员名,
+            yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao,
+            author url, user url, profile url, personal url, upi id, vpa,
+            google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 网名, 花名, 账户名, 会员名,
             支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
            secret answer, password hint, password answer, recovery code, backup code, reset code, reset key,
            activation key, activation code, auth code, verify code, sms code, totp, cookie, jwt, session data,
            access code, security stamp, user pass, admin pass, login pass, pword, passw, pasword, passward, psd,
-           contrasena, senha, passwort, dlmm, yhmm, security ans, upass, login key, pwd, mi ma, 盐, 盐值, 密保答案,
+           contrasena, senha, passwort, dlmm, yhmm, security ans, upass, login key, pwd,
+           otp seed, otp key, totp seed, totp key, mfa key, mfa seed, two factor key, seed phrase,
+           mi ma, 盐, 盐值, 密保答案,
            密保]
   DEVICE_ID: [device no, device number, device sn, device serial, device uuid, device fingerprint, device identifier,
-              gaid, 设备序列号, 设备标识, 设备唯一标识]
+              gaid, 车架, 设备序列号, 设备标识, 设备唯一标识]
   RECORD_ID: [library card, loyalty card, member card, subscriber id, mrn id, ssn last, engine no,
               medical record number, chart no, chart number, inpatient no, outpatient no, admission no, insurance no,
               insurance number, insurance id, license number, license no, licence number, licence no, badge no,
               badge number, staff no, staff number, emp no, job no, job number, work no, stu no, roll no, roll number,
               membership no, membership number, member no, member number, loyalty number, voter id, npi, tin, sin,
               aadhaar, xh, gh, zkzh, ksh, ybkh, blh, zyh, mzh, xue hao, gong hao, roll id, enrollment no, enrolment no,
-              matric no, matriculation number, admission number, frequent flyer, grbh, 发动机号, 就诊号, 体检号, 考号,
+              matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash, wallet address, card fingerprint,
+             
+              发动机号, 就诊号, 体检号, 考号,
               患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号, 会员卡号, 学籍号, 考生号, 公积金账号,
               执业证号, 资格证号, 个人编号]
-  POSTCODE: [zipcode, postcode, postal, zip cd, post cd, yzbm, yb, you zheng bian ma]
+  POSTCODE: [zipcode, postcode, postal, zip cd, post cd, pstl cd, pstl code, postal cd, yzbm, yb, you zheng bian ma]
   COORDINATE: [latitude, longitude, lat, lng, lon, lat lng, lat lon, lng lat, gps, coordinate, coord, geolocation,
                jing du, wei du, 经度, 纬度, 经纬度, 坐标]
 
@@ -128,6 +137,8 @@ things: [oauth client, api client, card, plant, animal, wine, food, race, match,
          flower, crop, tour, trip, festival, series, episode, edition, collection, specialty, speciality,
          specialization, specialisation, designation, qualification, semester, treatment, symptom, allergy, vaccine,
          amenity, tool, machine, software, platform, gateway, ledger, expense, privilege, authority, press, maker,
+         bookstore, supermarket, highschool, subgroup, subdivision, workstation, datacenter, marketplace, workplace,
+         mfr, mfg, dest, 厂牌, 始发, 起点, 终点, 宝贝,
          distributor, shang pin, chan pin, wu pin, pin pai, fen lei, lei bie, ke cheng, ban ji, zhuan ye, tu shu,
          yao pin, cai pin, she bei, xiang mu, huo dong, jing dian, jiu dian, dian pu, cang ku, gong si, qi ye, dan wei,
          gong ying shang, shang jia, yi yuan, ke shi, xue xiao, xue yuan, bu men, gang wei, zhi wei, cheng shi, di qu,
@@ -160,11 +171,13 @@ exceptions: [place of birth, country of birth, city of birth, file zip, base add
 weak: [ph, cell, mob, tele, caller, callee, dh, mail, mailbox, dz, adr, apt, residence, pan, acct, born, birth, mac,
        inet, plate, handle, login, logon, nc, pass, pw, sid, token, cookie, secret, credential, authorization,
        session id, tin, sin, xh, gh, xm, shr, sjr, yb, zip, postal, vin, line id, ni, subscriber id, hp no, gsm, nic,
-       nid, nin, nik, psd, road, given, rego, lxsj, dlm, add, flat, bod, id code, cnumber, pnumber, 号码, 邮件]
+       nid, nin, nik, psd, road, given, rego, lxsj, dlm, add, flat, bod, id code, cnumber, pnumber,
+       from number, to number, ani, dnis, beneficiary account, payee account, payer account, from account, to account,
+       vpa, 号码, 邮件]
 
 # A column named for one of these may hold an account's name rather than a person's.
 logins: [by, user, usr, account, author, owner, operator, creator, editor, modifier, updater, reviewer, approver, assignee,
-         reporter, requester, submitter, assigned to, man, 人, 员, 者, 用户]
+         reporter, requester, submitter, assigned to, sender, recipient, from, to, man, 人, 员, 者, 用户]
 
 # Numbers that pass for a phone, card or IP address only by chance.
 figures: [amount, amt, je, price, cost, total, subtotal, sum, balance, fee, tax, salary, revenue, quantity, qty, count,
@@ -183,7 +196,7 @@ numbered: [order, invoice, transaction, txn, trade, payment, refund, receipt, tr
 
 # What people write. The name model reads it in any table.
 prose: [note, remark, comment, memo, message, msg, feedback, review, complaint, reply, bio, biography, transcript,
-        instruction, bz, bei zhu, ping lun, liu yan, hui fu, 备注, 備註, 留言, 评论, 评价, 反馈, 意见, 附言]
+        narrative, narration, particulars, 用途, instruction, bz, bei zhu, ping lun, liu yan, hui fu, 备注, 備註, 留言, 评论, 评价, 反馈, 意见, 附言]
 
 # The name model reads these too, unless they describe a thing.
 descriptions: [description, desc, descr, detail, summary, content, body, text, title, subject, reason, intro,
@@ -194,7 +207,8 @@ descriptions: [description, desc, descr, detail, summary, content, body, text, t
 decorations: [value, val, text, txt, str, raw, plain, line, info, information, detail, data, list, json, full,
               formatted, normalized, normalised, canonical, lower, upper, old, new, bak, backup, primary, secondary,
               alt, main, home, work, office, personal, e, en, cn, zh, py, pinyin, kana, one, two, a, b, other, private,
-              business, current, permanent, present, alternate, optional, xin xi, 信息, 详情, 列表, 一, 二]
+              business, current, permanent, present, alternate, optional, xin xi, 信息, 详情, 列表, 一, 二,
+              ln, below, here, please, again, 是, 是什么, 是多少]
 
 # A personal value in one of these forms still identifies its owner.
 digests: [hash, hashed, md, sha, digest, enc, encrypted, cipher, 密文]
@@ -226,10 +240,10 @@ keys: [id, uuid, guid, ulid, oid, pk, fk]
 secret_kinds: [access, refresh, auth, api, client, app, reset, remember, session, user, push, bearer]
 
 # Two columns of these, side by side, hold the parts of a name.
-name_parts: [first, last, middle, given, family]
+name_parts: [first, last, middle, given, family, fn, ln, mi]
 
 # A postcode or coordinate belongs to whoever these belong to.
-places: [location, position, point, geometry, track, 位置, 定位, 轨迹]
+places: [location, position, point, geometry, track, survey, poll, form, trip, 位置, 定位, 轨迹]
 
 # Where something is on a disk or a network, whatever a comment calls its "address".
 links: [url, uri, link, href, src, path, website, homepage, redirect, endpoint, component, icon, logo, pic, picture,
@@ -247,10 +261,39 @@ documents: [card, licence, license, permit, visa, cert, certificate, identificat
 passwords: [pass, pw, mm, hash, clave]
 
 # These name someone to reach, or hold the number to reach them on.
-reachable: [contact, lian xi, contact info, contact information, contact detail, 联系, 联络]
+reachable: [contact, lian xi, contact info, contact information, contact detail, reach you, contact you, 联系, 联络]
 
 # People who may just as well be firms.
 parties: [customer, cust, client, tenant, payee, payer, seller, buyer, agent, lead, prospect, ke hu, 客户, 客戶]
 
 # An account of this name may be a ledger's.
 ledger_names: [account name, acct name, 账户名称]
+
+# Under one of these, even as `doc_id`, numbers that are no series are those of a person's papers.
+identity_papers: [document, doc, cert, certificate, licence, license, permit, visa, identity, identification, citizen,
+                  national, id card, zheng jian, 证件]
+
+# In a table that is named for a secret, these hold it.
+contents: [key, value, code, hash, digest]
+
+# In these tables, `from` and `to` are people.
+correspondence: [message, msg, chat, mail, email, sms, dm, conversation, 消息, 聊天]
+
+# Catalogues of published works, and the columns in which they credit those who made them.
+works: [book, film, movie, track, song, album, episode, 图书, 电影, 影片, 歌曲, 专辑]
+credits: [author, writer, composer, lyricist, songwriter, performer, singer, conductor, director, producer, cast, actor,
+          starring, translator, illustrator, 作者, 译者, 作曲, 作词, 歌手, 导演, 演员, 主演]
+
+# In a person's row, these are often made from their name.
+echoes: [slug, permalink, url, link, avatar, photo, picture, image, resume, cv, file, filename,
+         file name, path, dir, directory, folder, repr, 头像, 照片, 附件, 文件名, 主页]
+
+# A person's own site says who they are.
+sites: [website, web site, homepage, blog, 个人主页, 个人网站]
+
+# People name these after themselves.
+devices: [device name, computer name, machine name, 设备名, 计算机名]
+
+# Beside one of the first, one of the second holds a bank account's number.
+banking: [routing, aba, sort code, bsb, bic, swift, iban, ifsc, bank, 开户行, 银行, 户名]
+bank_accounts: [account, acct, acc, 账号, 帐号, 账户]

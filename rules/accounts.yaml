@@ -88,14 +88,14 @@ rules:
     trigger: '[/\\_=" -][A-Z][a-z]+[_.-][A-Z][a-z]+[\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z]+(?:[/?"_ ]|$)'
     pattern: |
       (?<![A-Za-z]) (?: [A-Z][a-z]{2,20}[_.-][A-Z][a-z]{1,20}(?=(?:[_-][\w-]{0,60})?\.{{document}})
-                      | (?<=/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$) )
+                      | (?<=/[a-z0-9_.-]{1,60}/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$) )
     validator: full_name
     score: 0.6
     examples:
       match:
         - {text: attached CV_Ana_Ruiz_2024.pdf, found: Ana_Ruiz}
         - {text: GET /hr/Ana%20Ruiz/payslip, found: Ana%20Ruiz}
-      no_match: [Annual_Report.pdf, /docs/Mark_Sheet/]
+      no_match: [Annual_Report.pdf, /docs/Mark_Sheet/, by Ruiz/Baker/Tom Baker]
 
   - id: account.logged
     type: ACCOUNT

@@ -70,6 +70,10 @@ class Scanner:
             return [found and review.sift(text, found) for text, found in zip(texts, results, strict=True)]
         return results
 
+    def tagged(self, texts: Sequence[str]) -> list[list[Finding]]:
+        """All that the tagger sees, even places and firms, which are not reported."""
+        return _find_folded([self._ner] if self._ner else [], texts)
+
     def reported(self, values: list[str], type: str) -> list[str]:
         """Of cells that are each wholly one value of `type`, those that nothing excuses."""
         if review := self._review:

@@ -17,7 +17,7 @@ def read_column(table, heading, typed):
     heading, _, comment = heading.partition("#")
     name, _, kind = heading.partition(":")
     kind = Kind(kind or "text") if typed else Kind.UNTYPED
-    return Column(table, name, kind, comment=comment.replace("~", " "))
+    return Column(table, name.replace("~", " "), kind, comment=comment.replace("~", " "))
 
 
 def edit(veil, table, lines, typed):
@@ -37,6 +37,9 @@ def mistakes(veil, table, lines, typed):
         if expected == "-":
             if old != new:
                 wrong.append(f"{table}.{name} was damaged: {verdict}")
+        elif expected == "?":
+            if set(old) & set(new):
+                wrong.append(f"{table}.{name} has cells left: {verdict}")
         elif not verdict or not verdict.type or expected not in ("*", verdict.type) or set(old) & set(new):
             wrong.append(f"{table}.{name} is not masked as {expected}: {verdict}, {set(old) & set(new)}")
     return wrong

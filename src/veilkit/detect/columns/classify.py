@@ -10,9 +10,12 @@ from veilkit.detect.columns.names import (
     Meaning,
     column_meaning,
     ends_in,
+    is_nameless,
+    is_of_works,
     may_number_a_person,
     meaning_in,
     mentions,
+    names_a_document,
     qualifier,
     refers_to_person,
     table_subject,
@@ -71,6 +74,7 @@ class Company(NamedTuple):
     has_login: bool = False
     has_traits: bool = False
     names_someone: bool = False
+    has_bank: bool = False
     reached: frozenset[tuple[str, ...]] = frozenset()
     """What stands before the names of its phones and e-mail addresses."""
 
@@ -84,10 +88,11 @@ class Company(NamedTuple):
             bool(types & _CONTACTS),
             any(map(refers_to_person, names))
             or any(m.role == "people" or m.owner == "person" for m in meanings),
-            sum(ends_in(name, "name_parts") for name in names) > 1,
+            sum(ends_in(name, "name_parts") and not _is_line(name) for name in names) > 1,
             bool(types & {"ACCOUNT", "EMAIL"}),
             has_traits or bool(types & {"BIRTH_DATE", "CN_ID"}),
             "PERSON" in types or any(m.role in ("names", "people") and m.owner == "person" for m in meanings),
+            any(mentions(name, "banking") for name in names),
             frozenset(qualifier(name) for name in names if column_meaning(name).type in ("PHONE", "EMAIL")),
         )
 
@@ -124,14 +129,21 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     if not sample.values:
         type_ = meaning.type if not meaning.weak and meaning.type not in PLACE_TYPES else None
         return Verdict(type_, "its name" if type_ else "no values yet", names=True)
-    if company.has_name_parts and ends_in(column.name, "name_parts"):
+    if company.has_name_parts and ends_in(column.name, "name_parts") and not _is_line(column.name):
         meaning = Meaning("type", "PERSON", weak=True)
     elif column_meaning(column.name).type == "PERSON" and (company.has_contacts or company.has_traits):
         meaning = column_meaning(column.name)  # a passenger's fname, though in `flights`
     elif _is_password(column, meaning, sample, subject, company):
         meaning = Meaning("type", "SECRET")
+    elif subject == "person" and ends_in(column.name, "sites") and not _is_party(column):
+        meaning = Meaning("type", "ACCOUNT", weak=True)
     elif _is_contact(column) and sample.share(values.LOOKS["PHONE"]) >= _MOST:
         meaning = Meaning("type", "PHONE")
+    elif not meaning.type and sample.share(values.POINT) >= _MOST:
+        meaning = Meaning("type", "COORDINATE")
+        subject = table_subject(column.table, of_place=True)
+    elif company.has_bank and ends_in(column.name, "bank_accounts") and sample.are_issued:
+        meaning = Meaning("type", "BANK_CARD")
 
     found, share = sample.commonest
     by_values = f"{share:.0%} of {len(sample.values)} sampled values"
@@ -146,6 +158,11 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     is_about_people = of_table == "person" or (not of_table and company.has_traits)
     if is_about_people and not (found and share >= 0.5) and _numbers_people(column, sample):
         return Verdict("RECORD_ID", "distinct long numbers, in a table of people")
+    if not (found and share >= _MOST):
+        if type_ := _type_by_shape(column, meaning, sample):
+            return Verdict(type_, "the shape of its values", mixed=True)
+        if (is_about_people or any(company[:3])) and names_a_document(column.name) and sample.are_issued:
+            return Verdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
     is_text = meaning.role == "prose" or (meaning.role == "descriptions" and subject != "thing")
     is_figure = meaning.role == "figures" or sample.share(values.FRACTION) >= 0.5
     if is_figure and not (found and share >= _MOST and sample.share(values.FIGURE) < _MOST):
@@ -159,16 +176,36 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     figures = sample.figure_lengths(_SOME) if by_chance else frozenset()
     if is_text:
         return Verdict(None, "its name: free text", names=True, prose=True)
+    if ends_in(column.name, "devices") or (
+        ends_in(column.name, "echoes") and subject != "thing" and (is_about_people or company.is_personal)
+    ):
+        return Verdict(None, "its name: it may repeat a person's", names=True, terse=True, figures=figures)
+    if meaning.role in ("names", "descriptions") and is_of_works(column.table):
+        return Verdict(None, "its name or table: labels", spared="ADDRESS")
     if meaning.role in ("labels", "things", "figures") or (subject == "thing" and meaning.role != "people"):
         sentences = meaning.role == "labels" and subject != "thing"
         return Verdict(None, "its name or table: labels", sentences=sentences, figures=figures)
     if sample.share(values.LINK) >= _MOST:
         return Verdict(None, "links")
+    if meaning.role in ("", "names") and subject != "person" and sample.are_places:
+        return Verdict(None, "names of places", sentences=True)
     is_impersonal = subject != "person" and not (company.is_personal or _is_party(column))
     if meaning.role == "names" and is_impersonal and sample.are_hardly_people:
         return Verdict(None, "names, but not of people", sentences=True, figures=figures)
     terse = meaning.role != "people" and sample.share(values.LABEL) >= 0.8
     return Verdict(None, "nothing in its name or first values", names=True, terse=terse, figures=figures)
+
+
+def _type_by_shape(column: Column, meaning: Meaning, sample: Sample) -> str | None:
+    """What no rule would find in one cell, and a whole column makes plain."""
+    if len(sample.values) >= _ENOUGH_VALUES and sample.share(values.RESIDENT_ID) >= _MOST:
+        return "CN_ID"
+    is_key = column.references or ends_in(column.name, "keys")
+    if meaning.role != "figures" and not is_key and sample.are_phones:
+        return "PHONE"
+    if is_nameless(column.name) and table_subject(column.table) != "thing":
+        return "BIRTH_DATE" if sample.are_birth_dates else "PERSON" if sample.are_name_parts else None
+    return None
 
 
 def _is_password(column: Column, meaning: Meaning, sample: Sample, subject: str, company: Company) -> bool:
@@ -183,6 +220,11 @@ def _is_password(column: Column, meaning: Meaning, sample: Sample, subject: str,
     if meaning.role == "figures":  # a commit has an author's address and a hash, too
         return subject == "person" and meaning.owner != "other"
     return subject == "person" or company.has_login
+
+
+def _is_line(name: str) -> bool:
+    """`addr_ln_2` is no last name."""
+    return mentions(name, "personal_tables") and ends_in(name, "decorations")
 
 
 def _is_contact(column: Column) -> bool:
@@ -210,8 +252,11 @@ def _bears_out(meaning: Meaning, column: Column, sample: Sample, subject: str, c
         return is_typed_in and type_ == "SECRET"
     if type_ in _WORDS_NOT_NUMBERS and sample.share(values.KEY) == 1:
         return is_typed_in and sample.share(values.NUMBER) == 1
-    if ends_in(column.name, "ledger_names") and not company.is_personal and subject != "person":
-        return sample.things < _MOST
+    if ends_in(column.name, "ledger_names"):
+        if sample.share(values.ORGANISATION) >= _SOME:
+            return False
+        if not company.is_personal and subject != "person":
+            return sample.things < _MOST
     if type_ == "BANK_CARD" and sample.share(values.SERIAL) == 1:
         return False
     if type_ in ("ADDRESS", "PHONE") and sample.share(values.LINK) >= _MOST:

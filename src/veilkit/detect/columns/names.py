@@ -28,9 +28,12 @@ _ROLES = ("names", "people", "prose", "figures", "descriptions", "labels", "thin
 _NUMBERS = ("no", "num", "number", "nbr", "号", "号码")
 _NUMBERINGS = (*_NUMBERS, "id", "code", "ref", "key", "编号", "编码")
 _NUMBERED_TYPES = ("PHONE", "ID_NUMBER", "RECORD_ID", "BANK_CARD", "LICENSE_PLATE")
+_DOCUMENT_TYPES = ("PASSPORT", "ID_NUMBER", "CN_ID", "HK_ID", "US_SSN", "US_ITIN", "UK_NINO", "UK_NHS")
+_PREPOSITIONS = ("with", "without", "including", "for", "in", "at", "on", "as", "if", "to", "used")
 _KEY_ENDINGS = ("id", "ids", "no", "key", "by")
 _ANYONES_NAME = ("fullname", "名字")
 _LEADING_TYPES = ("PHONE", "EMAIL", "ADDRESS")
+_MADE_UP = re.compile(r"[a-z]?|col|column|field|var|unnamed|列|字段")
 _TABLE_PREFIX = re.compile(r"^(tbl?|t$)")
 
 
@@ -92,6 +95,8 @@ def meaning_in(table: str, name: str) -> Meaning:
         return Meaning("names", owner="thing")  # in `films`, fname is no first name
     if meaning.type or not words or "." in name:
         return meaning
+    if own := _meaning_by_table(table, "".join(words)):
+        return own
     if len(words) > 1 and any(words[-1] in _singulars(word) for word in table_words):
         turned = _meaning((words[-1], *words[:-1]))  # in `voters`, email_voter
         if _subject(words[-1:]) == "person" and (turned.type or turned.role == "names"):
@@ -123,6 +128,37 @@ def meaning_in(table: str, name: str) -> Meaning:
     return meaning
 
 
+def _meaning_by_table(table: str, name: str) -> Meaning | None:
+    """Bare names that only their table explains: `api_tokens.key`, `messages.from`, `tracks.composer`."""
+    lists = _lists()
+    if name in lists["contents"] and column_meaning(table).type == "SECRET":
+        return Meaning("type", "SECRET", weak=name != "code")
+    if name in ("from", "to") and mentions(table, "correspondence"):
+        return Meaning("people")
+    if not lists["credits"].isdisjoint(_singulars(name)) and is_of_works(table):
+        return Meaning("labels", owner="thing")
+    return None
+
+
+def is_of_works(table: str) -> bool:
+    """True for a catalogue of books, films or music, whose titles and credits are published."""
+    stems = _without_endings(_words(table), _lists()["table_endings"])
+    return any(_ending(stem, _lists()["works"], glued=False) for stem, _ in stems)
+
+
+def names_a_document(name: str) -> bool:
+    """True for a document's name, even one that ends as a key's does.
+
+    >>> [names_a_document(name) for name in ("doc_id", "ssn_key", "citizen_code", "user_id", "document_type")]
+    [True, True, True, False, False]
+    """
+    words = _words(name.rpartition(".")[2])
+    stem = (_ending(words, _NUMBERINGS) or ("", words))[1]
+    if _ending(stem, _lists()["identity_papers"]):
+        return True
+    return bool(stem) and _meaning(stem).type in _DOCUMENT_TYPES
+
+
 def may_number_a_person(name: str) -> bool:
     """True for the name of a document, and for a number of nothing that we know.
 
@@ -136,6 +172,11 @@ def may_number_a_person(name: str) -> bool:
     if not before or _meaning(before).role or _ending(before, _lists()["numbered"]):
         return False
     return bool(number) or not (words[-1] in ordinary_words() or words[-1].endswith(_KEY_ENDINGS))
+
+
+def is_nameless(name: str) -> bool:
+    """True where there is no header, or one that a program made up: `c3`, `Unnamed: 3`, `列3`."""
+    return bool(_MADE_UP.fullmatch("".join(_words(name))))
 
 
 def is_field_name(text: str) -> bool:
@@ -169,10 +210,23 @@ def refers_to_person(name: str) -> bool:
 
 
 def _meaning(words: Words) -> Meaning:
+    meaning = _phrase_meaning(words)
+    joint = next((at for at in range(1, len(words) - 1) if words[at] in _PREPOSITIONS), 0)
+    if joint and not meaning.type:
+        # In "phone number with country code", what comes first says what it is.
+        first = _phrase_meaning(words[:joint])
+        if first.type or (first.role == "names" and not meaning.role):
+            return first._replace(weak=bool(first.type))
+    return meaning
+
+
+def _phrase_meaning(words: Words) -> Meaning:
     if "of" in words[1:-1]:
         head, owner = words[: words.index("of")], words[words.index("of") + 1 :]
         if head in (("no",), ("num",), ("number",)):
             return Meaning("figures")
+        if head and (inner := _meaning(head[:-1] + owner[:1] + head[-1:])).type == "BIRTH_DATE":
+            return inner  # "patient date of birth", whatever stands around it
         if head and (turned := _meaning(owner + head)).role:
             return turned
     plain = None
@@ -250,9 +304,16 @@ def _ending(words: Words, entries: Collection[str], glued: bool = True) -> tuple
         rest = "".join(words[position + 1 :])
         for cut in range(len(word) if glued and not rest else 1):
             for entry in _singulars(word[cut:] + rest):
-                if entry in entries and (not cut or (cut > 1 and _MAY_BE_GLUED.fullmatch(entry))):
+                if entry in entries and (not cut or (cut > 1 and _may_be_glued(entry, word))):
                     return entry, (*words[:position], word[:cut]) if cut else words[:position]
     return None
+
+
+def _may_be_glued(entry: str, word: str) -> bool:
+    """A donation is no nation, nor a transaction an action: as things, their names would go unread."""
+    return bool(_MAY_BE_GLUED.fullmatch(entry)) and not (
+        entry in _lists()["things"] and word in ordinary_words()
+    )
 
 
 def _singulars(word: str) -> tuple[str, ...]:

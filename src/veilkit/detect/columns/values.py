@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from functools import cached_property
 from itertools import islice
 
@@ -10,6 +11,8 @@ from veilkit.core.finding import Finding
 from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import is_listed_name
+from veilkit.detect.validators.phones import in_service
 
 PLACEHOLDERS = frozenset(
     {
@@ -43,6 +46,9 @@ _MAX_VALUE_CHARS = 200
 _WHOLE = 0.75
 _PART = 0.45
 _MANY = 8
+_KEY_GAP = 1000
+_NEARLY_ALL = 0.9
+_LIFE_YEARS, _GENERATION_YEARS, _CHILDHOOD_YEARS = 110, 20, 10
 _MOST_THINGS = 0.6
 _FEW_PEOPLE = 0.1
 SURE = 0.9
@@ -68,12 +74,17 @@ IDENTIFIER = re.compile(
     r"(?=(\D*\d){5})[A-Z\d][A-Z\d ./-]{5,24}"
 )
 """The number of a document, and not a date, a Unix time or an amount."""
+RESIDENT_ID = re.compile(r"[1-68][0-7]\d{4}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx]")
+"""Whatever its check digit: a whole column does not hold birth dates in that place by chance."""
+POINT = re.compile(r"(?i)(SRID=\d+;)?(POINT ?)?[(\[]?-?\d{1,3}\.\d{3,}[, ]+-?\d{1,3}\.\d{3,}[)\]]?")
 LOGIN = re.compile(r"[A-Za-z][\w.@-]{1,39}")
 NAME = re.compile(
     r"[\u3400-\u9fff]{2,3}|[\u3400-\u9fff]+[·•][\u3400-\u9fff·•]+|[A-ZÀ-Þ][^\W\d]*([ ,.'’-]+[^\W\d]+){0,3}\.?"
 )
 ORGANISATION = re.compile(
-    r"(?i).*(公司|集团|中心|..[厂店部局院所社校]|银行|\b(inc|ltd|llc|corp|co|gmbh|plc|group|company|holdings)\.?)"
+    r"(?i).*(公司|集团|中心|..[厂店部局院所社校]|银行"
+    r"|\b(inc|ltd|limited|ll[cp]|corp|corporation|co|gmbh|plc|pty|s\.?r\.?l|group|company|holdings|partners)\.?"
+    r"| (?-i:AG|AB|KG|Oy|[SBN]\.?[AV]\.?))"
 )
 
 
@@ -100,6 +111,9 @@ LOOKS = {
     }.items()
 }
 _LONG_CHINESE = re.compile(r"[\u3400-\u9fff（）()]{5,}")
+_NOT_DIGITS = re.compile(r"[^0-9]+")
+_BARE_PHONE = re.compile(r"[02-9][0-9]{9,12}|1[0-9]{10}")
+_DAY = re.compile(r"((?:19|20)\d\d)[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]((?:19|20)\d\d)")
 _TRIAL = re.compile(r"(?i)test|demo|sample|dummy|测试")
 
 
@@ -151,6 +165,47 @@ class Sample:
     def are_hardly_people(self) -> bool:
         """So few of so many pass for a person that they do by chance."""
         return len(self.values) >= _MANY and self.people(is_likely=False) <= 2 * _FEW_PEOPLE
+
+    @property
+    def are_issued(self) -> bool:
+        """Numbers that came from outside: keys that a database made rise row by row, or lie close."""
+        if self.repeats or self.share(IDENTIFIER) < 0.5:
+            return False
+        numbers = [int(digits) for value in self.values if (digits := _NOT_DIGITS.sub("", value)[:30])]
+        return numbers != sorted(numbers) and max(numbers) - min(numbers) > _KEY_GAP * len(numbers)
+
+    @property
+    def are_phones(self) -> bool:
+        """One number in three is in service by chance; not so nearly all, in several areas and no order."""
+        if len(self.values) < _MANY or self.share(_BARE_PHONE) < _NEARLY_ALL:
+            return False
+        numbers = list(filter(_BARE_PHONE.fullmatch, self.values))[: 5 * _MANY]
+        is_series = numbers == sorted(numbers) or len({number[:4] for number in numbers}) < 3
+        return not is_series and sum(map(in_service, numbers)) >= _NEARLY_ALL * len(numbers)
+
+    @property
+    def are_birth_dates(self) -> bool:
+        """Days in no order that span a generation, and are all long past."""
+        if len(self.values) < _MANY or self.share(_DAY) < _NEARLY_ALL:
+            return False
+        years = [int(day[1] or day[2]) for day in map(_DAY.fullmatch, self.values) if day]
+        ages = date.today().year - max(years), date.today().year - min(years)
+        is_spread = ages[1] - ages[0] >= _GENERATION_YEARS and years != sorted(years)
+        return is_spread and ages[0] >= _CHILDHOOD_YEARS and ages[1] <= _LIFE_YEARS
+
+    @property
+    def are_name_parts(self) -> bool:
+        """Lone given names or surnames, of which the tagger is seldom sure."""
+        listed = sum(value[0].isupper() and is_listed_name(value) for value in self.values)
+        return len(self.values) >= _MANY and listed >= len(self.values) / 2 and not self.are_places
+
+    @cached_property
+    def are_places(self) -> bool:
+        """Among so many towns, those that are named like people are towns too."""
+        if len(self.values) < _MANY or self.share(LABEL) < _NEARLY_ALL:
+            return False
+        types = Counter(found[0].type for found in self._scanner.tagged(self.values) if found)
+        return types["LOCATION"] >= max(len(self.values) / 3, types["PERSON"])
 
     def figure_lengths(self, least_share: float) -> frozenset[int]:
         """The lengths that this column's numbers commonly have."""

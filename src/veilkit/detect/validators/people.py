@@ -44,6 +44,10 @@ def full_name(value: str) -> bool:
     return first in _given_names() and (last in _names()["en_surnames"] or not _is_ordinary(last))
 
 
+def is_listed_name(word: str) -> bool:
+    return word.lower() in _given_names() or word.lower() in _names()["en_surnames"]
+
+
 def _is_ordinary(word: str) -> bool:
     from veilkit.detect.ner.homonyms import ordinary_words  # which itself needs the rules
 

@@ -12,6 +12,13 @@ def north_american(value: str) -> bool:
     return _fits_plan(value, "US", assigned=True)
 
 
+def in_service(digits: str) -> bool:
+    """Bare digits in a range that is given out: North American, a UK mobile, or with a country code."""
+    if len(digits) == 10 or digits.startswith("07"):
+        return _fits_plan(digits, "GB" if digits[0] == "0" else "US", assigned=True)
+    return _fits_plan(f"+{digits}", None, assigned=True)
+
+
 def uk(value: str) -> bool:
     return _fits_plan(value, "GB", assigned=False)
 
