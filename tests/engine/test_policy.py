@@ -2,8 +2,12 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from veilkit import PolicyError, Veil
+from veilkit.engine.policy import _KEYS, Policy
+from veilkit.maskers import Context
 
 TEXT = "电话13800138000 ana@fernway.org 10.1.2.3 13900139000"
 
@@ -68,3 +72,24 @@ def test_a_veil_survives_pickling_and_threads():
     expected = list(map(veil.mask, texts))
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(pickle.loads(pickle.dumps(veil)).mask, texts)) == expected
+
+
+_WORDS = st.sampled_from(
+    "maskers types thresholds rules skip_rules dictionaries allow ner columns binary version use type words "  # noqa: SIM905
+    "only enable default PHONE tag band keep_ends head edges size person optional backend id pattern".split()
+)
+_VALUES = st.recursive(
+    _WORDS | st.sampled_from([None, True, 0, -1, 0.5, "", "("]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_WORDS, inner, max_size=3),
+)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from([key for key in _KEYS if key not in ("packs", "detectors")]), _VALUES)
+def test_any_policy_is_refused_or_works(key, value):
+    try:
+        policy = Policy({key: value})
+    except PolicyError as error:
+        assert error.source == "the policy"
+    else:
+        assert isinstance(policy.masker("PHONE")("13800138000", Context("PHONE", {})), str)

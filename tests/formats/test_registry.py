@@ -1,6 +1,8 @@
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from veilkit import InputError, OutputError
 from veilkit.formats import registry
@@ -73,3 +75,11 @@ def test_an_output_may_not_be_named_as_another_format():
     registry.check_target("sql", "out.txt")
     with pytest.raises(OutputError, match="masking keeps the format"):
         registry.check_target("csv", "out.parquet")
+
+
+@given(
+    st.lists(st.sampled_from([*'a1 ,;\t|"\n\r{}[]:<\0é', "<?xml ", "insert into t values ("])).map("".join)
+)
+def test_what_a_text_is_taken_for_does_not_depend_on_its_encoding(text):
+    marked = ("utf-8-sig", "utf-16", "utf-32")
+    assert {name_of(text.encode(encoding)) for encoding in marked} == {name_of(text.encode())}

@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from veilkit import Veil
 from veilkit.core.errors import InputError, OutputError
@@ -113,3 +115,24 @@ def test_a_broken_check_is_an_error_that_names_it(tmp_path):
     )
     with pytest.raises(OutputError, match="CHECK"):
         masked(path)
+
+
+@settings(max_examples=50)
+@given(
+    st.lists(
+        st.sampled_from(["", "TEXT", "INTEGER", "REAL", "DATE", "VARCHAR(3)", "NUMERIC"]),
+        min_size=2,
+        max_size=2,
+    ),
+    st.lists(
+        st.tuples(*[st.sampled_from([None, 0, -7, 2**63 - 1, 1.5, 1e300, "", "007", "it's", "字"])] * 2)
+    ),
+)
+def test_cells_without_personal_data_keep_their_values_and_storage_classes(tmp_path_factory, types, rows):
+    old = make(
+        tmp_path_factory.mktemp("db") / "in.db", f"CREATE TABLE t (size {types[0]}, colour {types[1]})"
+    )
+    with closing(sqlite3.connect(old)) as database, database:
+        database.executemany("INSERT INTO t VALUES (?, ?)", rows)
+    everything = "SELECT rowid, *, typeof(size), typeof(colour) FROM t"
+    assert query(masked(old), everything) == query(old, everything)

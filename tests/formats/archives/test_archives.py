@@ -5,6 +5,8 @@ import zipfile
 from hashlib import sha256
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from veilkit import Veil
 from veilkit.core.errors import InputError
@@ -149,3 +151,17 @@ def test_nesting_is_limited(mask):
         data = zipped({name: data})
     with pytest.raises(InputError, match="inside more than"):
         mask("a.zip", data)
+
+
+_NAME_PARTS = ["13800138000", "13900139000", "PHONE", "-2", "-3", "_", "call "]
+
+
+@given(st.lists(st.lists(st.sampled_from(_NAME_PARTS), min_size=1, max_size=2).map("".join), unique=True))
+@example(["13800138000", "PHONE"])
+def test_members_keep_names_of_their_own(tmp_path_factory, stems):
+    old, new = (tmp_path_factory.getbasetemp() / name for name in ("names.zip", "masked.zip"))
+    old.write_bytes(zipped({f"{stem}.txt": f"member {number}" for number, stem in enumerate(stems)}))
+    veil.mask_file(old, new)
+    members = unzipped(new.read_bytes())
+    assert list(members.values()) == [f"member {number}".encode() for number in range(len(stems))]
+    assert len({name.lower() for name in members}) == len(stems)

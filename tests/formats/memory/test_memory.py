@@ -9,6 +9,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from veilkit import InputError, Veil
 from veilkit.formats.memory import arrow
@@ -166,3 +168,51 @@ def test_polars():
 def test_a_dropped_column_is_left_out(make):
     masked = Veil({"columns": {"b": "drop"}}, KEY, ner=False).mask(make({"a": [1], "b": [2]}))
     assert str(masked) == str(make({"a": [1]}))
+
+
+def nests(leaves):
+    def containers(inner):
+        keys = st.sampled_from(["a", "b.c", "", "*", "键"])
+        return (
+            st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(keys, inner, max_size=3)
+        )
+
+    return containers(st.recursive(leaves, containers, max_leaves=8))
+
+
+@given(nests(st.sampled_from([f"call {PHONE} now", "fine", "", 7, 1.5, True, None, date(2024, 3, 1)])))
+def test_in_any_nest_of_objects_only_the_personal_value_changes(data):
+    before = repr(data)
+    assert repr(VEIL.mask(data)) == before.replace(PHONE, "<PHONE>")
+    assert repr(data) == before
+
+
+def arrow_cells(depth):
+    """A type, and a strategy for its cells."""
+    leaf = st.just((pa.string(), st.sampled_from([f"call {PHONE} now", "fine", None])))
+    if not depth:
+        return leaf
+
+    def around(inner):
+        kind, cell = inner
+        pairs = st.dictionaries(st.sampled_from(["x", "y"]), cell).map(lambda found: list(found.items()))
+        choices = [
+            (pa.list_(kind), st.lists(cell, max_size=2)),
+            (pa.large_list(kind), st.lists(cell, max_size=2)),
+            (pa.list_(kind, 2), st.lists(cell, min_size=2, max_size=2)),
+            (pa.struct({"x": kind}), st.fixed_dictionaries({"x": cell})),
+            (pa.map_(pa.string(), kind), pairs),
+        ]
+        return st.sampled_from([(outer, st.none() | cells) for outer, cells in choices])
+
+    return leaf | arrow_cells(depth - 1).flatmap(around)
+
+
+@settings(max_examples=150)
+@given(arrow_cells(3), st.data())
+def test_in_any_slice_of_a_nested_arrow_column_only_the_personal_value_changes(typed, data):
+    kind, cell = typed
+    column = pa.array(data.draw(st.lists(cell, min_size=1, max_size=4)), kind)[data.draw(st.integers(0, 1)) :]
+    masked = VEIL.mask(pa.table({"note": column}))["note"]
+    assert masked.type == kind
+    assert repr(masked.to_pylist()) == repr(column.to_pylist()).replace(PHONE, "<PHONE>")

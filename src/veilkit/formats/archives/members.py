@@ -42,6 +42,8 @@ class Names:
         self._editor = editor
         self._masked: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._given: set[str] = set()
+        """Those of the taken names that masking made."""
 
     def mask(self, path: str) -> str:
         return "".join(self._mask_part(part) for part in re.split(r"([/\\])", path))
@@ -56,7 +58,8 @@ class Names:
             stem, endings = part, ""
         spaced = stem.replace("_", " ")
         (new,) = self._editor.edit_text([spaced], lambda _: 1)
-        if new == spaced:
+        # An earlier member may have been given the very name that this one has.
+        if new == spaced and part.lower() not in self._given:
             new = stem
         else:
             # Windows allows none of these in a name.
@@ -65,6 +68,7 @@ class Names:
             while (new + endings).lower() in self._taken:
                 number = max(number + 1, len(self._taken))
                 new = f"{base}-{number}"
+            self._given.add((new + endings).lower())
         self._masked[part] = new + endings
         self._taken.add((new + endings).lower())
         return new + endings
