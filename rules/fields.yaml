@@ -123,13 +123,15 @@ rules:
       (?: "(?!{{organisation}}")(?P<value>[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ'’ ,.-]{1,60})"
         | (?<![\w'-]) (?!(?:From|To|Cc|Contact|Email|Ask|Dear|By|Copyright)[ ]|{{organisation}}[ ]<)
           (?P<value>{{capitalised}} {{more_capitalised}}{1,3})
-        | (?<!{{han}})(?P<value>{{chinese_name}})"? )
+        | (?<!{{han}})(?P<value>{{chinese_name}})"?
+        | (?P<value>(?:=\?[\w-]{1,20}\?[BbQq]\?[^?\s]{1,200}\?=[ ]?){1,4}(?<![ ]))"? )
       [ ]?<[\w.+'-]{1,64}@
     score: 0.7
     examples:
       match:
         - {text: 'From: "Ruiz, Ana" <ana@fernway.org>', found: "Ruiz, Ana"}
         - {text: "Contact Ana Ruiz <ana@fernway.org>", found: Ana Ruiz}
+        - {text: "From: =?UTF-8?B?5p6X55G2?= <lin@fernway.org>", found: "=?UTF-8?B?5p6X55G2?="}
       no_match: ["Fernway Support <help@fernway.org>"]
 
   - id: field.phone

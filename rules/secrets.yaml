@@ -177,6 +177,19 @@ rules:
         - {text: "CREATE USER app IDENTIFIED BY 'made up';", found: made up}
       no_match: [mysql -u app -p shop]
 
+  - id: secret.column_default
+    type: SECRET
+    description: Password or key that a table gives its new rows
+    trigger: "(?i:default)[ ]N?'[^']"
+    pattern: |
+      (?: (?i:passw(?:or)?d|pwd|(?<![a-z])pass|(?<![a-z])pin|secret|token|api_?key|mima)(?i:_?(?:hash|digest|salt))? | 密码 )
+      [`"\]]?[ ](?:[\w() ]{1,80}?[ ])?(?i:default)[ ]N?' (?P<value>(?![01]'|[01]$)(?:[^']|'(?![ ),;:]|$))+)
+    validator: literal
+    score: 0.7
+    examples:
+      match: [{text: "`password` varchar(64) NOT NULL DEFAULT 'MadeUp9',", found: MadeUp9}]
+      no_match: ["password text DEFAULT '',", "password_algorithm text DEFAULT 'bcrypt'", "has_password char DEFAULT '0'"]
+
   - id: secret.password_apart
     type: SECRET
     description: Password in the argument, cell or line after its label

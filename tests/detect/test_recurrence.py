@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from veilkit import Veil
 from veilkit.core.finding import Finding
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.recurrence import recurrences
@@ -69,3 +70,22 @@ def test_thousands_of_names():
     text = "，".join(names * 4)
     known = [Finding(4 * n, 4 * n + 3, "PERSON", 0.9, "test") for n in range(len(names))]
     assert len(merge_overlaps(recurrences(text, known))) == 3 * len(names)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "user=aruiz\nmail for ARuiz, not aruiz2 or aruizo",
+            "user=<ACCOUNT>\nmail for <ACCOUNT>, not aruiz2 or aruizo",
+        ),
+        ("password=MadeUp92\nargs: MadeUp92(String)", "password=<SECRET>\nargs: <SECRET>(String)"),
+        ("MRN: 00482910\n|00482910|100482910|", "MRN: <RECORD_ID>\n|<RECORD_ID>|100482910|"),
+        (
+            "user=frontend pin=4821\nfrontend took 4821 ms",
+            "user=<ACCOUNT> pin=<SECRET>\nfrontend took 4821 ms",
+        ),
+    ],
+)
+def test_a_value_that_a_label_announced_once_is_found_without_it(text, expected):
+    assert Veil().mask(text) == expected

@@ -46,3 +46,16 @@ def test_hipaa_cuts_typed_date_columns():
     )
     admitted, city, ethnicity = Veil("hipaa", ner=False).mask(table).iloc[0]
     assert (str(admitted.date()), city, ethnicity) == ("2024-01-01", "<LOCATION_1>", "n")
+
+
+@pytest.mark.parametrize("zone", [None, "America/New_York"])
+@pytest.mark.parametrize("as_objects", [False, True])
+def test_hipaa_cuts_the_time_of_day_and_a_pseudonym_keeps_it(zone, as_objects):
+    times = pd.Series(pd.to_datetime(["2024-01-01 23:30", "2024-12-05 10:30"]).tz_localize(zone))
+    table = pd.DataFrame({"born_at": times.astype(object) if as_objects else times})
+    assert set(Veil("hipaa", ner=False).mask(table.set_axis(["seen"], axis=1))["seen"]) == {
+        pd.Timestamp("2024-01-01", tz=zone)
+    }
+    moved = Veil(key=bytes(range(7, 250, 7)), ner=False).mask(table)["born_at"]
+    assert [time.minute for time in moved] == [30, 30]
+    assert set(moved).isdisjoint(times)

@@ -41,6 +41,7 @@ _SQL_STATEMENT = r"""(
 )"""
 _SQL_COMMENTS = r"(?:\s+|--[^\n]*|\#[^\n]*|\\\w[^\n]*|/\*.*?\*/;?)*+"
 _JSON_START = r'\s*(\[\s*)*(\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\{\s*\})|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*[,\]]'
+_MAIL_START = r"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?(?:MIME-Version|Content-Transfer-Encoding):"
 _COLUMN_NAME = r"[^\W\d][\w .#/()（）'%$-]{0,63}"
 _NOT_BLANK = re.compile(r"\S")
 _SNIFFED_LINES = 20
@@ -76,6 +77,8 @@ def text_format(head: bytes) -> str | None:
         return "json"
     if re.match(r"\s*<\?xml\s", text):
         return "xml"
+    if re.match(_MAIL_START, text):
+        return "mail"
     if re.search(f"^({_SQL_BANNER})", text[:512], re.MULTILINE) or re.match(
         _SQL_COMMENTS + _SQL_STATEMENT, text, re.IGNORECASE | re.VERBOSE | re.DOTALL
     ):

@@ -19,6 +19,7 @@ _MODULES = {
     "tsv": "delimited",
     "json": "nested.json",
     "jsonl": "nested.json",
+    "mail": "mail",
     "parquet": "parquet",
     "sql": "sql",
     "sqlite": "sqlite",
@@ -33,6 +34,7 @@ _BINARY = ("parquet", "sqlite", "xlsx", "zip", "tar")
 
 _SUFFIXES = {
     **{f".{name}": name for name in _MODULES},
+    **dict.fromkeys((".eml", ".mbox"), "mail"),
     **dict.fromkeys((".tab", ".psv"), "csv"),
     **dict.fromkeys((".ndjson", ".geojson", ".har", ".ipynb"), "json"),
     **dict.fromkeys((".pgsql", ".mysql", ".ddl"), "sql"),

@@ -51,3 +51,9 @@ def test_log_lines_that_differ_in_numbers_share_their_passages():
 @pytest.mark.parametrize("unit", ["a ", "a_b ", "a-", "/", "'", "张", " ", "a.", "1a"])
 def test_long_runs_come_through(unit):
     assert sum(map(len, split(unit * 100_000))) == len(unit) * 100_000
+
+
+def test_the_devices_in_a_user_agent_are_not_read():
+    text = "Mozilla/5.0 (Linux; U; Ann Lee Build/J9) from v1.2 (Tom Berg; sales)"
+    assert "Ann" not in "".join(passages(text))
+    assert "Tom Berg" in "".join(passages(text))

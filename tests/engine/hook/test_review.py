@@ -13,6 +13,7 @@ PASSING = {
     "model.py": 'SEED = 13907310042\nlogin(password="guest")\n',
     "notes.txt": "ana@example.com on 127.0.0.1 or 203.0.113.9, (206) 555-0148, 4111 1111 1111 1111\n",
     "users.csv": "id,email\n1,ana@example.com\n2,lin@shop.test\n",
+    "build.log": "reading /home/aruiz/shop/app.py\naruiz: see https://fernway.org/~tberg/\n",
     "allowed.log": "call 13907310042  # veilkit:allow\n",
     "tests/test_login.py": 'login(first_name="Ana", email="ana.ruiz@fernway.org", password="Made!Up9xyz")\n',
     "locales/en.json": '{"first_name": "First name", "password": "Choose one"}',

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from pyarrow import types
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.formats.memory.timestamps import ANY_TIME, DAY_CHARS
 from veilkit.formats.nested.paths import Gathered
 from veilkit.formats.table import Batch, Column, Editor, Kind
 
@@ -198,7 +199,8 @@ def _to_cells(array: pa.Array, kind: Kind) -> list[Any]:
             for value in array.to_pylist()
         ]
     if types.is_timestamp(array.type):
-        array = array.cast(pa.date32(), safe=False)
+        days = array.cast(pa.date32(), safe=False).cast(pa.string())
+        array = pc.binary_join_element_wise(days, ANY_TIME, "")
     if kind not in (Kind.TEXT, Kind.BINARY):
         array = array.cast(pa.large_string())
     cells: list[Any] = array.to_numpy(zero_copy_only=False).tolist()
@@ -216,12 +218,21 @@ def _from_cells(cells: list[Any], old: pa.Array, column: Column) -> pa.Array:
     try:
         texts = pa.array(cells, pa.large_string())
         if types.is_timestamp(kind):
-            # Moving by whole days keeps the time of day and the zone.
-            days = pc.subtract(texts.cast(pa.date32()), old.cast(pa.date32(), safe=False))
-            return pc.add(old, days).cast(kind)
+            return _timestamps(texts, old)
         if types.is_decimal(kind):
             return texts.cast(kind, safe=False)
         new = texts.cast(pa.date32()).cast(kind) if types.is_date(kind) else texts.cast(kind)
     except pa.ArrowInvalid:
         raise OutputError(f"column {column.label}: a replacement does not fit its type, {kind}") from None
     return pc.if_else(pc.is_nan(old), old, new) if types.is_floating(kind) else new
+
+
+def _timestamps(texts: pa.Array, old: pa.Array) -> pa.Array:
+    days = pc.utf8_slice_codeunits(texts, 0, DAY_CHARS).cast(pa.date32())
+    keeps_time = pc.ends_with(texts, ANY_TIME)
+    # Moving by whole days keeps the time of day and the zone.
+    moved = pc.add(old, pc.subtract(days, old.cast(pa.date32(), safe=False))).cast(old.type)
+    midnight = days.cast(pa.timestamp(old.type.unit))
+    if old.type.tz:
+        midnight = pc.assume_timezone(midnight, old.type.tz, ambiguous="earliest", nonexistent="latest")
+    return pc.if_else(keeps_time, moved, midnight)

@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 from collections.abc import Mapping
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from numbers import Integral, Real
@@ -11,6 +11,7 @@ from typing import Any
 from uuid import UUID
 
 from veilkit.core.errors import InputError
+from veilkit.formats.memory.timestamps import ANY_TIME, DAY_CHARS
 from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
 from veilkit.formats.table import MAX_DEPTH, Editor, Kind
 
@@ -143,7 +144,7 @@ def _as_cell(value: Any) -> tuple[Kind, str | bytes] | None:
     if isinstance(value, Real | Decimal):
         return Kind.DECIMAL, str(value)
     if isinstance(value, date):
-        return Kind.DATE, date.isoformat(value)
+        return Kind.DATE, date.isoformat(value) + ANY_TIME * isinstance(value, datetime)
     if isinstance(value, bytes | bytearray):
         return Kind.BINARY, bytes(value)
     return (Kind.UUID, str(value)) if isinstance(value, UUID) else None
@@ -164,7 +165,9 @@ def _like(old: Any, new: Any) -> Any:
         return new
     try:
         if isinstance(old, date):
-            day = date.fromisoformat(new)
+            day = date.fromisoformat(new[:DAY_CHARS])
+            if isinstance(old, datetime) and not new.endswith(ANY_TIME):
+                return type(old)(day.year, day.month, day.day, tzinfo=old.tzinfo)
             return old.replace(year=day.year, month=day.month, day=day.day)
         return type(old)(new)
     except (ValueError, ArithmeticError):

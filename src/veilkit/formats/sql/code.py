@@ -36,8 +36,8 @@ class Code:
 
     def __init__(self, window: Window, catalog: Catalog, editor: Editor) -> None:
         self._window, self._catalog, self._editor = window, catalog, editor
-        self._texts: dict[bool, list[tuple[Literal, SqlType]]] = {True: [], False: []}
-        """By whether people's names are looked for in them."""
+        self._texts: dict[bool, list[tuple[Literal, SqlType, str]]] = {True: [], False: []}
+        """By whether people's names are looked for in them. Each has its type, and what announces it."""
         self._cells: dict[str, Lanes] = {}
         self._statements = 0
 
@@ -55,10 +55,10 @@ class Code:
         literal = Literal(start, end, self._window.text[start:end], spell)
         self.add_text(literal, names=token.sort is Sort.COMMENT and not _BANNER.match(token.text))
 
-    def add_text(self, literal: Literal, names: bool, fitting: SqlType = types.TEXT) -> None:
+    def add_text(self, literal: Literal, names: bool, fitting: SqlType = types.TEXT, lead: str = "") -> None:
         if text := literal.as_text():
             if text.value.strip() and (not text.is_number or len(text.value) >= _SHORTEST_PERSONAL_NUMBER):
-                self._texts[names].append((text, fitting))
+                self._texts[names].append((text, fitting, lead))
         elif len(literal.value) > _LONGEST_BIT_MASK:
             self._add_cell(new_field("", "literal", types.BINARY), literal)
 
@@ -68,12 +68,12 @@ class Code:
         dialect: Dialect,
         table: Table | None = None,
         placed: Mapping[int, Field] = {},
-        defaults: Mapping[int, SqlType] = {},
+        defaults: Mapping[int, Field] = {},
     ) -> None:
         """A value that is assigned to a column, or compared with one, is a cell of that column.
 
         `table` is the one that the statement writes to, if known. `placed` and `defaults` give the
-        fields and types of literals by where they start.
+        fields of literals by where they start.
         """
         self._statements += 1
         verb = token_at(tokens, 0).word
@@ -97,8 +97,11 @@ class Code:
             if field and "CHECK" not in words:
                 cell_field, cell = place_literal(literal, field, dialect)
                 self._add_cell(cell_field, cell)
+            elif default := defaults.get(token.start):
+                # As a cell, 'unknown' would be given a pseudonym, and be the sample of its column.
+                self.add_text(literal, False, default.type, f"{default.column.name} DEFAULT '")
             else:
-                fitting = defaults.get(token.start) or self._cast_of(tokens, position, dialect)
+                fitting = self._cast_of(tokens, position, dialect)
                 is_remark = verb == "COMMENT" or "COMMENT" in (
                     t.word for t in tokens[max(position - 2, 0) : position]
                 )
@@ -126,15 +129,18 @@ class Code:
                 found.clear()
 
     def _edit_texts(
-        self, found: Sequence[tuple[Literal, SqlType]], names: bool, has_stray_bytes: bool
+        self, found: Sequence[tuple[Literal, SqlType, str]], names: bool, has_stray_bytes: bool
     ) -> None:
         def line(at: int) -> int:
             return self._window.line(found[at][0].start)
 
-        texts = [str(literal.value) for literal, _ in found]
+        texts = [lead + str(literal.value) for literal, _, lead in found]
         if has_stray_bytes:
             check_decoded(texts, line)
-        for (literal, fitting), new in zip(found, self._editor.edit_text(texts, line, names), strict=True):
+        for (literal, fitting, lead), text in zip(
+            found, self._editor.edit_text(texts, line, names), strict=True
+        ):
+            new = text.partition(" DEFAULT '")[2] if lead else text
             if new != literal.value:
                 fitted = "0" if literal.is_number else _fit(new, str(literal.value), fitting)
                 self._window.splices.append((literal.start, literal.end, literal.spell(fitted)))

@@ -36,8 +36,8 @@ class Definitions:
 
     def __init__(self, catalog: Catalog, dialect: Dialect, provisional: bool) -> None:
         self._catalog, self._dialect, self._provisional = catalog, dialect, provisional
-        self.defaults: dict[int, SqlType] = {}
-        """The type that a literal must fit, by where it starts."""
+        self.defaults: dict[int, Field] = {}
+        """The column whose default a literal is, by where it starts."""
 
     def apply(self, flat: Sequence[Token]) -> Table | None:
         """The table that a statement defined or changed, if any."""
@@ -157,7 +157,7 @@ class Definitions:
             case ["SET" | "DROP" as verb, "NOT", "NULL"]:
                 table.update(old.column.name, nullable=verb == "DROP")
             case ["SET", "DEFAULT", _]:
-                self.defaults[change[2].start] = old.type
+                self.defaults[change[2].start] = old
 
     def _add(self, table: Table, item: Sequence[Token]) -> None:
         if not self._is_constraint(item):
@@ -194,7 +194,7 @@ class Definitions:
             table.generated.add(name.lower())
         if "DEFAULT" in words:
             default = token_at(item, words.index("DEFAULT") + 1)
-            self.defaults[(default.inner[0] if default.inner else default).start] = field.type
+            self.defaults[(default.inner[0] if default.inner else default).start] = field
 
     def _is_constraint(self, item: Sequence[Token]) -> bool:
         """`key` and `index` are also good names for columns, except in MySQL."""

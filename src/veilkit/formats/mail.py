@@ -1,0 +1,208 @@
+"""E-mail, one message or an mbox of them, read through its encodings. What did not change keeps its bytes."""
+
+import base64
+import binascii
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterator
+from email.errors import MessageError
+from email.header import Header, decode_header
+from email.message import Message
+from email.parser import HeaderParser
+from mimetypes import guess_extension
+from typing import BinaryIO, NamedTuple
+
+from veilkit.core.errors import InputError
+from veilkit.formats.archives.limits import Allowance, unpacking
+from veilkit.formats.archives.members import Names, edit_member
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.streams import Source, as_source
+from veilkit.formats.table import MAX_DEPTH, Editor, Options
+
+_HEADER = re.compile(rb"(?:From |[!-9;-~]+:).*(?:\n[ \t].*)*\n?")
+_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[BbQq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[BbQq]\?[^?]*\?=)*")
+_FOLD = re.compile(r"\r?\n(?=[ \t])")
+_WIDE_WORDS = re.compile(r'(?<![^\s"])(?:[^\s"]*[^\0-\x7f][^\s"]*(?: +(?=[^\s"]*[^\0-\x7f]))?)+')
+_NAME_PARAMETERS = {b"content-type": "name", b"content-disposition": "filename"}
+_BETWEEN_TEXTS = "\n\0\n"
+
+
+class _Text(NamedTuple):
+    raw: bytes
+    text: str
+    spell: Callable[[str], bytes]
+
+
+def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
+    with unpacking(source) as allowance:
+        names, line = Names(editor), 1
+        for data in _messages(source):
+            edited = _Mail(source.name, line, editor, options, names, allowance, bool(sink)).edit(data)
+            if sink:
+                sink.write(edited)
+            line += data.count(b"\n")
+
+
+def _messages(source: Source) -> Iterator[bytes]:
+    is_mailbox = source.head.startswith(b"From ")
+    lines: list[bytes] = []
+    for line in source.stream:
+        if is_mailbox and lines and line.startswith(b"From ") and not lines[-1].strip():
+            yield b"".join(lines)
+            lines = []
+        lines.append(line)
+    yield b"".join(lines)
+
+
+class _Mail:
+    def __init__(
+        self,
+        name: str,
+        line: int,
+        editor: Editor,
+        options: Options,
+        names: Names,
+        allowance: Allowance,
+        writes: bool,
+    ) -> None:
+        self._name, self._line, self._editor, self._options = name, line, editor, options
+        self._names, self._allowance, self._writes = names, allowance, writes
+        self._line_end = b"\n"
+
+    def edit(self, data: bytes) -> bytes:
+        self._line_end = b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
+        pieces = list(self._pieces(data, 0))
+        olds = [piece.text for piece in pieces if isinstance(piece, _Text)]
+        # As one text, so that a name in a header is known in the body.
+        news = self._edit_texts([_BETWEEN_TEXTS.join(olds)])[0].split(_BETWEEN_TEXTS)
+        edited = iter(news if len(news) == len(olds) else self._edit_texts(olds))
+        return b"".join(
+            piece
+            if isinstance(piece, bytes)
+            else piece.raw
+            if (new := next(edited)) == piece.text
+            else piece.spell(new)
+            for piece in pieces
+        )
+
+    def _edit_texts(self, texts: list[str]) -> list[str]:
+        return self._editor.edit_text(texts, lambda _: self._line)
+
+    def _pieces(self, data: bytes, depth: int) -> Iterator[bytes | _Text]:
+        if depth > MAX_DEPTH:
+            raise self._error(f"has parts nested more than {MAX_DEPTH} levels deep")
+        headers, end = [], 0
+        while header := _HEADER.match(data, end):
+            headers.append(header[0])
+            end = header.end()
+        part = HeaderParser().parsestr(self._text(data[:end]).text)
+        name = self._unfolded(part.get_filename() or "")
+        yield from (self._header(header, part, name) for header in headers)
+        blank = next((blank for blank in (b"\r\n", b"\n") if data.startswith(blank, end)), b"")
+        yield blank
+        body = data[end + len(blank) :]
+        if part.get_content_maintype() == "multipart" and (boundary := part.get_boundary()):
+            yield from self._parts(body, boundary, depth)
+        elif part.get_content_maintype() == "message" and not _transfer_encoding(part):
+            yield from self._pieces(body, depth + 1)
+        else:
+            yield self._body(body, part, name)
+
+    def _parts(self, body: bytes, boundary: str, depth: int) -> Iterator[bytes | _Text]:
+        mark = re.escape(boundary.encode("ascii", "replace"))
+        pieces = re.split(rb"((?:\r?\n|^)--%s(?:--)?[ \t]*(?:\r?\n|\Z))" % mark, body)
+        yield self._text(pieces[0])
+        for delimiter, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+            yield delimiter
+            yield from self._pieces(piece, depth + 1)
+
+    def _header(self, raw: bytes, part: Message, name: str) -> bytes | _Text:
+        field = raw.partition(b":")[0].decode("latin-1")
+        ending = raw[len(raw.rstrip(b"\r\n")) :]
+        if parameter := _NAME_PARAMETERS.get(field.lower().encode("latin-1")):
+            # A boundary may look like anything, and must stay. Only a file's name is personal here.
+            if part.get_param(parameter, header=field) is None or (new := self._names.mask(name)) == name:
+                return raw
+            part.set_param(parameter, new, field, charset=None if new.isascii() else "utf-8")
+            return f"{field}: {part[field]}".encode("utf-8", "surrogateescape") + ending
+        _, text, encode = self._text(raw.removesuffix(ending))
+        if not _ENCODED_WORDS.search(text):
+            return _Text(raw, text, lambda new: encode(new) + ending)
+
+        def spell(new: str) -> bytes:
+            line_end = self._line_end.decode()
+            one_line = re.sub(r"[\r\n]+", " ", new)
+            encoded = _WIDE_WORDS.sub(
+                lambda words: Header(words[0], "utf-8").encode(linesep=line_end), one_line
+            )
+            return encoded.encode() + ending
+
+        return _Text(raw, self._unfolded(text), spell)
+
+    def _unfolded(self, header: str) -> str:
+        def decode(words: re.Match[str]) -> str:
+            try:
+                return "".join(self._text(data, charset).text for data, charset in decode_header(words[0]))
+            except MessageError:
+                raise self._error("has a header that is not valid Base64") from None
+
+        return _ENCODED_WORDS.sub(decode, _FOLD.sub("", header))
+
+    def _body(self, raw: bytes, part: Message, name: str) -> bytes | _Text:
+        encoding = _transfer_encoding(part)
+        content = (
+            binascii.a2b_qp(raw) if encoding == "quoted-printable" else self._base64(raw) if encoding else raw
+        )
+
+        def wrap(new: bytes) -> bytes:
+            if encoding == "base64":
+                lines = base64.encodebytes(new).rstrip().replace(b"\n", self._line_end)
+                return lines + raw[len(raw.rstrip()) :]
+            return binascii.b2a_qp(new, istext=part.get_content_maintype() == "text") if encoding else new
+
+        if not name and part.get_content_maintype() in ("text", "multipart"):
+            _, text, encode = self._text(content, part.get_content_charset())
+            return _Text(raw, text, lambda new: wrap(encode(new)))
+        name = name or f"attachment{guess_extension(part.get_content_type()) or ''}"
+        edited = io.BytesIO() if self._writes else None
+        edit_member(
+            io.BytesIO(content),
+            f"{self._name}/{self._names.mask(name)}",
+            edited,
+            self._editor,
+            self._allowance,
+        )
+        return raw if edited is None or edited.getvalue() == content else wrap(edited.getvalue())
+
+    def _base64(self, raw: bytes) -> bytes:
+        letters = b"".join(raw.split())
+        try:
+            return base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
+        except binascii.Error:
+            raise self._error("has a part that is not valid Base64") from None
+
+    def _text(self, data: bytes, charset: str | None = None) -> _Text:
+        if not charset and data.isascii():
+            return _Text(data, data.decode(), lambda new: new.encode())
+        reader = TextReader(
+            as_source(io.BytesIO(data), self._name), _codec(charset) or self._options.encoding
+        )
+        return _Text(data, "".join(reader), reader.encode)
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(f"the message that starts here {cause}", self._name, self._line)
+
+
+def _transfer_encoding(part: Message) -> str | None:
+    name = str(part.get("content-transfer-encoding", "")).strip().lower()
+    return name if name in ("base64", "quoted-printable") else None
+
+
+def _codec(charset: str | None) -> str | None:
+    """None where the bytes must tell."""
+    try:
+        name = codecs.lookup(charset or "ascii").name
+    except (LookupError, ValueError):
+        return None
+    return None if name == "ascii" else name

@@ -1,0 +1,101 @@
+import email
+import email.policy
+from email.message import EmailMessage
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from veilkit import InputError, Veil
+
+BODY = (
+    "请把退款打给收件人：林小瑶，" + "谢谢" * 9 + "电话13907310042。\nRenée's address is renee@fernway.org\n"
+)
+
+
+@pytest.fixture(scope="module")
+def veil():
+    return Veil(key=bytes(range(7, 250, 7)))
+
+
+def compose(body=BODY, cte="base64", charset="utf-8", policy=email.policy.SMTP):
+    message = EmailMessage(policy)
+    message["From"] = "林小瑶 <lin@fernway.org>"
+    message["Subject"] = "退款 13907310042 的进度"
+    message.set_content(body, charset=charset, cte=cte)
+    return message
+
+
+def masked(veil, folder, data, name="in.eml"):
+    (folder / name).write_bytes(data)
+    veil.mask_file(folder / name, folder / f"out-{name}")
+    return (folder / f"out-{name}").read_bytes()
+
+
+def parse(data):
+    return email.message_from_bytes(data, policy=email.policy.default)
+
+
+@pytest.mark.parametrize("name", ["in.eml", "in.txt"])
+@pytest.mark.parametrize("charset", ["utf-8", "gbk"])
+@pytest.mark.parametrize("cte", ["base64", "quoted-printable", "8bit"])
+def test_headers_and_bodies_are_read_through_their_encodings(veil, tmp_path, cte, charset, name):
+    result = parse(masked(veil, tmp_path, compose(cte=cte, charset=charset).as_bytes(), name))
+    assert result["Subject"] == "退款 <PHONE> 的进度"
+    assert dict(result.raw_items())["From"] == "<PERSON> <<EMAIL>>"
+    assert result.get_content().replace("\r", "") == veil.mask(BODY) != BODY
+
+
+def test_attachments_are_masked_in_their_own_format_or_emptied(veil, tmp_path):
+    message = compose()
+    message.add_attachment(b"id,phone\n1,13907310042\n", "text", "csv", filename="林小瑶 13907310042.csv")
+    message.add_attachment(b"%PDF-1.4 13907310042", "application", "pdf", filename="bill.pdf")
+    message.add_attachment(compose(cte="quoted-printable"))
+    message.set_boundary("_Part_13907310042")
+    table, bill, forwarded = parse(masked(veil, tmp_path, message.as_bytes())).iter_attachments()
+    assert table.get_filename() == "PERSON PHONE.csv"
+    assert table.get_content() == f"id,phone\n1,{veil.mask({'phone': '13907310042'})['phone']}\n"
+    assert bill.get_content() == b""
+    assert forwarded.get_content().get_content().replace("\r", "") == veil.mask(BODY)
+
+
+def test_each_message_of_a_mailbox_is_read_and_reported_on_its_line(veil, tmp_path):
+    one = (
+        b"From MAILER-DAEMON Mon Mar  9 10:15:32 2026\n"
+        + compose(policy=email.policy.default).as_bytes()
+        + b"\n"
+    )
+    first, second = masked(veil, tmp_path, one * 2, "in.mbox").split(b"From MAILER")[1:]
+    assert first == second
+    assert parse(second.partition(b"\n")[2]).get_content() == veil.mask(BODY)
+    assert sum(hit.values for hit in veil.scan_file(tmp_path / "in.mbox") if hit.type == "PHONE") == 4
+
+
+def test_a_part_that_cannot_be_decoded_is_an_error(veil, tmp_path):
+    with pytest.raises(InputError, match="not valid Base64"):
+        masked(veil, tmp_path, compose().as_bytes() + b"-- \r\ncall 13907310042\r\n")
+
+
+PIECES = [
+    *(b"\n", b"\r\n", b"--b\n", b"--b--\n", b" ", b"=\n", b"=41", b"QQ==", b"From ", b"x: =?utf-8?q?a?=\n"),
+    *(b"Content-Type: multipart/mixed; boundary=b\n", b"Content-Type: message/rfc822\n", b"x: =?x?b?Q?=\n"),
+    *(b"Content-Transfer-Encoding: base64\n", b"Content-Transfer-Encoding: quoted-printable\n"),
+    *(
+        b"Content-Type: text/plain; charset=hex\n",
+        b"Content-Disposition: inline; filename=a.log\n",
+        b"\xc3\xa9",
+    ),
+]
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map(b"".join))
+def test_a_message_with_nothing_to_mask_keeps_its_bytes_or_is_refused(tmp_path, data):
+    try:
+        result = masked(RULES_ONLY, tmp_path, data)
+    except InputError:
+        return
+    assert result == data
+
+
+RULES_ONLY = Veil(ner=False)
