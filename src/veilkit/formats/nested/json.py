@@ -13,6 +13,7 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
+from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.nested.feeding import BlockParser
 from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
@@ -49,8 +50,6 @@ _LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 _DECODER = json.JSONDecoder(parse_int=str)
 _NUMBERS = (Kind.INTEGER, Kind.DECIMAL)
 
-_Splice = tuple[int, int, str]
-
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     reader = TextReader(source, options.encoding)
@@ -85,7 +84,7 @@ def edit_documents(
     """Edit cells that hold valid JSON. Its paths continue the name of their column, and each is a row."""
     # No valid document holds this character, and the tokens pass over it as white space.
     between = "\x1e"
-    parser = _Parser(Tree(editor, column.table, column.name or f"#{column.position or 1}"), None)
+    parser = _Parser(Tree(editor, column.table, column.title), None)
     ends = list(accumulate(len(text) + 1 for text in texts))
     parser.line = lambda offset: line(bisect_right(ends, parser.done + offset))
     parser.splits_documents = False
@@ -141,7 +140,7 @@ class _Parser(BlockParser):
         """Otherwise each document is one row, however long."""
         self._wants_comma = False
         self._row = self._rows_done = self._dropping = 0
-        self._splices: list[_Splice] = []
+        self._splices: list[Splice] = []
         self._comments: list[tuple[int, int]] = []
 
     def edit(self, blocks: Iterable[str]) -> Iterator[str]:
@@ -247,16 +246,11 @@ class _Parser(BlockParser):
                 (*span, new.replace("*/", "* /")) for span, new in zip(comments, new_texts, strict=True)
             ]
 
-        pieces: list[str] = []
-        at = 0
-        for start, end, new in sorted(splices):
-            pieces += (text[at:start], new)
-            at = end
-        pieces.append(text[at : self._at])
+        edited = spliced(text, splices, self._at)
         self._forget_what_was_read()
         self._rows_done = self._row
         self._splices, self._comments = [], []
-        return "".join(pieces)
+        return edited
 
     def _error(self, cause: str) -> InputError:
         unread = self._text[self._at :]
