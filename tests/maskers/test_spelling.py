@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.core.checksums import compact
+from veilkit.maskers.spelling import relayout
 
 VALUES = [
     ("张三", "PERSON"),

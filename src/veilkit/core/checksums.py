@@ -4,8 +4,14 @@ from operator import mul
 
 USCC_ALPHABET = "0123456789ABCDEFGHJKLMNPQRTUWXY"
 
+_NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 _TW_LETTERS = "ABCDEFGHJKLMNPQRSTUVXYWZIO"
+
+
+def compact(text: str) -> str:
+    """ASCII letters and digits alone, in upper case."""
+    return text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC).decode().upper()
 
 
 def luhn_digit(body: str) -> str:

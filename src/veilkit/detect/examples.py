@@ -2,7 +2,7 @@
 
 import re
 
-from veilkit.detect.validators.spelling import compact
+from veilkit.core.checksums import compact
 from veilkit.text.folding import fold
 
 # RFC 2606 and RFC 6761.

@@ -14,6 +14,7 @@ from veilkit.core.errors import InputError
 from veilkit.core.finding import Detector
 from veilkit.core.plugins import load_plugin
 from veilkit.detect.dictionary import Dictionary
+from veilkit.detect.ner import BACKENDS, load_backend
 from veilkit.detect.rules.detector import RuleDetector
 from veilkit.detect.rules.packs import builtin_rules, read_pack, read_rule, read_type
 from veilkit.detect.rules.rule import Rule
@@ -42,7 +43,6 @@ _KEYS = (
 )
 _DETECTING_KEYS = ("rules", "packs", "dictionaries", "detectors", "thresholds")
 _LIST_KEYS = ("words", "files", "encoding", "case_sensitive")
-_NER_BACKENDS = ("builtin", "spacy", "huggingface")
 
 
 class Policy:
@@ -107,8 +107,6 @@ class Policy:
         """With `markers`, it also finds what would be taken for the start of an encrypted token."""
         tagger: Detector | None = None
         if ner and not self.ignored_types >= {"PERSON", *ON_REQUEST}:
-            from veilkit.detect.ner import load_backend
-
             tagger = load_backend(*self._ner)
         rules = RuleDetector(
             [rule for rule in self.rules if rule.type not in self._disabled], self.thresholds
@@ -169,7 +167,7 @@ class Policy:
 
     def _read_ner(self) -> tuple[str, str | None]:
         parts = self.settings["ner"].mapping(("backend", "model")) if "ner" in self.settings else {}
-        backend = parts["backend"].choice(_NER_BACKENDS, "back end") if "backend" in parts else "builtin"
+        backend = parts["backend"].choice(BACKENDS, "back end") if "backend" in parts else "builtin"
         return backend, parts["model"].text() if "model" in parts else None
 
 

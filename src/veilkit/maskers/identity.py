@@ -2,7 +2,8 @@
 
 import re
 
-from veilkit.maskers.spelling import compact, plain
+from veilkit.core.checksums import compact
+from veilkit.maskers.spelling import plain
 
 _CODES = frozenset(
     "BANK_CARD CN_ID CN_USCC HK_ID IBAN ID_NUMBER MAC PASSPORT TW_ID UK_NHS UK_NINO US_ITIN US_SSN".split()  # noqa: SIM905

@@ -9,9 +9,8 @@ from operator import itemgetter
 from veilkit.text.folding import fold
 
 may_be_disguised = re.compile(r"[%\\&\xa0\xad\u180e\u2000-\u2212\u3000\ufe63-\uff5e]").search
-_NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _SHAPE = bytes(
-    ord("-" if code in _NOT_ALPHANUMERIC else "a" if code >= ord("a") else "A") for code in range(256)
+    ord("-" if not bytes([code]).isalnum() else "a" if code >= ord("a") else "A") for code in range(256)
 )
 
 
@@ -21,11 +20,6 @@ def plain(value: str) -> str:
     '138 0013'
     """
     return fold(value).text if may_be_disguised(value) else value
-
-
-def compact(text: str) -> str:
-    """ASCII letters and digits alone, in upper case."""
-    return text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC).decode().upper()
 
 
 def relayout(characters: str, text: str) -> str:

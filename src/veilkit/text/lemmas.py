@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from importlib import import_module
-from typing import Any
 
 from veilkit.core.errors import PolicyError
+from veilkit.core.extras import import_extra, load_spacy
 from veilkit.text.word_lists import lemma_corrections
 
 InContext = Callable[[Iterable[list[str]]], Iterator[list[str]]]
@@ -38,9 +37,9 @@ def word_lemmatizer(name: str) -> Callable[[str], str]:
     if name == "simplemma":
         return lemmatize
     if name == "snowball":
-        stem: Callable[[str], str] = _extra("nltk.stem.snowball").EnglishStemmer().stem
+        stem: Callable[[str], str] = import_extra("nltk.stem.snowball", "nltk").EnglishStemmer().stem
         return stem
-    wordnet = _extra("nltk.corpus").wordnet
+    wordnet = import_extra("nltk.corpus", "nltk").wordnet
     try:
         wordnet.ensure_loaded()
     except LookupError:
@@ -58,18 +57,15 @@ def word_lemmatizer(name: str) -> Callable[[str], str]:
 @cache
 def spacy_lemmatizer(model: str) -> InContext:
     """spaCy tells "a meeting" from "are meeting", so it is given the words in their order."""
-    spacy = _extra("spacy")
-    try:
-        pipeline = spacy.load(model, exclude=["parser", "ner"])
-    except OSError:
-        raise PolicyError(f"spaCy cannot load {model}; run `python -m spacy download {model}`") from None
+    pipeline = load_spacy(model, exclude=("parser", "ner"))
+    doc = import_extra("spacy.tokens", "spacy").Doc
     if "lemmatizer" not in pipeline.pipe_names:
         raise PolicyError(f"the spaCy pipeline {model} has no lemmatizer")
 
     def lemmas(documents: Iterable[list[str]]) -> Iterator[list[str]]:
         # In stretches, as the tagger's memory grows with the length of what it is given.
         stretches = (
-            (spacy.tokens.Doc(pipeline.vocab, words[at : at + _SPACY_WORDS]), at + _SPACY_WORDS >= len(words))
+            (doc(pipeline.vocab, words[at : at + _SPACY_WORDS]), at + _SPACY_WORDS >= len(words))
             for words in documents
             for at in range(0, len(words) or 1, _SPACY_WORDS)
         )
@@ -90,11 +86,3 @@ def _tables() -> tuple[dict[str, str], Callable[[str], str | None], dict[str, st
 
     table = DefaultDictionaryFactory().get_dictionary("en")
     return lemma_corrections("forms"), table.get, lemma_corrections("spellings")
-
-
-def _extra(module: str) -> Any:
-    package = module.partition(".")[0]
-    try:
-        return import_module(module)
-    except ImportError:
-        raise PolicyError(f"these lemmas need {package}; run `pip install 'veilkit[{package}]'`") from None

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from veilkit.core.errors import PolicyError
+from veilkit.core.extras import import_extra
 from veilkit.detect.ner.external import Entity, ExternalDetector, Tag, type_of
 from veilkit.detect.ner.passages import LATIN
 
@@ -15,13 +16,8 @@ class HuggingFaceDetector(ExternalDetector):
     rule = "ner.huggingface"
 
     def _load(self) -> Tag:
-        try:
-            import torch  # noqa: F401  (transformers imports without it, and fails later)
-            import transformers
-        except ImportError:
-            raise PolicyError(
-                'the huggingface back end is not installed; run: pip install "veilkit[huggingface]"'
-            ) from None
+        import_extra("torch", "huggingface")  # transformers imports without it, and fails later
+        transformers = import_extra("transformers", "huggingface")
         try:
             pipeline = transformers.pipeline(
                 "token-classification", self._model, aggregation_strategy="simple"

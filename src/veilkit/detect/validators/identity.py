@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from veilkit.core import checksums
-from veilkit.detect.validators.spelling import compact
+from veilkit.core.checksums import compact
 
 _CN_ID = re.compile(r"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])\d{13}(?:\d\d[\dX])?")
 

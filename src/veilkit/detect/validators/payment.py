@@ -1,7 +1,7 @@
 """Cards and bank accounts."""
 
 from veilkit.core import checksums
-from veilkit.detect.validators.spelling import compact
+from veilkit.core.checksums import compact
 
 
 def luhn(value: str) -> bool:

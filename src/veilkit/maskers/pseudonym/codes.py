@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from veilkit.core import checksums
+from veilkit.core.checksums import compact
 from veilkit.maskers.pseudonym.layout import permute_characters
 from veilkit.maskers.pseudonym.permutation import Permutation
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.maskers.spelling import relayout
 
 
 class Code:

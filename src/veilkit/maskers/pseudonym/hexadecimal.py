@@ -2,8 +2,9 @@
 
 import re
 
+from veilkit.core.checksums import compact
 from veilkit.maskers.pseudonym.permutation import Permutation, walk
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.maskers.spelling import relayout
 
 _HEX = "[0-9a-f]"
 _is_written = re.compile(

@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 from string import ascii_lowercase, ascii_uppercase, digits
 from unicodedata import ucd_3_2_0
 
+from veilkit.core.checksums import compact
 from veilkit.maskers.pseudonym.permutation import Permutation
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.maskers.spelling import relayout
 
 _BLOCK = 128
 _HAN = range(0x4E00, 0x9FA6)

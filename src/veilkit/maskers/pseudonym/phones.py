@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from veilkit.core.checksums import compact
 from veilkit.maskers.frozen import frozen_table
 from veilkit.maskers.identity import MAINLAND_MOBILE, split_phone
 from veilkit.maskers.pseudonym.layout import permute_characters
 from veilkit.maskers.pseudonym.permutation import Permutation
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.maskers.spelling import relayout
 
 _is_mobile = re.compile(MAINLAND_MOBILE).fullmatch
 _WRITTEN = re.compile(

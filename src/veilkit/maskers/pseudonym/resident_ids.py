@@ -4,10 +4,10 @@ import re
 from calendar import monthrange
 from functools import cache
 
-from veilkit.core.checksums import cn_id_digit
+from veilkit.core.checksums import cn_id_digit, compact
 from veilkit.maskers.frozen import frozen_table
 from veilkit.maskers.pseudonym.permutation import Permutation
-from veilkit.maskers.spelling import compact, relayout
+from veilkit.maskers.spelling import relayout
 
 _is_compact = re.compile(r"[1-8][0-9]{5}(?:(?:18|19|20)[0-9]{9}[0-9X]|[0-9]{9})").fullmatch
 _is_written = re.compile(r"[0-9Xx -]{15,30}").fullmatch
