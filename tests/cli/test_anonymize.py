@@ -97,3 +97,16 @@ def test_a_column_name_sends_no_codes_to_the_terminal(command, arguments):
     result = command(*arguments.split())
     assert "\\x1b" in result.stdout + result.stderr
     assert "\x1b" not in result.stdout + result.stderr
+
+
+def test_a_survey_with_questions_for_names_and_words_among_its_numbers(command):
+    rows = [f"{'rather not say' if at == 3 else 20 + at},{'AB'[at % 2]}" for at in range(20)]
+    Path("survey.csv").write_text("\n".join(['How old are you?,"Which shift, if any?"', *rows]))
+    assert "How old are you? (suggested)" in command("risk", "survey.csv").stdout
+    line = ["anonymize", "survey.csv", "--qi", "how old are you?,Which shift, if any?", "-k", 2]
+    done = command(*line)
+    assert "generalised: How old are you?, Which shift, if any?" in done.stderr
+    assert "line 5: words in 1 cell make How old are you? labels" in done.stderr
+    mended = command(*line, "--missing", "rather not say")
+    assert ".." in mended.stdout
+    assert "warning" not in mended.stderr

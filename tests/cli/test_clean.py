@@ -157,3 +157,17 @@ def test_mistakes_are_named_and_nothing_is_written(run, tmp_path, text, argument
 def test_the_input_is_not_overwritten(run, tmp_path):
     assert "also an input" in run(SURVEY, "--drop-duplicates -o in.csv", code=2).err
     assert (tmp_path / "in.csv").read_text() == SURVEY
+
+
+def test_no_gap_gets_the_commonest_name_or_comment(run):
+    rows = ["Dana Whitlock,Great!,red", "Raj Patel,Too slow,red", "Helen Prescott,Great!,blue"] * 4
+    done = run(
+        "\n".join(["Who served you?,Any comments?,colour,n", *(f"{row},1" for row in rows), ",,,1"]),
+        "--impute mode",
+    )
+    assert done.out.splitlines()[-1] == ",,red,1"
+    assert "--impute 'Any comments?=constant:VALUE'" in done.err
+
+
+def test_a_line_of_dashes_below_the_header_is_no_row(run):
+    assert "3 rows" in run("name,age\n,-\nAnn,30\nBo,40\nCy,50\n", "").out

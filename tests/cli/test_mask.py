@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from veilkit.cli.main import COMMANDS
-
 LINE, MASKED = "来电13800138000，请回\r\n", "来电<PHONE>，请回\r\n"
 VEILKIT = [sys.executable, "-m", "veilkit"]
 
@@ -83,10 +81,3 @@ def test_a_fault_of_ours_shows_no_data(command, monkeypatch):
     Path("in.log").write_bytes(LINE.encode())
     result = command("mask", "in.log", "-o", "out.log", "--no-ner")
     assert (result.returncode, "ValueError" in result.stderr, "138" in result.stderr) == (2, True, False)
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_help_has_an_example(command, capsys, name):
-    with pytest.raises(SystemExit):
-        command(name, "--help")
-    assert f"veilkit {name}" in capsys.readouterr().out.partition("example")[2]

@@ -130,7 +130,7 @@ def test_sampled_rows_stay_as_typed(command):
         ("reduce iris.csv -m umap", "must be one of pca"),
         ("reduce iris.csv -m tree", "needs --label"),
         ("reduce iris.csv -n 9", "from 1 to 4"),
-        ("reduce iris.csv -k 5", "pca has no setting n_neighbors"),
+        ("reduce iris.csv -k 5", "-n says how much pca keeps"),
         ("reduce iris.csv -m sample --save r.npz", "--save does not go with sample"),
         ("reduce iris.csv --plot p.docx", "must end in .png"),
         ("reduce iris.csv --plot p.png --plot-kind map", "scatter, scree, heatmap"),
@@ -157,3 +157,30 @@ def test_compare(reduce, command):
     assert means["size"].to_dict() == {"isomap": 20, "lle": 20, "pca": 20}
     assert f"with a mean accuracy of {means['mean'].max():.2%}" in result.stdout
     assert "macro F1" in result.stdout and "品种" in Path("p.svg").read_text("utf-8")
+
+
+def test_clusters_of_a_table_are_described_by_its_own_columns(reduce):
+    table = reduce("iris.csv --clusters 3 --plot p.svg")
+    assert table["cluster"].value_counts().index.tolist() == [1, 2, 3]
+    setosa = table[table["品种"] == "山"]
+    assert table.index[table["cluster"] == setosa["cluster"].iloc[0]].equals(setosa.index)
+    assert setosa["traits"].iloc[0].startswith("low 花瓣长; low 花瓣宽")
+    assert "low 花瓣长" in Path("p.svg").read_text("utf-8")
+
+
+def test_sessions_are_clustered_by_their_pages_and_never_by_their_numbers(reduce, command):
+    kinds = np.arange(60) % 4 // 3
+    values = sparse.csr_array(np.eye(2)[kinds] * (1 + np.arange(60) % 3)[:, None])
+    write_matrix("pages.npz", NamedMatrix(values, ["/shop", "/blog"], {"session": list(range(1, 61))}))
+    table = reduce("pages.npz -m mds --set metric=cosine --clusters 2")
+    assert table["cluster"].tolist() == (kinds + 1).tolist()
+    assert table["traits"].tolist() == np.array(["/shop", "/blog"])[kinds].tolist()
+    assert "--clusters N" in command("reduce", "pages.npz", "-m", "kmeans").stderr
+    reduce("pages.npz").to_csv("places.csv", index=False)
+    assert "session" not in reduce("places.csv -m kmeans -n 2")
+
+
+def test_a_list_may_be_given_in_two_options(reduce):
+    assert reduce("iris.csv --columns 花萼长 --columns 花瓣长").equals(
+        reduce("iris.csv --columns 花萼长,花瓣长")
+    )

@@ -18,9 +18,12 @@ _FEW_VALUES = 20
 class ColumnProfile:
     """Facts are worked out on demand, so that a doubtful column stops only its own steps."""
 
-    def __init__(self, table: Table, name: Hashable, is_personal: Callable[[str], bool]) -> None:
-        self.name, self._source = name, table
-        self.is_identifier = bool(_NUMBERING.search(str(name))) or is_personal(str(name))
+    def __init__(
+        self, table: Table, name: Hashable, is_personal: bool, role_of_words: Callable[[Hashable], str]
+    ) -> None:
+        """`role_of_words` judges a column of few different texts, which may yet be names or comments."""
+        self.name, self._source, self._role_of_words = name, table, role_of_words
+        self.is_identifier = is_personal or bool(_NUMBERING.search(str(name)))
 
     @cached_property
     def strays(self) -> Positions:
@@ -43,7 +46,7 @@ class ColumnProfile:
             return kind
         filled = int((~self.gaps).sum())
         varied = self.distinct == filled or self.distinct > max(_FEW_VALUES, filled / 2)
-        return "text" if varied or is_nested(self.cells) else "category"
+        return "text" if varied or is_nested(self.cells) else self._role_of_words(self.name)
 
     @property
     def cells(self) -> pd.Series:

@@ -3,8 +3,8 @@
 import argparse
 import gc
 
-from veilkit.cli.exposure_options import COLUMNS, add_exposure_options, assignment, exposure_of
-from veilkit.cli.table_options import add_output_option, comma_list
+from veilkit.cli.exposure_options import add_exposure_options, assignment, exposure_of
+from veilkit.cli.table_options import COLUMNS, add_output_option, comma_list, share
 from veilkit.core.messages import say
 from veilkit.formats.output.atomic import together
 from veilkit.formats.output.overwriting import refuse_overwriting
@@ -35,8 +35,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("the search").add_argument
-    add("--method", choices=("local", "full-domain", "microaggregation"), default="local")
-    add("--effort", choices=("low", "medium", "high"), default="medium", help="more time, less loss")
+    add(
+        "--method",
+        choices=("local", "full-domain", "microaggregation"),
+        default="local",
+        help="default: local",
+    )
+    add(
+        "--effort",
+        choices=("low", "medium", "high"),
+        default="medium",
+        help="more time, less loss (default: medium)",
+    )
     add("--hierarchies", metavar="DIR", help="a folder of ARX hierarchy files, named after their columns")
     add(
         "--hierarchy",
@@ -49,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--weights", type=_weights, action="extend", default=[], metavar="A=2,B=0.5", help="what matters more"
     )
-    add("--seed", type=int, help="repeat a release; keep it secret, as it undoes the shuffle")
+    add("--seed", type=int, metavar="N", help="repeat a release; keep it secret, as it undoes the shuffle")
 
     add = parser.add_argument_group("the other columns").add_argument
     add("--keep", help="release these, though they look personal", **COLUMNS)
@@ -94,14 +104,6 @@ def _anonymize(args: argparse.Namespace) -> None:
         write_release_page(job, recoding, release, args.report)
     for line in release_lines(job, release):
         say(line)
-
-
-def share(text: str) -> float:
-    """
-    >>> share("2%"), share("0.02")
-    (0.02, 0.02)
-    """
-    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
 def _weights(text: str) -> list[tuple[str, float]]:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from veilkit.cli.table_options import add_output_option, add_table_options, comma_list, table_of
+from veilkit.cli.table_options import COLUMNS, add_output_option, add_table_options, comma_list, table_of
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
@@ -34,13 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also of rows that differ by case, spaces or a slip",
     )
-    add(
-        "--key",
-        type=comma_list,
-        default=[],
-        metavar="A,B",
-        help="the columns that make rows equal (default: all)",
-    )
+    add("--key", default=[], help="the columns that make rows equal (default: all)", **COLUMNS)
     add("--similarity", type=float, metavar="0..1", help="how alike near duplicates are (default: 0.85)")
     repeatable: dict[str, Any] = {"action": "append", "default": [], "metavar": "[A,B=]HOW"}
     add(
@@ -60,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(_IMPUTING)} or constant:VALUE; repeatable",
         **repeatable,
     )
-    add("--by", type=comma_list, default=[], metavar="A,B", help="impute from rows of the same class")
+    add("--by", default=[], help="impute from rows of the same class", **COLUMNS)
     add("--seed", type=int, default=0, metavar="N", help="for random donors and clusters (default: 0)")
     add_table_options(parser)
 

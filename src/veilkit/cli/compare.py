@@ -9,9 +9,8 @@ from veilkit.cli.reduce_options import (
     add_attribute_options,
     attributes_of,
     plain_messages,
-    seed,
 )
-from veilkit.cli.table_options import comma_list
+from veilkit.cli.table_options import comma_list, seed, share
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
@@ -47,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--scale", choices=("none", "minmax", "zscore"), help="default: minmax; none for a sparse matrix")
     add("--folds", type=int, default=10, metavar="N", help="default: 10")
     add("--repeats", type=int, default=3, metavar="N", help="default: 3")
-    add("--holdout", type=float, metavar="SHARE", help="test on one random share of the rows, not on folds")
+    add("--holdout", type=share, metavar="SHARE", help="test on one random share of the rows, not on folds")
     add(
         "--reduce-first",
         action="store_true",

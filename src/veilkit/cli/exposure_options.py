@@ -1,14 +1,13 @@
 """What `risk` and `anonymize` share: the parts that columns play, and the report."""
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from veilkit.cli.table_options import add_table_options, comma_list, table_of
+from veilkit.cli.table_options import COLUMNS, add_table_options, comma_list, table_of
 
 if TYPE_CHECKING:
     from veilkit.engine.release.exposure import Exposure
-
-COLUMNS: dict[str, Any] = {"type": comma_list, "action": "extend", "metavar": "A,B"}
 
 
 def add_exposure_options(parser: argparse.ArgumentParser, qi_help: str, needs_qi: bool) -> None:
@@ -26,7 +25,7 @@ def add_exposure_options(parser: argparse.ArgumentParser, qi_help: str, needs_qi
         help="the order of a sensitive column's values, for t; repeatable",
     )
     add("--no-ner", action="store_true", help="do not look for names in running text (faster)")
-    add("--report", metavar="FILE", help="write an HTML page, which needs no network")
+    add("--report", type=_page_name, metavar="FILE", help="write an HTML page, which needs no network")
     add_table_options(parser)
 
 
@@ -37,6 +36,12 @@ def exposure_of(args: argparse.Namespace) -> "Exposure":
     return Exposure(
         table_of(args), args.qi, args.sensitive, args.person, args.categorical, order, not args.no_ner
     )
+
+
+def _page_name(text: str) -> str:
+    if PurePath(text).suffix.lower() not in ("", ".html", ".htm"):
+        raise argparse.ArgumentTypeError("is an HTML page, so its name must end in .html")
+    return text
 
 
 def assignment(text: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
 from veilkit import __version__
 from veilkit.cli.failures import describe
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if argv is None:
             _prepare_process()
-        args = _parser(arguments[0] if arguments else "").parse_args(arguments)
+        args = _parse(arguments)
         code: int = args.run(args)
         sys.stdout.flush()
         return code
@@ -84,11 +85,30 @@ def _abandon_output() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, like any other error: the usage of some commands would push it off the screen."""
+        raise VeilkitError(f"{message}; see `{self.prog} --help`")
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = _parser(arguments[0] if arguments else "")
+    if not arguments:
+        parser.exit(ERROR, parser.format_help())
+    args, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        hint = (
+            "" if unknown[0].startswith("-") else " (a list is written A,B, and a name with spaces in quotes)"
+        )
+        args.parser.error(f"did not expect {' '.join(unknown)}{hint}")
+    return args
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="veilkit",
-        description="Find and mask personal data in Chinese and English.",
-        epilog="example: veilkit mask app.log -o safe.log",
+        description="Make data safe to share and ready to analyse, in Chinese and English.",
+        epilog="example: veilkit mask app.log -o safe.log. `veilkit COMMAND --help` has more.",
     )
     parser.add_argument("--version", action="version", version=f"veilkit {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -96,6 +116,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         command = commands.add_parser(
             name, help=summary, description=summary, formatter_class=argparse.RawDescriptionHelpFormatter
         )
+        command.set_defaults(parser=command)
         if name == chosen:
             module = import_module(f"veilkit.cli.{name}")
             module.configure(command)

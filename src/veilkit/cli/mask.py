@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
         audit.write()
     failed = len(pairs) - done
     if done:
-        unwritten = f"; {counted(failed, 'file')} failed, with nothing written" * bool(failed)
+        unwritten = f"; {counted(failed, 'file')} failed and got no output" * bool(failed)
         binary = counts.pop(BINARY, 0)
         say(f"masked {by_type(counts)} in {counted(done, 'file')}{unwritten}")
         if binary:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from veilkit.cli.options import add_policy_option, policy_of
-from veilkit.cli.table_options import comma_list
+from veilkit.cli.table_options import COLUMNS
 from veilkit.core.errors import InputError, OutputError, PolicyError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
@@ -38,9 +38,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("path", nargs="?", default=STDIO, metavar="PATH", help="one document a line, or a table")
     add("-o", "--output", default=STDIO, metavar="OUT", help="text, a table or .npz (default: stdout)")
     add("--column", metavar="NAME", help="read a table, and normalise this column")
-    add("--keep", type=comma_list, default=[], metavar="A,B", help="columns to copy, unmasked, to the output")
+    add("--keep", default=[], help="columns to copy, unmasked, to the output", **COLUMNS)
     add("--whole", action="store_true", help="take the file as one document, as .html files are")
     add("--encoding", metavar="NAME", help="of the input: utf-8, gbk, big5, cp1252, ...")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first)")
+    add("--header", type=int, metavar="LINE", help="the line of a table's column names; 0 if there is none")
 
     group = parser.add_argument_group("masking")
     group.add_argument("--mask", action="store_true", help="first replace personal values by tags")
@@ -79,8 +81,8 @@ def run(args: argparse.Namespace) -> int:
     tokenizer = _tokenizer(args)
     if args.column:
         kept, documents = _from_table(args, tokenizer)
-    elif args.keep:
-        raise PolicyError("--keep needs --column")
+    elif args.keep or args.sheet or args.header is not None:
+        raise PolicyError("--keep, --sheet and --header are for a table, and need --column")
     else:
         kept, documents = {}, _from_file(args, tokenizer)
 
@@ -117,10 +119,10 @@ def _from_file(args: argparse.Namespace, tokenizer: Tokenizer) -> Iterator[str]:
 def _from_table(args: argparse.Namespace, tokenizer: Tokenizer) -> tuple[dict[str, Any], Iterator[str]]:
     from veilkit.formats.tabular import ReadOptions, as_text, read_table
 
-    table = read_table(args.path, ReadOptions(encoding=args.encoding))
+    table = read_table(args.path, ReadOptions(encoding=args.encoding, sheet=args.sheet, header=args.header))
     for note in table.notes:
         say(f"{table.name}: {note}")
-    kept = {str(name): table.frame[name] for name in map(table.column, args.keep)}
+    kept = {str(name): table.frame[name] for name in table.columns(args.keep)}
     if _TOKENS in kept:
         raise InputError(f"a column called {_TOKENS} cannot be kept: the output has its own", table.name)
     return kept, map(" ".join, column_tokens(as_text(table.frame[table.column(args.column)]), tokenizer))

@@ -8,9 +8,8 @@ from veilkit.cli.reduce_options import (
     add_attribute_options,
     attributes_of,
     plain_messages,
-    seed,
 )
-from veilkit.cli.table_options import add_output_option
+from veilkit.cli.table_options import add_output_option, seed, share
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
 from veilkit.formats.output.atomic import open_sink, together
@@ -31,7 +30,8 @@ examples:
   veilkit reduce iris.csv --method isomap -n 2 --label species -o out.csv --plot map.png
   veilkit reduce 2025.csv --method pca -n 90% --scale zscore --save pca.npz -o out.csv
   veilkit reduce 2026.csv --apply pca.npz -o new.csv
-  veilkit reduce orders.csv --method hsdpa -n 1000 -o sample.csv"""
+  veilkit reduce orders.csv --method hsdpa -n 1000 -o sample.csv
+  veilkit reduce pages.npz --method mds --set metric=cosine -n 5 --clusters 3 -o groups.csv"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +44,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--scale", choices=("none", "minmax", "zscore"), help="scale the attributes first (default: none)")
     add("--set", type=_setting, action="append", metavar="NAME=VALUE", help="any parameter of the method")
+    add("--clusters", type=_count, metavar="N", help="also put the reduced rows into N groups, by k-means")
     add("--seed", type=seed, metavar="N", help="default: 0, but a sample is new each time")
     add("--plot", metavar="FILE", help=".png, .svg or .pdf")
-    add("--plot-kind", choices=("scatter", "scree", "map", "heatmap", "histogram"))
+    add(
+        "--plot-kind",
+        choices=("scatter", "scree", "map", "heatmap", "histogram"),
+        help="default: the method's own",
+    )
     add("--save", metavar="FILE", help="write the fitted reducer, for --apply")
     add = parser.add_argument_group("for some methods").add_argument
     add("--rules", metavar="FILE", help="tree, rough, neural: write their if-then rules")
@@ -57,12 +62,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--reconstruct", action="store_true", help="models: write the data as the model gives it back")
     add("--weights", action="store_true", help="samples: add how many rows each stands for")
-    add("--error", type=float, metavar="SHARE", help="samples: as many rows as put means within this share")
+    add("--error", type=share, metavar="SHARE", help="samples: as many rows as put means within this share")
 
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from veilkit.engine.analysis import reducing
+    from veilkit.engine.analysis import clustering, reducing
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import load, save
     from veilkit.report import reduction as report
@@ -80,11 +85,16 @@ def run(args: argparse.Namespace) -> int:
                 result = reducing.fit(
                     reducer, data, args.discretize, args.reconstruct, args.weights, args.error
                 )
+            labels, clusters = data.labels(), None
+            if args.clusters:
+                clusters = clustering.cluster(reducer, result, data, args.clusters, args.seed or 0)
+                result = result._replace(table=clusters.added_to(result.table))
+                labels = clusters.legend()
             rules = report.rules_text(reducer) if args.rules else ""
         if args.plot:
             with stage("plotting"):
                 kind = args.plot_kind or report.plot_kinds(reducer)[0]
-                report.plot(args.plot, kind, reducer, result, data.labels(), name)
+                report.plot(args.plot, kind, reducer, result, labels, name)
         write_table(result.table, args.output, reducing.layout_of(result, data))
         if args.save:
             save(reducer, args.save)
@@ -92,6 +102,8 @@ def run(args: argparse.Namespace) -> int:
             with open_sink(args.rules) as sink:
                 sink.write(rules.encode())
     say(f"{name}: applied to {len(result.table):,} rows" if args.apply else f"{name}: {reducer.describe()}")
+    if clusters:
+        say(clusters.describe())
     return 0
 
 
@@ -101,6 +113,8 @@ def _built(name: str, args: argparse.Namespace) -> Any:
     from veilkit.reduce.methods import build
 
     neighbours = {} if args.neighbors is None else {"n_neighbors": args.neighbors}
+    if neighbours and name not in ("isomap", "lle"):
+        raise VeilkitError(f"-k is the neighbours of isomap and lle; -n says how much {name} keeps")
     reducer = build(name, args.n, neighbours | dict(args.set or ()), args.seed)
     if args.scale in (None, "none"):
         return reducer
@@ -122,6 +136,7 @@ def _check_options(reducer: Any, name: str, args: argparse.Namespace) -> None:
         "save": fitting and not isinstance(reducer, Sampler | Summary),
         "rules": fitting and isinstance(reducer, TreeSelection | RoughSet | NeuralPruning),
         "discretize": fitting and isinstance(reducer, RoughSet | LogLinearModel),
+        "clusters": not isinstance(reducer, Sampler | Summary | RoughSet),
         "reconstruct": isinstance(reducer, Summary),
         "weights": isinstance(reducer, Sampler),
         "error": isinstance(reducer, Sampler) and not isinstance(reducer, ClusterSample),
@@ -141,6 +156,12 @@ def _check_options(reducer: Any, name: str, args: argparse.Namespace) -> None:
 
         picture_format(args.plot)
     refuse_overwriting([args.table, args.apply or STDIO], [args.output, args.plot, args.save, args.rules])
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 2:
+        raise argparse.ArgumentTypeError("must be 2 or more")
+    return int(text)
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from veilkit.cli.table_options import add_table_options, comma_list, table_of
+from veilkit.cli.table_options import COLUMNS, add_table_options, share, table_of
 from veilkit.core.errors import InputError
 from veilkit.core.messages import say
 from veilkit.formats.streams import STDIO
@@ -19,8 +19,8 @@ def add_attribute_options(parser: argparse.ArgumentParser, label_help: str, labe
     add_table_options(parser)
     add = parser.add_argument
     add("--label", metavar="COLUMN", required=label_required, help=label_help)
-    add("--columns", type=comma_list, metavar="A,B", help="the attributes (default: all but identifiers)")
-    add("--keep", type=comma_list, default=[], metavar="A,B", help="columns that are not attributes")
+    add("--columns", help="the attributes (default: all but identifiers)", **COLUMNS)
+    add("--keep", default=[], help="columns to copy, which are not attributes", **COLUMNS)
     add("--one-hot", action="store_true", help="use columns of categories too, as 0 or 1 for each")
     add("-n", type=_amount, metavar="N", help="how much to keep: a count, or a share such as 0.9 or 90%%")
     add("-k", "--neighbors", type=int, metavar="K", help="for isomap and lle (default: 10)")
@@ -58,18 +58,12 @@ def plain_messages(data: "Attributes") -> Iterator[None]:
         say(f"warning: {line}")
 
 
-def seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**31:
-        raise argparse.ArgumentTypeError("must be a whole number from 0 to 2147483647")
-    return int(text)
-
-
 def _amount(text: str) -> float:
     """
     >>> _amount("2"), _amount("0.9"), _amount("90%")
     (2, 0.9, 0.9)
     """
     try:
-        return int(text) if text.isdecimal() else float(text.removesuffix("%")) / (100 if "%" in text else 1)
+        return int(text) if text.isdecimal() else share(text)
     except ValueError:
         raise argparse.ArgumentTypeError("must be a count, or a share such as 0.9 or 90%") from None

@@ -34,10 +34,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="OUT", help="the requests (default: stdout, if nothing else is asked for)")
     add("--sessions", metavar="OUT", help="one row a session")
     add("--dropped", metavar="OUT", help="the file, line and reason of each line that was dropped")
-    add("--matrix", metavar="OUT.npz", help="a sparse matrix of sessions by pages")
+    add("--matrix", metavar="FILE", help="a sparse matrix of sessions by pages (.npz), for `veilkit reduce`")
     add("--min-sessions", type=int, default=1, metavar="N", help="leave rarer pages out of the matrix")
-    add("--summary", metavar="OUT.json", help="counts, distributions and top pages")
-    add("--plot", metavar="OUT.png", help="the summary as plots (.png, .svg or .pdf)")
+    add("--summary", metavar="FILE", help="counts, distributions and top pages (.json)")
+    add("--plot", metavar="FILE", help="the summary as plots (.png, .svg or .pdf)")
     add("--agents", action="store_true", help="also write each request's user agent")
 
     add = parser.add_argument_group("sessions").add_argument

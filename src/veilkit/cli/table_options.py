@@ -1,7 +1,7 @@
 """The options of every command that reads a whole table."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from veilkit.core.messages import say
 from veilkit.formats.streams import STDIO
@@ -20,15 +20,13 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         help="CSV, TSV, JSON, Parquet or xlsx (default: stdin)",
     )
     add = parser.add_argument_group("reading the table (each is recognised by default)").add_argument
-    add("--input-format", choices=("csv", "tsv", "json", "jsonl", "parquet", "xlsx"))
+    add("--input-format", type=str.lower, choices=("csv", "tsv", "json", "jsonl", "parquet", "xlsx"))
     add("--encoding", metavar="NAME", help="utf-8, gbk, big5, cp1252, ...")
     add("--sheet", metavar="NAME", help="of a workbook (default: the first)")
     add("--header", type=int, metavar="LINE", help="the line of the column names; 0 if there is none")
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     add("--date-order", choices=("dmy", "mdy"), help="how to read 01/02/2024")
-    add(
-        "--missing", type=comma_list, metavar="A,B", help="what stands for a gap, in place of NA, null, ? ..."
-    )
+    add("--missing", help="what stands for a gap, in place of NA, null, ? ...", **COLUMNS)
 
 
 def add_output_option(parser: argparse.ArgumentParser) -> None:
@@ -55,9 +53,27 @@ def table_of(args: argparse.Namespace) -> "Table":
     return table
 
 
+def seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise argparse.ArgumentTypeError("must be a whole number from 0 to 2147483647")
+    return int(text)
+
+
+def share(text: str) -> float:
+    """
+    >>> share("2%"), share("0.02")
+    (0.02, 0.02)
+    """
+    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+
+
 def comma_list(text: str) -> list[str]:
     """
     >>> comma_list("age, 性别，zip")
     ['age', '性别', 'zip']
     """
     return [item.strip() for item in text.replace("，", ",").split(",") if item.strip()]
+
+
+COLUMNS: dict[str, Any] = {"type": comma_list, "action": "extend", "metavar": "A,B"}
+"""An option that takes a list. Given twice, it takes both."""

@@ -72,6 +72,12 @@ def treatments(job: Job, release: Release) -> dict[str, str]:
 def warnings(job: Job, release: Release) -> Iterator[str]:
     if unprotected := [name for name in release.risk.suggested if name not in release.risk.qi]:
         yield f"not in --qi, though others may know them of a person: {listed(unprotected)}"
+    table = job.exposure.table
+    for name in (name for name in job.exposure.qi if name not in job.exposure.categorical):
+        if len(strays := table.strays(name)):
+            words = counted(len(strays), "cell")
+            cause = f"words in {words} make {listed([name])} labels, not numbers; --missing makes them gaps"
+            yield str(table.error(cause, strays[0]))
     if release.risk.l is not None and release.risk.l < 2:
         yield "some class has a single sensitive value, which gives it away; -l 2 prevents that"
     yield from _person_hints(job.exposure)

@@ -38,7 +38,7 @@ class TableSessions(SessionLog):
         privacy: Privacy,
         mask_others: Callable[[pd.DataFrame], pd.DataFrame],
     ) -> None:
-        user, time = list(map(table.column, user)), table.column(time)
+        user, time = table.columns(user), table.column(time)
         times = _times(table, time, zone)
         nameless = np.logical_and.reduce([table.missing(name).to_numpy() for name in user])
         verdicts = np.select([nameless, times == NO_TIME], [Verdict.NO_USER, Verdict.NO_TIME], Verdict.KEPT)

@@ -16,7 +16,7 @@ from veilkit.formats.tabular import Table, as_text
 from veilkit.reduce.attributes.selector import MOST_CLASSES
 
 _KEY_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|index|no|key|rowid)|^unnamed.*|^#)$|[a-z](Id|ID)$|[序编学工]号$|^$|^column1$"
+    r"(?i:(^|[\W_])(id|index|no|key|rowid)|^unnamed.*|^#|^session|^row|^line)$|[a-z](Id|ID)$|[序编学工]号$|^$|^column1$"
 )
 _LEAST_KEY_ROWS = 5
 _NAMES_SHOWN = 8
@@ -43,11 +43,11 @@ class Attributes:
     def __post_init__(self) -> None:
         if self.label is not None:
             self.label = self._named(self.label)
-        self.keep = [self._named(name) for name in self.keep]
+        self.keep = list(map(str, self.table.columns(self.keep)))
         if self.columns is not None:
             if self.matrix:
                 raise InputError("is a sparse matrix, whose columns are all used", self.table.name)
-            self.columns = list(dict.fromkeys(map(self._named, self.columns)))
+            self.columns = list(map(str, self.table.columns(self.columns)))
             if self.label in self.columns:
                 raise InputError(f"column {self.label} cannot be both an attribute and the label")
         if len(self.table.frame) == 0:

@@ -1,6 +1,9 @@
 """Clean a table by a plan. Only the cells that a step changes are written anew, and each is recorded."""
 
+import re
+import shlex
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +14,15 @@ from veilkit.clean.columns import Positions, is_number, put
 from veilkit.clean.profile import ColumnProfile
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning
+from veilkit.engine.defaults import default_veil
+from veilkit.engine.release.column_roles import Roles
 from veilkit.formats.tabular import Table
 
 _FLAG = "outlier"
+_IMPERSONAL = ("LOCATION", "ORG", "COORDINATE")
+_ASKS_FOR_PROSE = re.compile(
+    r"(?i)\b(comments?|remarks?|feedback|suggestions?|describe|explain)\b.*[?:]$|(意见|建议|说明)[？：]?$|description$"
+)
 _MENDED = {"missing": "emptied", "clip": "clipped", "mean": "set to the mean"}
 
 
@@ -52,7 +61,10 @@ class Cleaned(NamedTuple):
 
 
 def profile_columns(table: Table) -> dict[Hashable, ColumnProfile]:
-    return {name: ColumnProfile(table, name, _is_personal) for name in table.frame}
+    return {
+        name: ColumnProfile(table, name, _is_personal(str(name)), partial(_role_of_words, table))
+        for name in table.frame
+    }
 
 
 def clean_table(table: Table, plan: Plan) -> Cleaned:
@@ -70,8 +82,19 @@ def clean_table(table: Table, plan: Plan) -> Cleaned:
 def _is_personal(name: str) -> bool:
     """A mean of phone numbers, or the commonest name, would be a false fact about somebody."""
     meaning = column_meaning(name)
-    is_typed = meaning.type not in (None, "LOCATION", "ORG", "COORDINATE") and not meaning.weak
+    is_typed = meaning.type not in (None, *_IMPERSONAL) and not meaning.weak
     return is_typed or (meaning.role == "names" and meaning.owner in ("", "person"))
+
+
+def _role_of_words(table: Table, name: Hashable) -> str:
+    """Nor may a gap get the commonest of the names under "Owner", or somebody else's comment."""
+    if Roles(table, default_veil().scanner).verdict(name).type not in (None, *_IMPERSONAL):
+        return "identifier"
+    return (
+        "text"
+        if column_meaning(str(name)).role == "prose" or _ASKS_FOR_PROSE.search(str(name))
+        else "category"
+    )
 
 
 class _Work:
@@ -165,7 +188,8 @@ class _Work:
                 left.append(Change(name, "not a number, left as typed (see --missing)", strays))
             if self._plan.impute and len(gaps := self._gaps(name)):
                 how = "constant:VALUE" if profile.role != "category" else "mode"
-                left.append(Change(name, f"still missing ({profile.role}; see --impute {name}={how})", gaps))
+                step = f"{name}={how}" if str(name).isidentifier() else shlex.quote(f"{name}={how}")
+                left.append(Change(name, f"still missing ({profile.role}; see --impute {step})", gaps))
         return Cleaned(self._frame.iloc[self._rows], self._changes, left)
 
     def _imputer(self, method: str, names: list[Hashable], by: list[Hashable]) -> Any:
@@ -194,7 +218,7 @@ class _Work:
         self._record(name, "filled (constant)", gaps)
 
     def _named(self, columns: Sequence[str]) -> list[Hashable]:
-        return [self._table.column(name) for name in columns]
+        return self._table.columns(columns)
 
     def _unnamed(self, steps: Sequence[Step]) -> list[Hashable]:
         named = {name for step in steps for name in self._named(step.columns)}

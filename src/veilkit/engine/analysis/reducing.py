@@ -12,7 +12,15 @@ from veilkit.clean.discretizing import Discretizer
 from veilkit.core.errors import InputError
 from veilkit.engine.analysis.attributes import Attributes
 from veilkit.formats.tabular import Layout
-from veilkit.reduce import HSDPA, LogLinearModel, RegressionModel, RoughSet, Scaled, WaveletCompression
+from veilkit.reduce import (
+    HSDPA,
+    ClusterRepresentatives,
+    LogLinearModel,
+    RegressionModel,
+    RoughSet,
+    Scaled,
+    WaveletCompression,
+)
 from veilkit.reduce.attributes.selector import Selector
 from veilkit.reduce.matrices import dense
 from veilkit.reduce.rows.sampling import Sampler, size_for_means
@@ -37,7 +45,10 @@ def unwrapped(reducer: Any) -> Any:
 
 def check_sparse(reducer: Any, data: Attributes, name: str) -> None:
     if data.matrix and (isinstance(reducer, Sampler) or not unwrapped(reducer).takes_sparse):
-        cause = f"is a sparse matrix, and {name} needs a table; reduce it by pca first"
+        advice = "reduce it by pca first"
+        if isinstance(reducer, ClusterRepresentatives):
+            advice = "to group its rows, pass --method mds --set metric=cosine -n 10 --clusters N"
+        cause = f"is a sparse matrix, and {name} needs a table; {advice}"
         raise InputError(cause, data.table.name)
 
 

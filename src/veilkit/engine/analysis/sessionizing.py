@@ -90,6 +90,10 @@ def sessionize(
             raise InputError("only one table can be split at a time; join them first")
         table = as_table(files[0] if files else source, ReadOptions(encoding=encoding, date_order=date_order))
         columns = listed(user) or ["user"]
+        present = {str(name).strip().casefold() for name in table.frame}
+        if (not user and "user" not in present) or (time is None and "time" not in present):
+            cause = "name the columns that say whose each row is, and when it was (--user and --time)"
+            raise InputError(cause, table.name)
         others = veil.mask if veil else lambda frame: frame
         return TableSessions(
             table, columns, "time" if time is None else time, page, zone, splitting, privacy, others

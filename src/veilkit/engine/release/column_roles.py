@@ -23,8 +23,10 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 _QUASI_NAME = re.compile(
     r"\b(age|sex|gender|race|ethnic\w*|nationality|citizenship|religion|language|marital|married|relationship"
     r"|educ\w*|degree|school|occupation|job|profession|work ?class|employer|department|country|state|province"
-    r"|region|county|city|town|district|zip\w*|post ?code|postal|birth\w*|born|dob|height|weight|children)\b"
+    r"|region|county|city|town|district|zip\w*|post ?code|postal|birth\w*|born|dob|height|weight|children"
+    r"|how old|hometown|university|college|major|tenure|household|where do you \w+)\b"
     r"|年龄|性别|民族|国籍|籍贯|宗教|婚|学历|学校|教育|职业|职称|职务|单位|部门|省|市|县|地区|区划|邮编|邮政|出生|生日|身高|体重"
+    r"|岗位|职位|职级|院校|专业|学位|政治面貌|工龄|年级|班级"
 )
 _REGION_CODE_NAME = re.compile(r"区划|(地区|区县|区域)[代编]?码|\badcode\b")
 _KEY_NAME = re.compile(
@@ -44,11 +46,11 @@ class Roles:
     def named(self, names: Hashable | Iterable[Hashable] | None) -> list[Hashable]:
         """The columns that a user means by one name or several."""
         listed = [names] if isinstance(names, str | int) else [] if names is None else names
-        return list(dict.fromkeys(map(self.table.column, listed)))  # type: ignore[arg-type]
+        return self.table.columns(listed)  # type: ignore[arg-type]
 
     @cached_property
     def verdicts(self) -> dict[Hashable, Verdict]:
-        return {name: self._classify(name) for name in self.table.frame}
+        return {name: self.verdict(name) for name in self.table.frame}
 
     @cached_property
     def types(self) -> dict[Hashable, str]:
@@ -79,7 +81,7 @@ class Roles:
             return "cn-region"
         return "postcode" if self.types.get(name) == "POSTCODE" else None
 
-    def _classify(self, name: Hashable) -> Verdict:
+    def verdict(self, name: Hashable) -> Verdict:
         dtype = self.table.frame[name].dtype
         kinds = {"i": Kind.INTEGER, "u": Kind.INTEGER, "f": Kind.DECIMAL, "M": Kind.DATE, "b": Kind.FIXED}
         table_name = PurePath(self.table.name or "").name.partition(".")[0]

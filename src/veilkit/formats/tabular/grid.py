@@ -65,7 +65,7 @@ def without_total(table: Table) -> Table:
 
 
 def _is_units(rows: Sequence[Sequence[str]]) -> bool:
-    """The first row has nothing but words, and those only where the others have numbers."""
+    """The first row has nothing but dashes and words, and those only where the others have numbers."""
     if len(rows) < 3 or len(rows[0]) < 2:
         return False
     units = {at: cell.strip() for at, cell in enumerate(rows[0]) if cell.strip(" -")}
@@ -73,7 +73,7 @@ def _is_units(rows: Sequence[Sequence[str]]) -> bool:
         below = [row[at] for row in rows[1:] if at < len(row) and row[at].strip()]
         if not (_UNIT.fullmatch(unit) and below and all(map(_NUMBER.fullmatch, below))):
             return False
-    return bool(units)
+    return bool("".join(rows[0]).strip())
 
 
 def _guess(rows: Sequence[Sequence[str]]) -> int | None:

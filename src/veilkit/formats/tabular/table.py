@@ -1,5 +1,6 @@
 """A table with its cells as they were typed, and the one way to see a column as numbers or dates."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from veilkit.core.errors import InputError
+from veilkit.core.wording import first_few
 from veilkit.formats.tabular.dates import ORDERS, read_dates
 from veilkit.formats.tabular.numbers import MARKS, is_code, read_numbers
 from veilkit.formats.tabular.options import ReadOptions
@@ -26,6 +28,7 @@ _MISSING_AMONG_VALUES = (
     *("无", "空", "未知", "缺失", "不详", "#div/0!", "#value!", "#num!", "#ref!"),
 )
 _SAMPLE = 200
+_NAMES_SHOWN = 12
 _TELLING: dict[tuple[str, ...], str] = {MARKS: r"^\D*\d[\d ]*[.,]\d", ORDERS: r"^\d\d?[-/]\d\d?[-/]"}
 
 
@@ -71,15 +74,33 @@ class Table:
         """The column that a user means by a name; letter case and outer spaces do not count."""
         if asked in self.frame.columns:
             return asked
-        names = {str(name).strip().casefold(): name for name in self.frame.columns}
-        key = str(asked).strip().casefold()
+        names, key = self._by_key(), _key(asked)
         if key in names:
             return names[key]
-        close = [str(names[name]) for name in get_close_matches(key, names, 1)]
-        hint = f"; did you mean {close[0]}?" if close and self.layout.has_header else ""
         if not self.layout.has_header:
-            hint = "; no header was found, so they are column1, column2, ... (or pass --header LINE)"
-        raise InputError(f"has no column {asked}{hint}", self.name)
+            hint = "no header was found, so they are column1, column2, ... (or pass --header LINE)"
+        elif close := get_close_matches(key, names, 1) or [name for name in names if key in name]:
+            hint = f"did you mean {str(names[close[0]]).rstrip('?？')}?"
+        else:
+            hint = f"it has {first_few(list(self.frame.columns), _NAMES_SHOWN)}"
+        raise InputError(f"{'' if self.name else 'the table '}has no column {asked}; {hint}", self.name)
+
+    def columns(self, asked: Iterable[Hashable]) -> list[Hashable]:
+        """Those of a list, each once. A list that was split at commas may have cut a name: it is rejoined.
+
+        >>> Table(pd.DataFrame(columns=["age", "City, state"])).columns(["city", "state", "AGE"])
+        ['City, state', 'age']
+        """
+        rest, names, found = list(asked), self._by_key(), []
+        most = max((key.count(",") for key in names), default=0) + 1
+        while rest:
+            joined = {size: _key(",".join(map(str, rest[:size]))) for size in range(2, most + 1)}
+            size = max((size for size in joined if size <= len(rest) and joined[size] in names), default=1)
+            if all(_key(piece) in names for piece in rest[:size]):
+                size = 1
+            found.append(self.column(joined.get(size, rest[0])))
+            del rest[:size]
+        return list(dict.fromkeys(found))
 
     def kind(self, name: Hashable) -> ColumnKind:
         """Codes such as 000123 are text, and so is a column with any cell that is not a value."""
@@ -161,6 +182,9 @@ class Table:
         if self.lines is None:
             return InputError(f"row {row + 1}: {cause}", self.name)
         return InputError(cause, self.name, int(self.lines[row]))
+
+    def _by_key(self) -> dict[str, Hashable]:
+        return {_key(name): name for name in self.frame.columns}
 
     def _text(self, name: Hashable) -> pd.Series:
         return self.frame[name].mask(self.missing(name))
@@ -254,3 +278,7 @@ class Table:
                 if not pc.any(pc.match_substring_regex(texts, doubt)).as_py() and not telling:
                     break
         return fitting
+
+
+def _key(name: Hashable) -> str:
+    return re.sub(r"\s*[,，]\s*", ",", " ".join(str(name).split())).casefold()
