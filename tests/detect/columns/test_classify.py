@@ -1,8 +1,12 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from veilkit import Veil
+from veilkit.detect.columns.classify import Company, classify
+from veilkit.detect.columns.values import Sample
 from veilkit.engine.tables.editor import TableEditor
 from veilkit.formats.table import Batch, Column, Kind
 
@@ -61,3 +65,34 @@ def test_an_address_in_a_table_without_a_header_names_no_field(default_veil):
     cells = [["u1@qq.com", "u2@qq.com"], ["arrived on time", "box was dented"]]
     editor = TableEditor(default_veil.policy, default_veil.scanner, masks=True)
     assert list(editor.edit(Batch(columns, cells, lambda *_: 1))) == [0]
+
+
+WORDS = [
+    "name",
+    "of",
+    "to",
+    "no",
+    "id",
+    "user",
+    "phone",
+    "date",
+    "birth",
+    "is",
+    "s",
+    "姓名",
+    "号",
+    "2",
+    ".",
+    "(",
+]
+NAMES = st.lists(st.sampled_from(WORDS), max_size=8).map("_".join) | st.text(max_size=8)
+CELLS = st.lists(st.sampled_from(["", "0", "A1234567", "Ann Berg", "1980-02-03"]) | st.text(), max_size=12)
+
+
+@given(NAMES, st.lists(st.tuples(NAMES, NAMES, st.sampled_from(Kind), CELLS), min_size=1, max_size=3))
+def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, table, described):
+    company = Company.of([name for name, *_ in described])
+    for name, comment, kind, cells in described:
+        column = Column(table, name, kind, comment=comment)
+        evidence = classify(column, company, Sample(cells, default_veil.scanner)).evidence
+        assert not any(cell in evidence for cell in ("A1234567", "Ann Berg", "1980"))

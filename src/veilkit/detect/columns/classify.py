@@ -78,6 +78,10 @@ class Company(NamedTuple):
     reached: frozenset[tuple[str, ...]] = frozenset()
     """What stands before the names of its phones and e-mail addresses."""
 
+    @property
+    def concerns_people(self) -> bool:
+        return self.is_personal or self.has_contacts or self.refers_to_person
+
     @classmethod
     def of(cls, names: Sequence[str]) -> "Company":
         meanings = [meaning_in("", name) for name in names]
@@ -161,7 +165,11 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     if not (found and share >= _MOST):
         if type_ := _type_by_shape(column, meaning, sample):
             return Verdict(type_, "the shape of its values", mixed=True)
-        if (is_about_people or any(company[:3])) and names_a_document(column.name) and sample.are_issued:
+        if (
+            (is_about_people or company.concerns_people)
+            and names_a_document(column.name)
+            and sample.are_issued
+        ):
             return Verdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
     is_text = meaning.role == "prose" or (meaning.role == "descriptions" and subject != "thing")
     is_figure = meaning.role == "figures" or sample.share(values.FRACTION) >= 0.5
@@ -263,7 +271,7 @@ def _bears_out(meaning: Meaning, column: Column, sample: Sample, subject: str, c
         return False
     if type_ == "PHONE" and meaning.owner and subject != "person" and not sample.share(values.WITH_DIGIT):
         return False  # template_mobile
-    if type_ in PLACE_TYPES and (subject == "thing" or not (subject == "person" or any(company[:3]))):
+    if type_ in PLACE_TYPES and (subject == "thing" or not (subject == "person" or company.concerns_people)):
         return False
     if type_ == "RECORD_ID" and sample.share(values.NUMBER) == 1:
         # A number that a database counted out is a key, like any `id`.
