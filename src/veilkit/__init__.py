@@ -46,7 +46,12 @@ _ENGINE_MODULES = {
 }
 
 
+_SUBPACKAGES = ("clean", "encode", "hierarchy", "reduce", "text")
+
+
 def __getattr__(name: str) -> Any:
+    if name in _SUBPACKAGES:
+        return import_module(f"veilkit.{name}")
     if name not in _ENGINE_MODULES:
         raise AttributeError(f"module 'veilkit' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"veilkit.engine.{_ENGINE_MODULES[name]}"), name)
@@ -54,4 +59,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*__all__, *_SUBPACKAGES, "__version__"})

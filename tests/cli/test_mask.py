@@ -81,3 +81,19 @@ def test_a_fault_of_ours_shows_no_data(command, monkeypatch):
     Path("in.log").write_bytes(LINE.encode())
     result = command("mask", "in.log", "-o", "out.log", "--no-ner")
     assert (result.returncode, "ValueError" in result.stderr, "138" in result.stderr) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("logs/a.log out.log", "out.log: is not there to be read; if it is the output, put -o before it"),
+        ("logs", "a folder needs another"),
+        ("logs -o out.log", "out.log: is named like a file"),
+    ],
+)
+def test_a_slip_about_the_output_is_named(line, said, command):
+    Path("logs").mkdir()
+    Path("logs/a.log").write_bytes(LINE.encode())
+    result = command("mask", *line.split())
+    assert (result.returncode, Path("out.log").exists()) == (2, False)
+    assert said in result.stderr

@@ -48,3 +48,8 @@ def test_an_allowed_entry_excuses_only_what_it_covers():
     }
     text = "张三丰和张三 13800138000@Fernway.org 13800138000 10.1.2.3 10.1.2.34"
     assert Veil(policy, ner=False).mask(text) == "张三丰和<X> 13800138000@Fernway.org <PHONE> 10.1.2.3 <IP>"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_list_may_end_its_lines_in_any_way(end):
+    assert len(Dictionary([f"青桐计划{end}Blue Heron{end}"], "X").find(["青桐计划, Blue Heron"])[0]) == 2

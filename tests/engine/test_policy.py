@@ -93,3 +93,15 @@ def test_any_policy_is_refused_or_works(key, value):
         assert error.source == "the policy"
     else:
         assert isinstance(policy.masker("PHONE")("13800138000", Context("PHONE", {})), str)
+
+
+def test_a_preset_is_found_in_any_case_and_a_wrong_name_lists_them():
+    assert Veil("CN-Display", ner=False).mask("13800138000") == "138****8000"
+    with pytest.raises(PolicyError, match=r"neither a file nor a preset \(cn-display, hipaa"):
+        Veil("gdpr")
+
+
+def test_a_tab_is_named_as_the_cause(tmp_path):
+    (tmp_path / "p.yaml").write_text("maskers:\n\tdefault: tag\n")
+    with pytest.raises(PolicyError, match=r"line 2: .*spaces, not tabs"):
+        Veil(tmp_path / "p.yaml")

@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 
 from veilkit import Veil
 from veilkit.integrations.sklearn import MaskingTransformer
@@ -43,7 +44,7 @@ def test_one_row_is_masked_as_it_was_in_training(rules_only):
     assert step.transform(TICKETS[-1:])["c1"].item() != "okoye"
 
 
-@pytest.mark.parametrize("column", [list, np.array, pd.Series, pl.Series])
+@pytest.mark.parametrize("column", [list, np.array, pd.array, pd.Series, pl.Series])
 def test_a_column_of_texts(rules_only, column):
     pipeline = make_pipeline(MaskingTransformer(rules_only), CountVectorizer())
     pipeline.fit(column(TICKETS["note"].tolist()))
@@ -80,3 +81,45 @@ def test_misuse(rules_only):
         MaskingTransformer(rules_only).transform(TICKETS)
     with pytest.raises(ValueError, match="feature names"):
         MaskingTransformer(rules_only).fit(TICKETS).transform(TICKETS[["note", "c1", "amount"]])
+
+
+class GivenTables(MaskingTransformer):
+    """The checks give nothing but single columns to an estimator that says it takes them."""
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.one_d_array = False
+        return tags
+
+
+@estimator_checks.parametrize_with_checks(
+    [GivenTables()],
+    expected_failed_checks=lambda _: {"check_fit1d": "a single column of texts is welcome"},
+)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_dataframe_column_names_consistency,
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_set_output_transform,
+        estimator_checks.check_set_output_transform_pandas,
+        estimator_checks.check_set_output_transform_polars,
+    ],
+)
+@pytest.mark.filterwarnings("ignore:X (does not have valid|has) feature names")
+def test_checks_of_names_and_output(check):
+    check("MaskingTransformer", GivenTables())
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_an_array_is_masked_by_the_columns_of_the_frame_that_was_fitted(rules_only):
+    step = MaskingTransformer(rules_only).fit(TICKETS)
+    assert (
+        step.transform(TICKETS[-1:].to_numpy()).tolist() == step.transform(TICKETS[-1:]).to_numpy().tolist()
+    )

@@ -28,7 +28,9 @@ class Setting:
             raise PolicyError(f"cannot be read: {error.strerror}", str(path)) from None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise PolicyError(f"is not valid YAML: {error.problem}", str(path), line) from None
+            has_tab = line and b"\t" in b"".join(data.splitlines()[line - 1 : line])
+            problem = "indent with spaces, not tabs" if has_tab else error.problem
+            raise PolicyError(f"is not valid YAML: {problem}", str(path), line) from None
         except yaml.YAMLError:
             raise PolicyError("is not UTF-8 text; save it as UTF-8", str(path)) from None
         return cls(node or yaml.MappingNode("", []), str(path))

@@ -18,7 +18,7 @@ class Dictionary:
 
     def __init__(self, words: Iterable[str], type: str, case_sensitive: bool = False) -> None:
         self._type, self._case_sensitive = type, case_sensitive
-        entries = fold("\n".join(words)).text
+        entries = fold("\n".join(words).replace("\r", "\n")).text
         if (decomposed := normalize("NFD", entries)) != entries:  # as macOS writes accents
             entries = "\n".join({*normalize("NFC", entries).split("\n"), *decomposed.split("\n")})
         self._words = self._comparable(entries)

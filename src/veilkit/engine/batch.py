@@ -23,8 +23,16 @@ def routes(paths: Sequence[str], output: str | None, in_place: bool) -> list[Rou
             "standard input goes to one file or to standard output, and cannot be mixed with files"
         )
     if not in_place and output in (None, STDIO):
-        raise VeilkitError("several files need a folder to go to: pass -o FOLDER, or --in-place")
+        if len(paths) == 2 and not Path(paths[1]).exists():
+            raise InputError("is not there to be read; if it is the output, put -o before it", paths[1])
+        what = "a folder needs another" if len(paths) == 1 else "several files need a folder"
+        raise VeilkitError(f"{what} to go to: pass -o FOLDER, or --in-place")
     folder = None if in_place else Path(output or "")
+    if folder and not _is_folder(output) and folder.suffix and folder.suffix in _suffixes(paths):
+        cause = (
+            "is named like a file, but each input gets its own, in a folder; to mean a folder, end it in /"
+        )
+        raise OutputError(cause, output)
     sources: dict[Path, Path] = {}
     for path in map(Path, paths):
         if folder and path.resolve() == folder.resolve():
@@ -70,6 +78,11 @@ def _mask_one(veil: Veil, options: FileOptions, in_place: bool, route: Route) ->
         return mask_file(veil.policy, veil.masking_scanner, source, target, options, in_place)
     except (InputError, OutputError) as error:
         return error
+
+
+def _suffixes(paths: Sequence[str]) -> Iterator[str]:
+    for path in map(Path, paths):
+        yield from (file.suffix for file in (files_under(path) if path.is_dir() else [path]))
 
 
 def _is_folder(output: str | None) -> bool:

@@ -1,7 +1,6 @@
 """A policy: what to look for, and what to put in its place."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import Any
 
 from veilkit.core.config import Setting
 from veilkit.core.data import RULES
-from veilkit.core.errors import InputError
+from veilkit.core.errors import InputError, PolicyError
 from veilkit.core.finding import Detector
 from veilkit.core.plugins import load_plugin
 from veilkit.detect.dictionary import Dictionary
@@ -193,7 +192,11 @@ def _load(source: PolicySource) -> tuple[Setting, Path | None]:
     """The settings, and the file that they came from."""
     if source is None or isinstance(source, Mapping):
         return Setting.of(dict(source or {}), "the policy"), None
-    path, preset = Path(source), PRESETS / f"{os.fspath(source)}.yaml"
-    if not path.is_file() and not path.parent.parts and preset.is_file():
-        path = preset
+    path = Path(source)
+    if not path.is_file() and not path.parent.parts and not path.suffix:
+        presets = {preset.stem: preset for preset in sorted(PRESETS.glob("*.yaml"))}
+        if path.name.lower() in presets:
+            path = presets[path.name.lower()]
+        elif not path.exists():
+            raise PolicyError(f"is neither a file nor a preset ({', '.join(presets)})", str(path))
     return Setting.read(path), path

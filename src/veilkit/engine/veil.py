@@ -44,8 +44,16 @@ class Veil:
     def scan(self, text: str) -> list[Finding]:
         """The findings in order, without overlaps, with offsets into `text`."""
         if not isinstance(text, str):
-            raise TypeError(f"scan takes a str, not {type(text).__name__}; for a file, use scan_file")
+            raise TypeError(
+                f"scan takes a str, not {type(text).__name__}; a Veil has scan_table and scan_file"
+            )
         return self.scanner.find((text,))[0]
+
+    def scan_table(self, data: Any) -> list[Hit]:
+        """What `mask` would replace in a pandas, Polars or Arrow table, or in records, by column and type."""
+        from veilkit.engine.tables.passes import scan_data
+
+        return scan_data(self.policy, self.scanner, data)
 
     def mask(self, data: Data) -> Data:
         """Mask a str, dict or list, or a pandas, Polars, Arrow or Spark table, into one of its type."""

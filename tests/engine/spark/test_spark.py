@@ -1,8 +1,10 @@
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -191,3 +193,23 @@ def test_the_key_is_in_no_plan_and_no_log(spark, spark_folder, veil, capfd):
     assert "MapInArrow" in printed and "MapInArrow" in "".join(logs)
     spellings = (KEY[4:24], KEY[4:24].encode().hex(), str(list(KEY[4:12].encode()))[1:-1])
     assert not any(spelling in text for spelling in spellings for text in (printed, *logs))
+
+
+def test_the_example_in_the_manual(spark, tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "spark.md").read_text("utf-8")
+    # Java does not follow a change of the current folder.
+    example = re.sub(r'"(\w+/)"', rf'"{tmp_path}/\1"', re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    people = [(f"1380013{row:04}", 20 + row, f"0{2130 + row % 3}") for row in range(30)]
+    spark.createDataFrame(people, ["phone", "age", "postcode"]).write.parquet(f"{tmp_path}/customers")
+    spark.createDataFrame([("refunds to 13800138000",)], ["text"]).write.json(f"{tmp_path}/tickets")
+    events = [("ann", START), ("ann", START + timedelta(hours=2))]
+    spark.createDataFrame(events, ["login", "at"]).write.parquet(f"{tmp_path}/events")
+    names = {"spark": spark}
+    exec(example, names)
+
+    safe = {row.phone for row in spark.read.parquet(f"{tmp_path}/safe").collect()}
+    assert len(safe - {phone for phone, _, _ in people}) == 30
+    assert names["tokens"].first().text == ["refund", "<PHONE>"]
+    assert sorted(row.session for row in names["visits"].collect()) == [1, 2]
+    classes = Counter(map(tuple, spark.read.parquet(f"{tmp_path}/release").collect()))
+    assert (classes.total(), min(classes.values()) >= 10) == (30, True)

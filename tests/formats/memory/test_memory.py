@@ -1,4 +1,5 @@
 import copy
+import io
 from collections import OrderedDict, namedtuple
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -216,3 +217,30 @@ def test_in_any_slice_of_a_nested_arrow_column_only_the_personal_value_changes(t
     masked = VEIL.mask(pa.table({"note": column}))["note"]
     assert masked.type == kind
     assert repr(masked.to_pylist()) == repr(column.to_pylist()).replace(PHONE, "<PHONE>")
+
+
+@pytest.mark.parametrize("header", [0, None])
+def test_a_header_that_pandas_read_as_a_row_still_names_the_columns(header, rules_only):
+    table = "工号,银行卡号,出生年月,部门\nHZ00100,6214799499167279,1976年1月,研发部\n"
+    table += "HZ00101,6214294359484058,1986年6月,财务部\n"
+    titled = pd.read_csv(io.StringIO(f"花名册,,,\n电话13800138000,,,\n{table}"), header=header)
+    masked = rules_only.mask(titled).to_csv(index=False, header=False)
+    assert masked.endswith(rules_only.mask(pd.read_csv(io.StringIO(table), dtype=str)).to_csv(index=False))
+    assert "电话<PHONE>" in masked
+    assert "6214799499167279" not in masked
+
+
+def test_the_values_of_a_pandas_column(rules_only):
+    masked = rules_only.mask(pd.array(["call 13800138000 now"], "str"))
+    assert masked.equals(pd.array(["call <PHONE> now"], "str"))
+
+
+def test_a_path_is_pointed_to_mask_file(rules_only, tmp_path):
+    with pytest.raises(InputError, match="mask_file"):
+        rules_only.mask(tmp_path / "in.csv")
+
+
+def test_scanning_a_table_names_its_columns(rules_only):
+    frame = pd.DataFrame({"mobile": [13800138000, 13900139000], "note": ["fine", "write to ann@qq.com"]})
+    hits = {(hit.field, hit.type, hit.line, hit.values) for hit in rules_only.scan_table(frame)}
+    assert hits == {("mobile", "PHONE", 1, 2), ("note", "EMAIL", 2, 1)}

@@ -104,3 +104,10 @@ def mask_data(policy: Policy, scanner: Scanner, data: Any) -> Any:
     masked = rewrite_data(data, editor)
     editor.planner.check_rules()
     return masked
+
+
+def scan_data(policy: Policy, scanner: Scanner, data: Any) -> list[Hit]:
+    editor = TableEditor(policy, scanner, masks=False)
+    rewrite_data(data, editor)
+    editor.planner.check_rules()
+    return list(editor.tally.hits())

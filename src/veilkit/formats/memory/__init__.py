@@ -1,7 +1,10 @@
 """Data that is already in memory: the same type comes back, and the input is not touched."""
 
+import io
+import os
 from typing import Any
 
+from veilkit.core.errors import InputError
 from veilkit.formats.libraries import library_of
 from veilkit.formats.table import Editor
 
@@ -9,6 +12,8 @@ from veilkit.formats.table import Editor
 def rewrite_data(data: Any, editor: Editor) -> Any:
     if isinstance(data, bytes | bytearray):
         raise TypeError("bytes cannot be inspected: decode them first, or use mask_file")
+    if isinstance(data, os.PathLike | io.IOBase):
+        raise InputError("this takes the data itself; for a file, use Veil().mask_file(source, target)")
     by_library = {"pandas": _pandas, "polars": _polars, "pyarrow": _arrow, None: _objects}
     return by_library[library_of(data)](data, editor)
 
@@ -30,6 +35,8 @@ def _pandas(data: Any, editor: Editor) -> Any:
         return rewrite_series(data, editor)
     if isinstance(data, pd.Index):
         return rewrite_frame(pd.DataFrame(index=data), editor).index
+    if isinstance(data, pd.api.extensions.ExtensionArray):
+        return rewrite_series(pd.Series(data), editor).array
     return _objects(data, editor)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from veilkit.formats.header import HEADER_ROWS, find_header
 from veilkit.formats.memory.arrow import BATCH_ROWS, Leaves
 from veilkit.formats.memory.objects import Walker
 from veilkit.formats.nested.paths import Tree
@@ -20,8 +21,41 @@ def rewrite_series(series: pd.Series, editor: Editor) -> pd.Series:
 
 
 def rewrite_frame(frame: pd.DataFrame, editor: Editor) -> pd.DataFrame:
+    header = _header_among_rows(frame, editor)
+    if header is None:
+        return _edit_labels(_edit_rows(frame, list(map(_name, frame.columns)), editor), editor)
+    names = _texts(frame.iloc[header])
+    rows = _edit_rows(frame.iloc[header + 1 :], [name.strip() for name in names], editor)
+    above = frame.iloc[: header + 1][rows.columns]
+    titles = [text for _, row in above.iloc[:-1].iterrows() for text in _texts(row) if text]
+    edits = dict(zip(titles, editor.edit_text(titles, lambda _: 1), strict=True)) | _edited_names(
+        names, editor
+    )
+    return _edit_labels(pd.concat([above.replace(edits), rows]), editor)
+
+
+def _header_among_rows(frame: pd.DataFrame, editor: Editor) -> int | None:
+    """Where a sheet has a title, pandas takes that for the header, and the real one for a row."""
+    unnamed = sum(isinstance(label, int) or str(label).startswith("Unnamed: ") for label in frame.columns)
+    if unnamed * 2 < frame.shape[1] or not (
+        frame.columns.is_unique and isinstance(frame.index, pd.RangeIndex)
+    ):
+        return None
+    first = frame.iloc[:HEADER_ROWS].astype(object)
+    header = find_header(first.where(first.notna(), "").astype(str).to_numpy().tolist(), editor.is_field_name)
+    return (
+        header
+        if header is not None and sum(map(editor.is_field_name, _texts(first.iloc[header]))) > 1
+        else None
+    )
+
+
+def _texts(row: pd.Series) -> list[str]:
+    return [cell if isinstance(cell, str) else "" for cell in row]
+
+
+def _edit_rows(frame: pd.DataFrame, names: list[str], editor: Editor) -> pd.DataFrame:
     """The index is edited as a column is: a frame may well be indexed by e-mail."""
-    names = list(map(_name, frame.columns))
     columns = [Column("", name, position=at) for at, name in enumerate(names, 1)]
     editor.declare(columns)
     kept = [at for at, column in enumerate(columns) if not editor.drops(column)]
@@ -44,7 +78,7 @@ def rewrite_frame(frame: pd.DataFrame, editor: Editor) -> pd.DataFrame:
             for level, series in zip(levels, new[len(kept) :], strict=True)
         ]
         result.index = pd.MultiIndex.from_arrays(edited) if isinstance(index, pd.MultiIndex) else edited[0]
-    return _edit_labels(result, editor)
+    return result
 
 
 def _edit_columns(old: list[pd.Series], columns: list[Column], editor: Editor, rows: int) -> list[Any]:
@@ -110,9 +144,13 @@ def _like(old: pd.Series, new: pd.Series) -> pd.Series | None:
 
 def _edit_labels(frame: pd.DataFrame, editor: Editor) -> pd.DataFrame:
     labels = [part for label in frame.columns for part in (label if isinstance(label, tuple) else (label,))]
-    names = [label for label in labels if isinstance(label, str)]
+    edits = _edited_names([label for label in labels if isinstance(label, str)], editor)
+    return frame.rename(columns=edits) if edits else frame
+
+
+def _edited_names(names: list[str], editor: Editor) -> dict[str, Any]:
     edits = editor.edit(Batch([Column("", "", Kind.NAMES)], [names], lambda *_: 1))
-    return frame.rename(columns=dict(zip(names, edits[0], strict=True))) if edits else frame
+    return dict(zip(names, edits[0], strict=True)) if edits else {}
 
 
 def _name(label: Any) -> str:
