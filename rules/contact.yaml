@@ -110,7 +110,7 @@ rules:
     pattern: '{{number_start}} (?:(?:1[ ])?[2-9]|12)\d\d[ -]?[2-9]\d\d[ ]?\d{4} {{number_end}}'
     validator: north_american_phone
     score: 0.4
-    context: "{{phone_words}}"
+    context: ["{{phone_words}}", "home:", "work:", "office:"]
     against: "{{other_numbers}}"
     examples:
       match: [{text: call me on 2065550148, found: "2065550148"}, {text: 206 555 0148 (cell), found: 206 555 0148}]

@@ -94,13 +94,14 @@ rules:
         (?P<value>{{capitalised}} {{word_end}} (?:(?<=[A-Z]{2}),)? {{more_capitalised}}{1,3})
     against: [product, company, file, project, business, brand, item, job, table, field, host, server, app, city,
               package, domain, display, event, bank, street, plan, model, device, font]
-    validator: literal
+    validator: name
     score: 0.65
     examples:
       match:
         - {text: "userName=林小瑶, cost=3", found: 林小瑶}
         - {text: "Patient: Ana Ruiz", found: Ana Ruiz}
-      no_match: ["productName=黄金", '"name":"苏州市"', "name: Run Tests", "Customer: Fernway Trading Ltd"]
+      no_match: ["productName=黄金", '"name":"苏州市"', "name: Run Tests", "Customer: Fernway Trading Ltd",
+                 "owner: Data Platform"]
 
   - id: field.name_apart
     type: PERSON
@@ -167,7 +168,7 @@ rules:
     type: CN_ID
     description: Resident ID after a label
     labels: [id card, identity card, resident id, sfz, sfzh, sfzhm, shenfenzheng, 身份证, 身份證, 公民身份]
-    pattern: &cn_id '\d{6}(?:[ -]?\d){8,12}?(?:[ -]?[\dXx]{1,4})? {{end}}'
+    pattern: &cn_id '(?: \d{4}(?:[ -]\d{4}){3}[ -]?\d[\dXx] | \d{6}(?:[ -]?\d){8,12}?(?:[ -]?[\dXx]{1,4})? ) {{end}}'
     spoken: *cn_id
     score: 0.68
     examples:
@@ -180,7 +181,8 @@ rules:
     labels: [id number, id no, id num, national id, personal id, citizen id, identity number, id card,
              cert no, tax id, drivers license, "driver's license", driver license, driving licence, drivers licence,
              dl no, dl number, aadhaar, nric, cpf, tax file number, social insurance number,
-             zjhm, 证件, 證件, 身份證, 身分證, 身分證字號, 身份證字號, 驾驶证, 驾照, 社保号, 社保卡, 医保卡, 军官证]
+             zjhm, 证件, 證件, 身份證, 身分證, 身分證字號, 身份證字號, 驾驶证, 驾照, 社保号, 社保卡, 医保卡, 军官证,
+             残疾证, 居住证, 社保电脑号, 驾驶证档案]
     pattern: &document '(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）])?'
     spoken: *document
     score: 0.6
@@ -330,8 +332,8 @@ rules:
     description: Birth date after a label
     labels: [dob, d o b, d.o.b., date of birth, birth date, birthday, birth, born, bday, shengri, csrq,
              生日, 出生, 出生日期, 出生年月, 出生年月日, 出生时间]
-    pattern: '{{date}}'
-    spoken: '(?:on[ ])?(?P<value>{{date}})'
+    pattern: '(?P<value>{{date}}) | (?:datetime\.)?date(?:time)?\((?P<value>\d{4},[ ]\d\d?,[ ]\d\d?)'
+    spoken: '(?:on[ ]|s[ ]|/(?i:age):[ ]?)?(?P<value>{{date}})'
     score: 0.7
     examples:
       match:
@@ -339,18 +341,23 @@ rules:
         - {text: 出生日期：1986年7月14日, found: 1986年7月14日}
         - {text: "Date of birth (dd/mm): 22 Mar 1979", found: 22 Mar 1979}
         - {text: '"birthday":"1979-03-22T00:00"', found: "1979-03-22"}
+        - {text: "'dob': datetime.date(1979, 3, 22)", found: "1979, 3, 22"}
       no_match: [birthday sale ends 2024-05-17]
 
   - id: field.account
     type: ACCOUNT
     description: User name or nickname after a label
     labels: [user name, login name, logon name, account name, screen name, nick name, login id, uname,
-             用户名, 用戶名, 登录名, 账号, 帐号, 帳號, 昵称, 暱稱]
+             用户名, 用戶名, 登录名, 账号, 帐号, 帳號, 昵称, 暱稱, 网名, 微信名, 绰号, 外号]
     pattern: &user |2
         (?<=["'“])[^\s"'”\\,)+][^"'”\\]{0,40}(?=["'”])
+      | \d{4}(?:[ ]\d{3,6}){1,4} {{number_end}}
       | (?<![ ]=[ ](?=[A-Za-z_.]+\b(?![@-])))
         (?:[\w@][\w.@\\+-]{1,63}+(?<![.\\]) (?![(\[=:]) | \w[\w.@-]{1,63}(?=\.(?:\s|$)) | {{han}}[\w\u3400-\u9fff]{1,15}+(?![:：]))
-    spoken: '(?<=[是为為号號名]|[ ]is[ ]) (?=[A-Za-z_.-]{0,30}\d|(?<![ ])) [A-Za-z0-9][\w.@-]{3,40}(?<!\.) (?![位个])'
+    spoken: |2
+        (?<=[是为為号號名]|[ ]is[ ]) (?=[A-Za-z_.-]{0,30}\d|(?<![ ]))
+        (?: \d{4}(?:[ ]\d{3,6}){1,4} {{number_end}} | [A-Za-z0-9][\w.@-]{3,40}(?<!\.) ) (?![位个])
+      | (?<=[是为為号號名称][“「]) [^”」\r\n]{1,20} (?=[”」])
     validator: account
     score: 0.55
     examples:
@@ -358,6 +365,7 @@ rules:
         - {text: "username=ana.ruiz&n=1", found: ana.ruiz}
         - {text: 我的账号是linyao92, found: linyao92}
         - {text: '"nickName":"瑶 瑶"', found: 瑶 瑶}
+        - {text: 网名“青桐小鹿”，账号：1901 0000 0920 456, found: [青桐小鹿, 1901 0000 0920 456]}
       no_match: ["username=root", "username = args.user", "username: string", "用户名：不能为空"]
 
   - id: field.maybe_account
@@ -415,9 +423,9 @@ rules:
   - id: field.maybe_record
     type: RECORD_ID
     description: What looks like the number on a card, after a label that may also mean a row's key
-    labels: [member id, subscriber id, patient id, student id, dl, dea]
+    labels: [member id, subscriber id, patient id, student id, dl, dea, encounter, csn]
     vague: true
-    pattern: &printed '(?<=[ \#]) [A-Z]{1,3}\d{7,12} {{end}}'
+    pattern: &printed '(?<=[ \#]) (?:[A-Z]{1,3}|(?<=(?:\#:?|CSN:?)[ ]?))\d{7,12} {{end}}'
     spoken: *printed
     score: 0.55
     examples:

@@ -12,6 +12,7 @@ define:
     [!-~¡-ɏ]+?
     (?= [.,;)\]}]{0,3}(?:[^!-~¡-ɏ]|$) | \\{0,3}["'](?:[^0-9A-Za-z]|$) | {{next_key}} | </ | <(?:br|p|div|span)\b | \]\]> | \\[nr] )
   password_word: '(?i:password|passwd|secret|token|api_key)|密码'
+  link_purpose: '(?:password[_-]?)?reset|verify|confirm|activate|invit|magic|unsubscribe'
   typed: '(?=[!-~]{0,40}\d)(?=[!-~]{0,40}[A-Za-z]) (?![!-~]{1,64}@[\w-]{1,63}\.[a-z]|[a-z]{3,8}://) [!\#-&(-~]{5,63}[!\#-&*+0-9=?-Z^-z]'
   mixed: '(?=[^\s"''|]{0,60}\d)(?=[^\s"''|]{0,60}[A-Za-z])[!\#-&*-9;-Z^-z]{6,200}'
 
@@ -89,6 +90,31 @@ rules:
     examples:
       match: [{text: MAILER_KEY=key-made0up71made0up71, found: key-made0up71made0up71}]
       no_match: [CACHE_KEY=made0up71made0up71, SORT_BY_KEY=created_at_v2, "S3_KEY=exports/2024/a.csv"]
+
+  - id: secret.setting
+    type: SECRET
+    description: A generated value on a line of a settings file that calls it a key
+    trigger: '(?:^[ ]*|[a-z._-])[Kk]ey[ ]?[:=][ ]?["'']?[A-Za-z0-9+/]{20,}=*["'']?\r?$'
+    pattern: |
+      ^[ ]{0,20} [\w.-]{0,60}? (?:(?<![a-z])k|K)ey (?<!(?i:public|pub|site|cache|partition|idempotency|primary|gpg|object|host).?key)
+      [ ]?[:=][ ]?["']? (?P<value>(?=[A-Za-z+/]{0,40}\d)(?=[\d+/]{0,40}[A-Za-z])(?![^\r\n]*/[a-z]{3,}/) [A-Za-z0-9+/]{20,}+=*) ["']?\r?$
+    validator: token
+    score: 0.6
+    examples:
+      match: [{text: pay.mchKey=made0up71made0up71made0up71, found: made0up71made0up71made0up71}]
+      no_match: ["cache_key: made0up71made0up71made0up71", miss key=made0up71made0up71made0up71]
+
+  - id: secret.url_path
+    type: SECRET
+    description: The token in a link that resets a password, confirms an address or signs someone in
+    trigger: '/{{link_purpose}}[a-z_-]*/[\w=/-]{16}'
+    pattern: |
+      /{{link_purpose}}[a-z_-]{0,20}/(?:[\w-]{1,12}/){0,2}? (?P<value>(?=[A-Za-z_-]{0,40}\d)(?=[\w-]{0,40}[A-Za-z0-9]{12}) [\w-]{16,}+=*)
+    validator: token
+    score: 0.6
+    examples:
+      match: [{text: GET /reset-password/Mzk4/made0up71made0up71/, found: made0up71made0up71}]
+      no_match: [/reset-password/how-to-do-it-in-2024/]
 
   - id: secret.password_told
     type: SECRET
@@ -296,6 +322,8 @@ rules:
         | npm_[A-Za-z0-9]{36} | pypi-AgE[\w-]{50,} | hf_[A-Za-z0-9]{30,} # package and model hosts
         | dop_v1_[0-9a-f]{64} | shp(?:at|ca|ss)_[0-9a-f]{32} | dapi[0-9a-f]{32}
         | \d{8,10}:AA[\w-]{33}                                           # Telegram
+        | LS0tLS1CRUdJTiB(?:QUklW|SU0EgUFJJV|FQyBQUklW|PUEVOU1NI)[A-Za-z0-9+/]{40,}=*  # a private key, in Base64
+        | eyJhdXRocyI6[A-Za-z0-9+/]{20,}=*                               # Docker's logins, in Base64
         | AGE-SECRET-KEY-1[0-9A-Z]{58}
         | (?:hooks\.slack\.com/services|discord\.com/api/webhooks|open\.feishu\.cn/open-apis/bot/v2/hook)/[\w/-]{20,} )
     score: 0.95

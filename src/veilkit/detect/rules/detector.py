@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from veilkit.core.errors import PolicyError
 from veilkit.core.finding import Finding
+from veilkit.detect.rules import apart
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.prefilter import Prefilter, loose_pattern
@@ -39,13 +40,13 @@ class RuleDetector:
         plain = [matcher for matcher in matchers if not matcher.rule.labels]
         patterns = [loose_pattern(m.rule.trigger or m.rule.pattern, m.rule.builtin) for m in plain]
         self._matchers: list[Matcher | LabelledMatchers | None] = [*plain]
+        self._labelled = LabelledMatchers([matcher for matcher in matchers if matcher.rule.labels])
         if len(plain) < len(matchers):
-            labelled = LabelledMatchers([matcher for matcher in matchers if matcher.rule.labels])
-            self._matchers.append(labelled)
-            patterns.append(loose_pattern(labelled.trigger, trusted=True))
+            self._matchers.append(self._labelled)
+            patterns.append(loose_pattern(self._labelled.trigger, trusted=True))
         # Their authors may have written them for the text as it stands, backslashes and all.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
-        self._prefilter = Prefilter([*patterns, DISGUISED])
+        self._prefilter = Prefilter([*patterns, DISGUISED, apart.TRIGGER])
         self._plan = lru_cache(maxsize=4096)(self._make_plan)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -83,9 +84,10 @@ class RuleDetector:
         findings: list[Finding] = []
         # A stray byte becomes one "?", so characters are still counted right.
         data = text.encode("utf-8", "replace")
+        pairs: list[apart.Pair] = []
         if len(text) <= _SHORT_TEXT and "\n" not in text:
-            self._find_in_line(text, data.decode(), data, 0, findings)
-            return findings
+            self._find_in_line(text, data.decode(), data, 0, findings, pairs)
+            return findings + self._find_paired(text, pairs) if pairs else findings
         all_ascii = len(data) == len(text)
         bytes_done = offset = 0
         for start, end in self._prefilter.lines(data):
@@ -93,11 +95,29 @@ class RuleDetector:
             offset = start if all_ascii else offset + len(data[bytes_done:start].decode())
             line = line_data.decode()
             bytes_done = start
-            self._find_in_line(text, line, line_data, offset, findings)
-        return findings
+            self._find_in_line(text, line, line_data, offset, findings, pairs)
+        return findings + self._find_paired(text, pairs) if pairs else findings
 
-    def _find_in_line(self, text: str, line: str, data: bytes, offset: int, findings: list[Finding]) -> None:
-        matchers, spanning, disguised = self._plan(*self._prefilter.matching(data) or ())
+    def _find_paired(self, text: str, pairs: list[apart.Pair]) -> list[Finding]:
+        """Each value is judged as if its label stood right in front of it."""
+        written = [f'{label}: "{text[start:end]}"' for label, (start, end) in pairs]
+        distinct = list(dict.fromkeys(written))
+        found = dict(zip(distinct, self._find_joined(distinct), strict=True))
+        return [
+            finding.moved_to((finding.start + shift, min(finding.end + shift, end)))
+            for pair, (_, (start, end)) in zip(written, pairs, strict=True)
+            for finding in found[pair]
+            if start <= finding.start + (shift := end + 1 - len(pair)) < end
+        ]
+
+    def _find_in_line(
+        self, text: str, line: str, data: bytes, offset: int, findings: list[Finding], pairs: list[apart.Pair]
+    ) -> None:
+        matchers, spanning, disguised, has_pairs = self._plan(*self._prefilter.matching(data) or ())
+        if has_pairs:
+            pairs += apart.pairs_at(text, offset, offset + len(line))
+            if answer := apart.answer_to(text, offset, offset + len(line)):
+                pairs += ((label, answer) for label in self._labelled.labels_in(line))
         if disguised:
             for start, end, type, score, rule in self._find_disguised(line, matchers):
                 findings.append(Finding(offset + start, offset + end, type, score, rule))
@@ -111,7 +131,7 @@ class RuleDetector:
     def _find_disguised(self, line: str, matchers: _Matchers) -> list[Finding]:
         folded = fold(line)
         plain: list[Finding] = []
-        plain_matchers, spanning, _ = self._plan(
+        plain_matchers, spanning, *_ = self._plan(
             *self._prefilter.matching(folded.text.encode("utf-8", "replace")) or ()
         )
         for matcher in (*plain_matchers, *spanning, *self._whole_text):
@@ -135,10 +155,15 @@ class RuleDetector:
             and not (folded.cuts_escape(finding.start) or folded.cuts_escape(finding.end))
         ]
 
-    def _make_plan(self, *matched: int) -> tuple[_Matchers, _Matchers, bool]:
-        """For a line with these loose patterns: what to run on it and around it, and whether to fold it."""
+    def _make_plan(self, *matched: int) -> tuple[_Matchers, _Matchers, bool, bool]:
+        """What to run on a line with these loose patterns and around it; whether to fold it, and to pair."""
         if not matched:
             raise PolicyError("the rules are too many to search for at once; move long lists to a dictionary")
         chosen = [matcher for number, matcher in enumerate(self._matchers) if matcher and number in matched]
         spanning: _Matchers = [m for m in chosen if isinstance(m, Matcher) and m.rule.multiline]
-        return [m for m in chosen if m not in spanning], spanning, len(self._matchers) in matched
+        return (
+            [m for m in chosen if m not in spanning],
+            spanning,
+            len(self._matchers) in matched,
+            len(self._matchers) + 1 in matched,
+        )

@@ -7,7 +7,7 @@ from functools import cached_property
 from veilkit.core.finding import Finding
 from veilkit.detect.rules.labels import AFTER_LABEL, ASSIGNMENT, any_label_pattern
 from veilkit.detect.rules.matcher import Matcher
-from veilkit.detect.rules.words import WordFinder
+from veilkit.detect.rules.words import WordFinder, is_mention
 from veilkit.detect.validators.literals import LONGEST_PLACEHOLDER
 
 _NEXT_ITEM = re.compile(r"""(["']),[ ]?\1((?:(?!\1)[^\\]|\\.)+)""").match
@@ -34,6 +34,12 @@ class LabelledMatchers:
     @cached_property
     def _finder(self) -> WordFinder:
         return WordFinder(self._by_label)
+
+    def labels_in(self, text: str) -> list[str]:
+        words = self._finder.words
+        return [
+            words[number] for number, start, end in self._finder.find(text) if is_mention(text, start, end)
+        ]
 
     def find(self, text: str, offset: int, findings: list[Finding]) -> None:
         done = 0

@@ -22,6 +22,7 @@ VALIDATORS: dict[str, Validator] = {
     "literal": literals.literal,
     "account": literals.account,
     "login": people.login,
+    "name": people.name,
     "full_name": people.full_name,
     "secret": literals.secret,
     "token": literals.token,

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from veilkit.core.data import CORPORA
-from veilkit.detect.validators.literals import account
+from veilkit.detect.validators.literals import account, literal
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+").findall
 # A key or a piece of code: 10482, v2, usr_48, 3f2a9c1e, row.owner_id.
@@ -42,6 +42,17 @@ def full_name(value: str) -> bool:
     """
     first, *_, last = (word.lower() for word in _WORDS(value))
     return first in _given_names() and (last in _names()["en_surnames"] or not _is_ordinary(last))
+
+
+def name(value: str) -> bool:
+    """Anything but a phrase of ordinary words.
+
+    >>> [name(value) for value in ("Ana Ruiz", "Hope Long", "高峰", "Premium Plan")]
+    [True, True, True, False]
+    """
+    words = value.lower().split()
+    is_phrase = value.isascii() and all(map(_is_ordinary, words)) and not any(map(is_listed_name, words))
+    return literal(value) and not is_phrase
 
 
 def is_listed_name(word: str) -> bool:

@@ -1,0 +1,164 @@
+"""Pair values with labels that stand apart from them: in a table's header, an INSERT or a question."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from veilkit.detect.validators.people import login
+
+Span = tuple[int, int]
+Pair = tuple[str, Span]
+"""A label, and where its value is."""
+
+_QUESTION = r"[?？][ ]?\r?$|请提供|请输入|[Pp]lease (?:provide|confirm|enter|give)"
+TRIGGER = rf'^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |\[\["|{_QUESTION}'
+"""What a line has at which a pair may start. The syntax is common to `re` and RE2."""
+
+_LONGEST_LABEL, _LONGEST_VALUE, _LONGEST_LINE = 40, 200, 10_000
+_FORM_ROWS = 10
+# They are compiled on first use, which most runs never reach.
+_RULING = r"[ :|+]*-[-: |+]*\r?"
+_GRID_CELL = r"[^|]+"
+_HTML_TABLE = r"(?i)<table(?>(?:[^<]+|<(?!/?table))*)"
+_HTML_ROW = r"(?i)<tr\b(?>(?:[^<]+|<(?!tr\b))*)"
+_HTML_CELL = r"(?i)<t[dh]\b[^<>]*>(?>(?:\s*<(?!/?t[dhr]\b)[^<>]*>)*)([^<>]*)"
+_INSERT = r"(?i)\(([^()]{1,2000})\) ?values ?(?=\()"
+_SQL_TEXT = r"'(?:[^'\\]|''|\\.)*+'"
+_SQL_ROW = rf",? ?\(((?:{_SQL_TEXT}|[^'()]|\([^()]*\))*+)\)"
+_SQL_CELL = rf"(?:{_SQL_TEXT}|\([^()]*\)|[^',])++"
+_BOUND = r'\["(\w+)", "?([^"\]]+)"?\]'
+_ANSWER = (
+    r"\s{1,4}(?:[^\n]{0,60}[:：>] ?)??(?i:(?:sure|yes|ok|it'?s|it is|that's|好的|是)[ ,，]*){0,3}"
+    r"([^\n:：]{3,40}?)[.。]?\r?$"
+)
+# "March 2 1985" and "hunter22", but not "Step 1" or "at least 8 characters".
+_LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)[!-~]+"
+_PADDING = " \t\r\n*`'\""
+
+
+def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
+    """The pairs that start on the line `text[start:end]`."""
+    line = text[start:end]
+    if "|" in line or "-+-" in line:
+        yield from _grid(text, start, end)
+    if "<table" in line or "<TABLE" in line:
+        yield from _html(text, start, end)
+    if "Columns: " in line:
+        yield from _logged_rows(text, start + line.index("Columns: ") + len("Columns: "), end)
+    if '[["' in line:
+        yield from ((bound[1], bound.span(2)) for bound in re.compile(_BOUND).finditer(text, start, end))
+    if "VALUES" in line or "values" in line:
+        yield from _inserts(text, start, end)
+
+
+def answer_to(text: str, start: int, end: int) -> Span | None:
+    """If this line asks for something: the next, less its speaker, where it is like a value."""
+    answer = re.search(_QUESTION, text[start:end]) and re.compile(_ANSWER, re.MULTILINE).match(text, end)
+    return answer.span(1) if answer and re.fullmatch(_LIKE_A_VALUE, answer[1]) else None
+
+
+def _grid(text: str, start: int, end: int) -> Iterator[Pair]:
+    """Markdown, and what database shells print."""
+    is_ruling = re.compile(_RULING).fullmatch
+
+    def cells(line: Span) -> list[Span]:
+        return [cell.span() for cell in re.compile(_GRID_CELL).finditer(text, *_trimmed(text, line, " \r"))]
+
+    if not is_ruling(text, start, end):
+        yield from _sideways(text, cells((start, end)))
+        return
+    header = _line_before(text, start)
+    above = _line_before(text, header[0])
+    if is_ruling(text, *above):
+        above = _line_before(text, above[0])
+    if "|" in text[slice(*header)] and "|" not in text[slice(*above)]:
+        rows = []
+        for line in _lines_after(text, end):
+            if not is_ruling(text, *line):
+                if "|" not in text[slice(*line)]:
+                    break
+                rows.append(cells(line))
+        yield from _table(text, [cells(header), *rows])
+
+
+def _html(text: str, start: int, end: int) -> Iterator[Pair]:
+    for table in re.compile(_HTML_TABLE).finditer(text, start):
+        if table.start() >= end:
+            break
+        rows = [
+            [cell.span(1) for cell in re.compile(_HTML_CELL).finditer(text, *row.span())]
+            for row in re.compile(_HTML_ROW).finditer(text, *table.span())
+        ]
+        yield from chain.from_iterable(_sideways(text, row) for row in rows)
+        yield from _table(text, rows)
+
+
+def _inserts(text: str, start: int, end: int) -> Iterator[Pair]:
+    for insert in re.compile(_INSERT).finditer(text, start, end):
+        rows, position = [], insert.end()
+        while row := re.compile(_SQL_ROW).match(text, position, end):
+            rows.append(_listed(text, row.span(1), _SQL_CELL))
+            position = row.end()
+        for label, (first, last) in _under(text, _listed(text, insert.span(1)), rows):
+            if text[first - 1] == "'" or text[first:last].isdigit():
+                yield label, (first, last)
+
+
+def _logged_rows(text: str, start: int, end: int) -> Iterator[Pair]:
+    """MyBatis logs a line of columns, and then one for each row."""
+    rows = []
+    for first, last in _lines_after(text, end):
+        if (mark := text.find(" Row: ", first, last)) < 0 or "Columns: " in text[first:last]:
+            break
+        rows.append(_listed(text, (mark + len(" Row: "), last)))
+    return _under(text, _listed(text, (start, end)), rows)
+
+
+def _table(text: str, rows: Sequence[Sequence[Span]]) -> Iterable[Pair]:
+    """In a form, what stands under a label is the next label."""
+    from veilkit.detect.columns.names import ends_in, is_field_name
+
+    firsts = (text[slice(*_trimmed(text, row[0]))] for row in rows[1:_FORM_ROWS] if len(row) in (2, 4))
+    is_form = any(is_field_name(first) or ends_in(first[:_LONGEST_LABEL], "traits") for first in firsts)
+    return _under(text, rows[0], rows[1:]) if rows and not is_form else ()
+
+
+def _under(text: str, header: Sequence[Span], rows: Iterable[Sequence[Span]]) -> Iterator[Pair]:
+    labels = [text[slice(*_trimmed(text, cell))] for cell in header]
+    for row in rows:
+        for label, cell in zip(labels, row, strict=True) if len(row) == len(labels) else ():
+            first, last = _trimmed(text, cell)
+            if 0 < len(label) <= _LONGEST_LABEL and 0 < last - first <= _LONGEST_VALUE:
+                yield label, (first, last)
+
+
+def _sideways(text: str, row: Sequence[Span]) -> Iterator[Pair]:
+    """A form has each label beside its value. So has a manual, whose values are words."""
+    if len(row) in (2, 4):
+        for label, span in _under(text, row[::2], [row[1::2]]):
+            value = text[slice(*span)]
+            if re.fullmatch(_LIKE_A_VALUE, value) or (
+                value.isascii() and value.isalpha() and value.islower() and login(value)
+            ):
+                yield label, span
+
+
+def _listed(text: str, span: Span, item: str = "[^,]+") -> list[Span]:
+    return [found.span() for found in re.compile(item).finditer(text, *span)]
+
+
+def _trimmed(text: str, span: Span, padding: str = _PADDING) -> Span:
+    piece = text[slice(*span)]
+    first = span[1] - len(piece.lstrip(padding))
+    return first, first + len(piece.strip(padding))
+
+
+def _line_before(text: str, start: int) -> Span:
+    end = max(start - 1, 0)
+    return max(text.rfind("\n", 0, end) + 1, end - _LONGEST_LINE), end
+
+
+def _lines_after(text: str, end: int) -> Iterator[Span]:
+    while end < len(text):
+        start, end = end + 1, text.find("\n", end + 1) % (len(text) + 1)
+        yield start, end
