@@ -223,8 +223,9 @@ table_endings: [info, information, detail, data, list, table, tbl, tab, master, 
                 数据, 资料, 记录, 导出, 清单]
 
 # In a table of attributes, one column names the field and another holds its value.
-attribute_names: [key, name, field, attribute, attr, property, prop, type, kind, label, column, code, 字段, 属性, 项目, 类型]
-attribute_values: [value, val, 值, 内容]
+attribute_names: [key, name, field, attribute, attr, property, prop, type, kind, label, column, code, setting, param,
+                  parameter, question, 字段, 属性, 项目, 类型, 问题, 配置项]
+attribute_values: [value, val, answer, 值, 内容, 答案, 回答]
 
 # Only a person has these, so they tell whose `name` stands beside them.
 traits: [gender, sex, age, ethnicity, nationality, marital status, salary, xb, blood group, blood type, xing bie,

@@ -90,7 +90,7 @@ rules:
     vague: true
     pattern: |2
         {{sure_name}}
-      | (?: (?<!\bname\W{1,9}) | (?=.{1,120}?{{contact_key}}) | (?<={{contact_key}}.{1,120}) ) (?!{{organisation}})
+      | (?: (?<!\bname\W{1,9}|\bNAME=\W{0,3}) | (?=.{1,120}?{{contact_key}}) | (?<={{contact_key}}.{1,120}) ) (?!{{organisation}})
         (?P<value>{{capitalised}} {{word_end}} (?:(?<=[A-Z]{2}),)? {{more_capitalised}}{1,3})
     against: [product, company, file, project, business, brand, item, job, table, field, host, server, app, city,
               package, domain, display, event, bank, street, plan, model, device, font]

@@ -76,6 +76,7 @@ rules:
         - {text: "client_secret: 'made-up-71c9'", found: made-up-71c9}
         - {text: 密钥是madeUp71c9madeUp71c9, found: madeUp71c9madeUp71c9}
         - {text: '"tokens":["made0up71","made0up72"],"n":"x"', found: [made0up71, made0up72]}
+        - {text: 'tokens: ["made0up71", "", null,  "made0up72"]', found: [made0up71, made0up72]}
       no_match: ["max_tokens=4096", "token = next_token", "token=lexer.advance()", "api_key=YOUR_API_KEY"]
 
   - id: secret.variable
@@ -97,7 +98,7 @@ rules:
     trigger: '(?:^[ ]*|[a-z._-])[Kk]ey[ ]?[:=][ ]?["'']?[A-Za-z0-9+/]{20,}=*["'']?\r?$'
     pattern: |
       ^[ ]{0,20} [\w.-]{0,60}? (?:(?<![a-z])k|K)ey (?<!(?i:public|pub|site|cache|partition|idempotency|primary|gpg|object|host).?key)
-      [ ]?[:=][ ]?["']? (?P<value>(?=[A-Za-z+/]{0,40}\d)(?=[\d+/]{0,40}[A-Za-z])(?![^\r\n]*/[a-z]{3,}/) [A-Za-z0-9+/]{20,}+=*) ["']?\r?$
+      [ ]?[:=][ ]?["']? (?P<value>(?=[A-Za-z+/]{0,40}\d{1,40}[A-Za-z+/]{1,40}\d)(?=[\d+/]{0,40}[A-Za-z])(?![^\r\n]*/[a-z]{3,}/) [A-Za-z0-9+/]{20,}+=*) ["']?\r?$
     validator: token
     score: 0.6
     examples:

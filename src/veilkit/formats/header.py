@@ -21,6 +21,8 @@ def find_header(
     2
     >>> find_header([["Ann", "13800138000"], ["Bob", "unknown"]]) is None
     True
+    >>> find_header([["key", "value"], ["name", "Ann"], ["dob", "1980-03-15"]], ["name", "dob"].__contains__)
+    0
     """
     filled = [[cell.strip() for cell in row if cell.strip()] for row in rows[:HEADER_ROWS]]
     if _is_form(filled, is_field_name):
@@ -35,6 +37,8 @@ def find_header(
     for position, (cells, count) in enumerate(zip(filled, counts, strict=False)):
         values = [cell for cell in cells if _VALUE.search(cell)]
         known = sum(map(is_field_name, cells))
+        if known == 1 and guess is not None and _lists_fields(rows[position:HEADER_ROWS], is_field_name):
+            break
         names = not values or _are_headings(values)
         if guess is not None and count > width / 2 and (values or position > guess + 2):
             break
@@ -56,6 +60,13 @@ def _are_headings(values: Sequence[str]) -> bool:
     return len(values) > 1 and any(
         list(values) == [str(first + step) for step in range(len(values))] for first in (0, 1)
     )
+
+
+def _lists_fields(rows: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]) -> bool:
+    """Whether the first row's field name has others below it: it is then a value, as under `key,value`."""
+    column = next(at for at, cell in enumerate(rows[0]) if cell.strip() and is_field_name(cell.strip()))
+    below = [row[column].strip() for row in rows[1:] if len(row) > column]
+    return sum(map(is_field_name, below)) > len(below) / 5
 
 
 def _is_form(rows: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]) -> bool:

@@ -13,10 +13,11 @@ VALUES = {
 }
 
 MASKED = [
-    "| id | Username | DOB |\n|---|:--|--:|\n| 1 | <ACCOUNT> | **<BIRTH_DATE>** |\n\n| 2 | other | 2001-01-01 |",
+    "| id | Username | DOB |\n|---|:--|--:|\n| 1 | <ACCOUNT> | **<BIRTH_DATE>** |\n\n| 2 | x | 2001-01-01 |",
     "+---+---+\r\n| n | password |\r\n+---+---+\r\n| 1 | <SECRET> |\r\n+---+---+\r\n| 2 | <SECRET> |\r\n",
     " id | phone | total\n----+----+---\n  1 | <PHONE> | 2065550149\n(1 row)",
-    "<table>\n<tr><th>姓别</th><th>生日</th></tr>\n<tr><td>女</td><td class='d'><b><BIRTH_DATE></b></td></tr></table>",
+    "<table>\n<tr><th>性别</th><th>生日</th></tr>\n"
+    "<tr><td>女</td><td class='d'><b><BIRTH_DATE></b></td></tr></table>",
     "<table><tr><td>Username</td><td><ACCOUNT></td></tr><tr><td>Birthday</td><td><BIRTH_DATE></td></tr></table>",
     "| 出生日期 | <BIRTH_DATE> | 电话 | <PHONE> |",
     "DEBUG insert into u (note, `pwd`, tel) values ('a, (b''s)', '<SECRET>', <PHONE>), (now(), md5(x), ?)",
@@ -26,7 +27,8 @@ MASKED = [
     "客服：请提供您的密码\n用户：<SECRET>",
 ]
 UNTOUCHED = [
-    "| Field | Rule |\n|---|---|\n| password | at least 8 characters |\n| username | varchar(20) |\n| 密码 | 6-20位 |",
+    "| Field | Rule |\n|---|---|\n| password | at least 8 characters |\n"
+    "| username | varchar(20) |\n| 密码 | 6-20位 |",
     "<table><tr><td>姓名</td><td></td></tr><tr><td>性别</td><td></td></tr></table>",
     "INSERT INTO u (username, password) VALUES (new_name, hashed), (%s, :secret)",
     "Forgot your password?\nStep 1",

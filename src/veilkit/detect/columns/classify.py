@@ -143,7 +143,7 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
         meaning = Meaning("type", "ACCOUNT", weak=True)
     elif _is_contact(column) and sample.share(values.LOOKS["PHONE"]) >= _MOST:
         meaning = Meaning("type", "PHONE")
-    elif not meaning.type and sample.share(values.POINT) >= _MOST:
+    elif _may_be_a_position(column, meaning) and sample.share(values.POINT) >= _MOST:
         meaning = Meaning("type", "COORDINATE")
         subject = table_subject(column.table, of_place=True)
     elif company.has_bank and ends_in(column.name, "bank_accounts") and sample.are_issued:
@@ -228,6 +228,10 @@ def _is_password(column: Column, meaning: Meaning, sample: Sample, subject: str,
     if meaning.role == "figures":  # a commit has an author's address and a hash, too
         return subject == "person" and meaning.owner != "other"
     return subject == "person" or company.has_login
+
+
+def _may_be_a_position(column: Column, meaning: Meaning) -> bool:
+    return not meaning.type and (meaning.role != "things" or ends_in(column.name, "places"))
 
 
 def _is_line(name: str) -> bool:

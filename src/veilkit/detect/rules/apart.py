@@ -31,8 +31,8 @@ _ANSWER = (
     r"\s{1,4}(?:[^\n]{0,60}[:：>] ?)??(?i:(?:sure|yes|ok|it'?s|it is|that's|好的|是)[ ,，]*){0,3}"
     r"([^\n:：]{3,40}?)[.。]?\r?$"
 )
-# "March 2 1985" and "hunter22", but not "Step 1" or "at least 8 characters".
-_LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)[!-~]+"
+# "March 2 1985" and "hunter22", but not "Step 1", "char(8)" or "at least 8 characters".
+_LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)(?!\w+\(\d+\)$)[!-~]+"
 _PADDING = " \t\r\n*`'\""
 
 

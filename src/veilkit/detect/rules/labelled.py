@@ -10,7 +10,7 @@ from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.words import WordFinder, is_mention
 from veilkit.detect.validators.literals import LONGEST_PLACEHOLDER
 
-_NEXT_ITEM = re.compile(r"""(["']),[ ]?\1((?:(?!\1)[^\\]|\\.)+)""").match
+_NEXT_ITEM = re.compile(r"""(["']),(?:[ ]{0,8}(?:null|None|\1\1),)*[ ]{0,8}\1((?:(?!\1)[^\\]|\\.)+)""").match
 
 
 class LabelledMatchers:

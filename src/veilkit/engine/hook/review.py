@@ -11,6 +11,7 @@ from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.examples import is_example
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import is_listed_name
 from veilkit.engine.hook.roles import Role
 
 ALLOW_MARK = "veilkit:allow"
@@ -77,7 +78,7 @@ class HookReview:
         if ALLOW_MARK in text:
             findings = _off_allowed_lines(text.replace("\r", "\n"), findings)
         if self._role is Role.DATA:
-            return findings
+            return [] if all(_is_weak_guess(text, finding) for finding in findings) else findings
         seen = [_see(text, finding) for finding in findings]
         personal = [entry for entry in seen if entry.finding.type in _PERSONAL and self._could_be_real(entry)]
         blocking = [entry.finding for entry in seen if self._blocks_alone(entry)]
@@ -145,6 +146,16 @@ def is_toy_fixture(hits: list[Hit]) -> bool:
 
 def _is_incidental(finding: Finding) -> bool:
     return finding.rule in _INCIDENTAL_RULES or (finding.rule, finding.type) == ("recurrence", "ACCOUNT")
+
+
+def _is_weak_guess(text: str, finding: Finding) -> bool:
+    """In a list of words or constants, the tagger takes a few for names."""
+    value = text[finding.start : finding.end]
+    if not finding.rule.startswith(("ner.", "recurrence")) or _HAN.search(value):
+        return False
+    return (value.islower() and " " not in value) or (
+        value.isupper() and not any(map(is_listed_name, value.split()))
+    )
 
 
 def _see(text: str, finding: Finding) -> _Seen:
