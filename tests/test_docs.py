@@ -48,5 +48,19 @@ def check_command(line, expected):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], name
+
+
+def test_both_readmes_list_every_page_and_give_the_same_figures():
+    figures = []
+    for readme in ROOT.glob("README*.md"):
+        text = readme.read_text("utf-8")
+        assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name}" not in text] == []
+        table = text.partition("| | veilkit |")[2].partition("\n\n")[0]
+        figures.append(re.findall(r"\d+(?:[.,]\d+)*", table))
+    assert figures[0] == figures[1] != []
