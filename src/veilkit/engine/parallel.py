@@ -1,16 +1,22 @@
 """Spread work over processes, in order and in bounded memory."""
 
+import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from veilkit.core.errors import VeilkitError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _work: Callable[[Any], Any]
+_stop: "Connection"
 
 
 def ordered_map(
@@ -25,8 +31,10 @@ def ordered_map(
         return
 
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import Pipe
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
+    stop, stopping = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work, stop))
     waiting: deque[tuple[Item, Future[Result]]] = deque()
     try:
         for item in chain(first, items):
@@ -39,25 +47,37 @@ def ordered_map(
     except BrokenExecutor:
         raise VeilkitError("a worker process died, perhaps for want of memory; try fewer --jobs") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        with stop, stopping:
+            stopping.send_bytes(b"")  # or an interrupted run would wait for whole files
+            pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(work: Callable[[Any], Any]) -> None:
-    import multiprocessing
-    import os
-    import signal
+def _start_worker(work: Callable[[Any], Any], stop: "Connection") -> None:
+    import multiprocessing.connection
     import threading
 
-    def exit_with_parent() -> None:
+    def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
+            multiprocessing.connection.wait([parent.sentinel, stop])
+            os.kill(os.getpid(), signal.SIGINT)
             parent.join()
             os._exit(1)
 
-    global _work
-    _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    global _work, _stop
+    _work, _stop = work, stop
+    for number in signal.valid_signals():
+        if callable(signal.getsignal(number)):  # the parent's handlers are its own
+            signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _do_work(item: Any) -> Any:
-    return _work(item)
+    """Only the work may be interrupted: a result that was sent in part would hang the pool."""
+    try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if _stop.poll():
+            raise KeyboardInterrupt
+        return _work(item)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)

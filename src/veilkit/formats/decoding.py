@@ -53,7 +53,9 @@ class TextReader:
         while block := stream.read(self._block_bytes):
             if self.encoding is None and not block.isascii():
                 # The block may stop in the middle of the very character that we must judge by.
-                block += stream.readline(_SAMPLE_BYTES)
+                block += stream.readline(2 * _SAMPLE_BYTES)
+                if not _SAFE_CUT.search(block[-_SAMPLE_BYTES:]):
+                    block += stream.readline(64 * BLOCK_BYTES)
                 self.encoding = self._guess(block)
             if self.encoding is None:
                 text = block.decode("ascii")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from veilkit.core.errors import InputError
+from veilkit.formats.table import MAX_DEPTH
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
 
@@ -16,10 +17,12 @@ def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | Non
     """
     entered = {skip.resolve()} if skip else set()
 
-    def walk(here: Path) -> Iterator[Path]:
+    def walk(here: Path, depth: int) -> Iterator[Path]:
         if (real := here.resolve()) in entered:
             return
         entered.add(real)
+        if depth > MAX_DEPTH:
+            raise InputError(f"has folders nested more than {MAX_DEPTH} deep", str(folder))
         try:
             # A folder is found under its own name before any link to it.
             entries = sorted(os.scandir(here), key=lambda entry: (entry.is_symlink(), entry.name))
@@ -29,11 +32,11 @@ def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | Non
             if entry.name in _VERSION_CONTROL or (path := here / entry.name) in leave_out:
                 continue
             if entry.is_dir():
-                yield from walk(path)
+                yield from walk(path, depth + 1)
             elif entry.is_file():
                 yield path
 
-    return walk(folder)
+    return walk(folder, 0)
 
 
 def repository_top(start: Path) -> Path | None:

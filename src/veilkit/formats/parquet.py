@@ -14,8 +14,9 @@ from veilkit.formats.memory.arrow import BATCH_ROWS, edit_names, edit_rows, kept
 from veilkit.formats.output.sealing import sealed_on_success
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.formats.streams import Source
-from veilkit.formats.table import Editor, Options, table_name
+from veilkit.formats.table import SAMPLE_ROWS, Editor, Options, table_name
 
+_BATCH_BYTES = 1 << 27
 _CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4"}
 
 
@@ -23,10 +24,11 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
     table = table_name(source)
     with ExitStack() as stack:
         file = stack.enter_context(open_parquet(source))
-        kept = kept_fields(file.schema_arrow, editor, table)
-        fields = [file.schema_arrow.field(at) for at in kept]
+        old = file.schema_arrow  # made anew at each use
+        kept = kept_fields(old, editor, table)
+        fields = [old.field(at) for at in kept]
         names = edit_names([field.name for field in fields], editor, table)
-        schema = pa.schema(map(pa.Field.with_name, fields, names), _edit_metadata(file.schema_arrow, editor))
+        schema = pa.schema(map(pa.Field.with_name, fields, names), _edit_metadata(old, editor))
         open_writer = partial(pq.ParquetWriter, schema=schema, compression=_codec(file))
         writer = stack.enter_context(sealed_on_success(sink, open_writer)) if sink else None
         for edited in options.spread(partial(_edit_batch, editor, table, kept), _batches(file, source)):
@@ -42,9 +44,16 @@ def _edit_batch(editor: Editor, table: str, kept: list[int], batch: tuple[pa.Tab
 def _batches(file: pq.ParquetFile, source: Source) -> Iterator[tuple[pa.Table, int]]:
     first_row = 0
     with reading(source):
-        for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+        for batch in file.iter_batches(_batch_rows(file), use_threads=False):
             yield pa.Table.from_batches([batch]), first_row
             first_row += batch.num_rows
+
+
+def _batch_rows(file: pq.ParquetFile) -> int:
+    """Fewer where they hold documents or pictures."""
+    size = sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
+    fitting: int = _BATCH_BYTES * file.metadata.num_rows // max(size, 1)
+    return min(max(fitting, SAMPLE_ROWS), BATCH_ROWS)
 
 
 def open_parquet(source: Source) -> pq.ParquetFile:

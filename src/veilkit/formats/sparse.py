@@ -13,6 +13,7 @@ from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike, open_source
 
 VERSION = 1
+MAX_UNNAMED_COLUMNS = 1 << 24
 
 
 class NamedMatrix(NamedTuple):
@@ -55,12 +56,14 @@ def read_matrix(path: PathLike) -> NamedMatrix:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             names = json.loads(arrays["names"].tobytes()) if "names" in arrays else {}
         newer = names.get("version", VERSION) > VERSION
+        if not names.get("columns") and values.shape[1] > MAX_UNNAMED_COLUMNS:
+            raise InputError(f"has more than {MAX_UNNAMED_COLUMNS:,} columns", source.name)
         columns = names.get("columns") or [f"x{position}" for position in range(values.shape[1])]
         rows = names.get("rows", {})
         fits = len(columns) == values.shape[1] and all(
             len(cells) == values.shape[0] for cells in rows.values()
         )
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except Exception:  # zipfile, zlib, NumPy and SciPy each have errors of their own
         raise InputError("is damaged, or is not a sparse matrix in SciPy's .npz form", source.name) from None

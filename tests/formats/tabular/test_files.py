@@ -86,7 +86,7 @@ def test_lines_count_breaks_in_cells_and_run_across_blocks(read):
         ("[1, 2]", "a.json", "is not a table"),
         ("[" * 100_000, "a.json", "nested too deeply"),
         (b"PAR1\0\0\0", "a.parquet", "not a whole Parquet"),
-        (b"PK\x03\x04\0\0", "a.xlsx", "not a whole workbook"),
+        (b"PK\x03\x04\0\0", "a.xlsx", "cut short"),
         ("CREATE TABLE t (a int);", "a.sql", "a table must be"),
     ],
     ids=lambda value: str(value)[:20],

@@ -13,6 +13,8 @@ from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 
+MAX_HEADER_BYTES = 1 << 24
+
 _DAMAGED = "is not a whole tar archive: it is cut short or damaged"
 
 
@@ -40,6 +42,14 @@ class _StrictInfo(tarfile.TarInfo):
             if type(error).__name__ == "EOFHeaderError":
                 raise
             raise tarfile.ReadError from None
+        except RecursionError:  # one long name after another, and no member
+            raise tarfile.ReadError from None
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile's hook for subclasses. It would read a long name or an extended header of any size."""
+        if not self.isreg() and self.size > MAX_HEADER_BYTES:
+            raise InputError(f"has a header of more than {MAX_HEADER_BYTES >> 20} MiB")
+        return super()._proc_member(archive)  # type: ignore[misc,no-any-return]
 
 
 def _rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:

@@ -25,6 +25,7 @@ _DECODER = json.JSONDecoder(
 _NEXT = re.compile(r"\S").search
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 _WRITTEN_ROWS = 1 << 16
+_FREE_CELLS, _MAX_CELLS_A_VALUE = 50_000_000, 1000
 
 
 def read(source: Source, options: ReadOptions) -> Table:
@@ -51,8 +52,12 @@ def _read(source: Source, options: ReadOptions) -> Table:
         if not isinstance(record, dict):
             cause = "is not a table: it should be a list of objects, or one object a line"
             raise InputError(cause, source.name, lines[row] if by_line else None)
+    names = dict.fromkeys(key for record in records for key in record)
+    if len(names) * len(records) > max(_FREE_CELLS, _MAX_CELLS_A_VALUE * sum(map(len, records))):
+        cause = f"is not a table: its {len(records):,} objects have {len(names):,} keys, and share few"
+        raise InputError(cause, source.name)
     columns, literals = {}, {}
-    for name in dict.fromkeys(key for record in records for key in record):
+    for name in names:
         cells = [record.get(name) for record in records]
         if set(map(type, cells)) & {bool, dict, list}:
             cells = [

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import math
 from collections.abc import Hashable, Iterable
 from typing import Any, BinaryIO
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.formats.archives.zip_container import open_zip
 from veilkit.formats.header import HEADER_ROWS
 from veilkit.formats.streams import Source
 from veilkit.formats.tabular.grid import find_heading, without_total
@@ -19,6 +21,8 @@ from veilkit.formats.tabular.table import Layout, Table
 from veilkit.formats.tabular.texts import text_array
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARS = 1_048_575, 16_384, 32_767
+_MAX_CELLS = 100_000_000
+_TOO_FAR = f"has a sheet that spans more than {_MAX_CELLS:,} cells; is there a stray value far out?"
 
 
 def read(source: Source, options: ReadOptions) -> Table:
@@ -81,8 +85,12 @@ def write(frame: pd.DataFrame, sink: BinaryIO, layout: Layout) -> None:
 def _sheet(source: Source, asked: str | None) -> tuple[str, list[list[Any]], tuple[str, ...]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    content = source.stream.read()
+    if content.startswith(b"PK"):
+        with open_zip(source._replace(stream=io.BytesIO(content))):
+            pass  # for its limits on unpacking
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(source.stream.read())) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             names = book.sheet_names
             if asked is not None and asked not in names:
                 raise InputError(f"has no sheet {asked}, only {', '.join(names)}", source.name)
@@ -91,8 +99,12 @@ def _sheet(source: Source, asked: str | None) -> tuple[str, list[list[Any]], tup
                 for name in ([asked] if asked else names)
             )
             sheet = _first_table(sheets)
+            if math.prod(last + 1 for last in sheet.end or ()) > _MAX_CELLS:
+                raise InputError(_TOO_FAR, source.name)
             name, grid = sheet.name, sheet.to_python(skip_empty_area=False)
-    except CalamineError:
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise InputError(_TOO_FAR, source.name) from None
         raise InputError("is not a whole workbook: cut short, damaged or encrypted", source.name) from None
     return name, grid, (f"read only the sheet {name} (see --sheet)",) * (len(names) > 1 and asked is None)
 
