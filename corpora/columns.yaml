@@ -17,13 +17,13 @@ types:
           jtdh, sjhm, dhhm, lxfs, shou ji hao ma, dian hua hao ma, caller, callee, called number, calling number,
           mobil, mobi, moblie, phon, telphone, telephon, tphone, hotline, contact num, cont no, hp no, no hp, telp,
           celular, gsm, lian xi fang shi, chuan zhen, zuo ji, lxrsj, lxsj, mob no, ph no, contact way, cnumber,
-          pnumber, from number, to number, ani, dnis, 号码, 手机号, 热线, 联系号码]
+          pnumber, from number, to number, ani, dnis, telecom, handy, portable, movil, 号码, 手机号, 热线, 联系号码]
   EMAIL: [mail from, reply to, email id, mail id, mailbox, mailto, dzyx, dzyj, yxdz, dian zi you xiang, emial, eamil,
           gmail, correo, courriel, you jian, email add, email 地址, 邮件]
   ADDRESS: [address, addr, adr, street, street name, street number, house number, house no, apartment, apt, domicile,
             residence, ship address, address line, addr line, po box, di zhi, zhu zhi, dz, jtdz, jtzz, xxdz, lxdz,
             txdz, hjdz, shdz, xzz, adress, addres, addrss, adresse, direccion, endereco, alamat, flat no, door no,
-            house name, road, hkdz, add, flat, 地址, 住址, 住所, 门牌, 门牌号, 居住地, 现居地, 户籍所在地, 收货地,
+            house name, strasse, anschrift, road, hkdz, add, flat, 地址, 住址, 住所, 门牌, 门牌号, 居住地, 现居地, 户籍所在地, 收货地,
             街道地址, 户口所在地, 现住址]
   CN_ID: [idcard, id card code, sfzjh, sfzjhm, gmsfhm, shen fen zheng hao, shen fen zheng hao ma, id card id,
           identity code, shen fen zheng id, sfid]
@@ -38,7 +38,8 @@ types:
               社会保障号码]
   BIRTH_DATE: [dob date, birth dt, birth time, date birth, born on, born at, bdate, birthdt, csny, chu sheng ri qi,
                birth of date, brithday, birthdata, fecha nacimiento, chu sheng nian yue, born date, bod,
-               brth dt, brth date, bth dt, dt of birth, were you born]
+               brth dt, brth date, bth dt, dt of birth, were you born, geburtsdatum, geburtstag, naissance,
+               nacimiento, nascimento, 生年月日]
   IP: [remote host, ip v4, ip v6, ipaddress, inet, last ip, reg ip, login ip, user ip]
   LICENSE_PLATE: [plate, car no, car number, vehicle no, vehicle number, cphm, hphm, che pai hao, che pai hao ma, rego,
                   vehicle reg no, car num, 车号]
@@ -47,7 +48,7 @@ types:
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
             yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao,
             author url, user url, profile url, personal url, upi id, vpa,
-            google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 网名, 花名, 账户名, 会员名,
+            google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 网名, 花名, 钉钉号, 账户名, 会员名,
             支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
            secret answer, password hint, password answer, recovery code, backup code, reset code, reset key,
@@ -65,7 +66,7 @@ types:
               badge number, staff no, staff number, emp no, job no, job number, work no, stu no, roll no, roll number,
               membership no, membership number, member no, member number, loyalty number, voter id, npi, tin, sin,
               aadhaar, xh, gh, zkzh, ksh, ybkh, blh, zyh, mzh, xue hao, gong hao, roll id, enrollment no, enrolment no,
-              matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash, wallet address, card fingerprint,
+              matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash, wallet address, card fingerprint, identifier value, 学籍辅号,
              
               发动机号, 就诊号, 体检号, 考号,
               患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号, 会员卡号, 学籍号, 考生号, 公积金账号,
@@ -107,7 +108,8 @@ people: [user, usr, customer, cust, client, member, employee, emp, staff, person
 # Tables that are about people, though their names are no person's.
 personal_tables: [address, addr, roster, payroll, directory, address book, registration, signup, enrollment,
                   job application, loan application, leave application, resume, enquiry, inquiry, contact us,
-                  contact form, login, jbxx, 地址, 档案, 简历, 报名]
+                  contact form, guest book, phone book, visitor book, order track, delivery track, login,
+                  jbxx, 地址, 档案, 简历, 报名]
 
 # What these are called, and how they are described, is nobody's name.
 things: [oauth client, api client, card, plant, animal, wine, food, race, match, tournament, attraction, scenic, park,
@@ -173,7 +175,7 @@ weak: [ph, cell, mob, tele, caller, callee, dh, mail, mailbox, dz, adr, apt, res
        session id, tin, sin, xh, gh, xm, shr, sjr, yb, zip, postal, vin, line id, ni, subscriber id, hp no, gsm, nic,
        nid, nin, nik, psd, road, given, rego, lxsj, dlm, add, flat, bod, id code, cnumber, pnumber,
        from number, to number, ani, dnis, beneficiary account, payee account, payer account, from account, to account,
-       vpa, 号码, 邮件]
+       vpa, telecom, handy, portable, identifier value, 号码, 邮件]
 
 # A column named for one of these may hold an account's name rather than a person's.
 logins: [by, user, usr, account, author, owner, operator, creator, editor, modifier, updater, reviewer, approver, assignee,
@@ -196,7 +198,7 @@ numbered: [order, invoice, transaction, txn, trade, payment, refund, receipt, tr
 
 # What people write. The name model reads it in any table.
 prose: [note, remark, comment, memo, message, msg, feedback, review, complaint, reply, bio, biography, transcript,
-        narrative, narration, particulars, 用途, instruction, bz, bei zhu, ping lun, liu yan, hui fu, 备注, 備註, 留言, 评论, 评价, 反馈, 意见, 附言]
+        search term, search query, narrative, narration, particulars, 用途, instruction, bz, bei zhu, ping lun, liu yan, hui fu, 备注, 備註, 留言, 评论, 评价, 反馈, 意见, 附言]
 
 # The name model reads these too, unless they describe a thing.
 descriptions: [description, desc, descr, detail, summary, content, body, text, title, subject, reason, intro,
@@ -298,3 +300,6 @@ devices: [device name, computer name, machine name, 设备名, 计算机名]
 # Beside one of the first, one of the second holds a bank account's number.
 banking: [routing, aba, sort code, bsb, bic, swift, iban, ifsc, bank, 开户行, 银行, 户名]
 bank_accounts: [account, acct, acc, 账号, 帐号, 账户]
+
+# These are things, but what is written about them names people: "Call Ann Lee about the refund".
+happenings: [task, todo, event, activity, project, workflow, survey, poll, form, thread, 任务, 项目, 流程]

@@ -71,6 +71,7 @@ rules:
         - {text: /uploads/avatars/aruiz.png, found: aruiz}
       no_match:
         - /users/10482/orders /users/sign_in /api/users/me /user/resetPassword /users/u_10482
+        - /system/user/resetPwd /user/userinfo /customer/crmContacts
         - node_modules/@babel/core app/users/serializers.py https://twitter.com/share
 
   - id: account.network_number

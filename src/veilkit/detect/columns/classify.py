@@ -140,7 +140,7 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     elif _is_password(column, meaning, sample, subject, company):
         meaning = Meaning("type", "SECRET")
     elif subject == "person" and ends_in(column.name, "sites") and not _is_party(column):
-        meaning = Meaning("type", "ACCOUNT", weak=True)
+        meaning = Meaning("type", "ACCOUNT") if sample.share(values.SITE) >= _MOST else meaning
     elif _is_contact(column) and sample.share(values.LOOKS["PHONE"]) >= _MOST:
         meaning = Meaning("type", "PHONE")
     elif _may_be_a_position(column, meaning) and sample.share(values.POINT) >= _MOST:
@@ -172,6 +172,7 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
         ):
             return Verdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
     is_text = meaning.role == "prose" or (meaning.role == "descriptions" and subject != "thing")
+    is_text |= column.name.endswith(("?", "？")) and sample.share(values.LABEL) < 0.5
     is_figure = meaning.role == "figures" or sample.share(values.FRACTION) >= 0.5
     if is_figure and not (found and share >= _MOST and sample.share(values.FIGURE) < _MOST):
         return Verdict(None, "figures", sentences=True, figures=sample.figure_lengths(0.1))
@@ -191,7 +192,8 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     if meaning.role in ("names", "descriptions") and is_of_works(column.table):
         return Verdict(None, "its name or table: labels", spared="ADDRESS")
     if meaning.role in ("labels", "things", "figures") or (subject == "thing" and meaning.role != "people"):
-        sentences = meaning.role == "labels" and subject != "thing"
+        is_written = meaning.role in ("descriptions", "") and mentions(column.table, "happenings")
+        sentences = is_written or (meaning.role == "labels" and subject != "thing")
         return Verdict(None, "its name or table: labels", sentences=sentences, figures=figures)
     if sample.share(values.LINK) >= _MOST:
         return Verdict(None, "links")

@@ -143,7 +143,8 @@ def _meaning_by_table(table: str, name: str) -> Meaning | None:
 def is_of_works(table: str) -> bool:
     """True for a catalogue of books, films or music, whose titles and credits are published."""
     stems = _without_endings(_words(table), _lists()["table_endings"])
-    return any(_ending(stem, _lists()["works"], glued=False) for stem, _ in stems)
+    is_named_so = any(_ending(stem, _lists()["works"], glued=False) for stem, _ in stems)
+    return is_named_so and table_subject(table) != "person"
 
 
 def names_a_document(name: str) -> bool:
@@ -215,7 +216,8 @@ def _meaning(words: Words) -> Meaning:
     if joint and not meaning.type:
         # In "phone number with country code", what comes first says what it is.
         first = _phrase_meaning(words[:joint])
-        if first.type or (first.role == "names" and not meaning.role):
+        is_name = first.role == "names" and meaning.role in ("", "things")
+        if is_name or first.type not in (None, "SECRET", "ACCOUNT"):  # any word passes for those two
             return first._replace(weak=bool(first.type))
     return meaning
 

@@ -69,6 +69,7 @@ KEY = re.compile(rf"{NUMBER.pattern}|[0-9a-fA-F-]{{24,36}}|\d{{4}}[-/]\d\d?[-/]\
 LINK = re.compile(
     r"(?i)(\w+://|www\.|/\w|0x[0-9a-f]+$).*|\S+\.(jpe?g|png|gif|svg|webp|mp[34]|pdf|html?|php|jsp)"
 )
+SITE = re.compile(r"\S+\.[a-z]{2,}(/\S*)?")
 IDENTIFIER = re.compile(
     r"(?!(19|20)\d\d([-/.]?[01]?\d[-/.]?[0-3]?\d)([ T:\d.]{6,7}|[ T].*)?$|1\d{9}(\d{3})?$|\d+\.\d+$|\d{,6}$)"
     r"(?=(\D*\d){5})[A-Z\d][A-Z\d ./-]{5,24}"
@@ -196,7 +197,10 @@ class Sample:
     @property
     def are_name_parts(self) -> bool:
         """Lone given names or surnames, of which the tagger is seldom sure."""
-        listed = sum(value[0].isupper() and is_listed_name(value) for value in self.values)
+        names = (
+            value for value in self.values if value[0].isupper() and value.lower() not in ordinary_words()
+        )
+        listed = sum(map(is_listed_name, names))
         return len(self.values) >= _MANY and listed >= len(self.values) / 2 and not self.are_places
 
     @cached_property

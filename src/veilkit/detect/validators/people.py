@@ -11,6 +11,11 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+").findall
 _KEY = re.compile(
     r"(?i)^(?:[a-z]{1,4}[_-]|[a-z])?\d+$|\d{5}|\d[a-z]|\..*[._]|^(?:cls|obj|row|ctx|req)\."
 ).search
+# What a route or a function is called: resetPwd, crmContacts, userinfo, getlist.
+_ROUTE = re.compile(
+    r"^[a-z]+[A-Z][a-z]|^(?:get|edit|list|save|update|delete|reset|check|query|find|user)[a-z_-]{3}"
+    r"|[a-z]{3}(?:info|list|data|center|detail|page|index)$"
+).search
 _MACHINES = frozenset(
     """
     svc srv bot ci cd dev prod qa app api db usr myuser testuser someuser username uid jovyan circleci travis
@@ -31,7 +36,7 @@ def login(value: str) -> bool:
         return False
     if words[0] in _given_names():
         return True
-    return not (_KEY(value) or all(len(word) < 2 or _is_ordinary(word) for word in words))
+    return not (_KEY(value) or _ROUTE(value) or all(len(word) < 2 or _is_ordinary(word) for word in words))
 
 
 def full_name(value: str) -> bool:

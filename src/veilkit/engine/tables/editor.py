@@ -144,11 +144,16 @@ class TableEditor:
         rows = batch.rows[position] if batch.rows and batch.rows[position] is not None else range(len(cells))
         assert rows is not None
         apart: dict[int, Any] = {}
-        for field, places in attribute_cells(batch, position).items() if not plan.rule else ():
-            # The cells of one field are classified as a column of that name would be.
-            own = self.planner.plan(column._replace(name=f"{column.name}.{field}".lstrip("."), comment=""))
+        # The cells of one field are classified as a column of that name would be, beside the other fields.
+        fields = {
+            column._replace(name=f"{column.name}.{field}".lstrip("."), comment=""): places
+            for field, places in (attribute_cells(batch, position).items() if not plan.rule else ())
+        }
+        beside = Neighbours(list(fields))
+        for field, places in fields.items():
+            own = self.planner.plan(field)
             own.part_of, values = column, [cells[at] for at in places]
-            if self.planner.judge(own, values, Neighbours()).type and not own.rule:
+            if self.planner.judge(own, values, beside).type and not own.rule:
                 own_rows = [rows[at] for at in places]
                 new = self._edit_cells(own, values, partial(_at, line, places), known, own_rows, {})
                 apart |= zip(places, new or values, strict=True)
