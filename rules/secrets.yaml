@@ -325,7 +325,7 @@ rules:
         | \d{8,10}:AA[\w-]{33}                                           # Telegram
         | LS0tLS1CRUdJTiB(?:QUklW|SU0EgUFJJV|FQyBQUklW|PUEVOU1NI)[A-Za-z0-9+/]{40,}=*  # a private key, in Base64
         | eyJhdXRocyI6[A-Za-z0-9+/]{20,}=*                               # Docker's logins, in Base64
-        | AGE-SECRET-KEY-1[0-9A-Z]{58}
+        | AGE-SECRET-KEY-1[0-9A-Z]{58} | vk1_[0-9a-f]{64}                # age, veilkit
         | (?:hooks\.slack\.com/services|discord\.com/api/webhooks|open\.feishu\.cn/open-apis/bot/v2/hook)/[\w/-]{20,} )
     score: 0.95
     examples:

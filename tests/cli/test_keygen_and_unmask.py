@@ -62,3 +62,33 @@ def test_a_file_comes_back_byte_for_byte_with_its_key_alone(folder, name, conten
     assert not (folder / f"back-{name}").exists()
     assert main(["unmask", f"safe-{name}", "-o", f"back-{name}", "--key-file", "right.key"]) == 0
     assert (folder / f"back-{name}").read_bytes() == content
+
+
+def test_a_key_among_the_data_is_reported_and_not_passed_on(command, folder):
+    (folder / "data").mkdir()
+    command("keygen", "-o", "data/shop.key")
+    assert command("scan", "data").returncode == 1
+    assert command("mask", "data", "-o", "safe").returncode == 0
+    assert (folder / "safe/shop.key").read_text() == "<SECRET>\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mask in.txt -o shop.key",
+        "mask --in-place shop.key",
+        "unmask in.txt --key-file own.key -o own.key",
+        "mask in.txt --policy encrypt.yaml -o encrypt.yaml",
+        "mask in.txt --schema own.key -o own.key",
+        "normalize in.txt --dictionary own.key -o own.key",
+    ],
+)
+def test_no_output_replaces_a_key_or_a_setting(line, command, folder):
+    command("keygen", "-o", "shop.key")
+    (folder / "own.key").write_text((folder / "shop.key").read_text()[:3:-1].strip())
+    (folder / "in.txt").write_text("call 13800138000")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    done = command(*line.split())
+    assert done.returncode == 2
+    assert "is a key" in done.stderr or "is also an input" in done.stderr
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before

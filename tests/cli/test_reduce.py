@@ -184,3 +184,12 @@ def test_a_list_may_be_given_in_two_options(reduce):
     assert reduce("iris.csv --columns 花萼长 --columns 花瓣长").equals(
         reduce("iris.csv --columns 花萼长,花瓣长")
     )
+
+
+def test_personal_numbers_are_no_measurements(reduce):
+    rows = np.arange(150)
+    numbers = {"手机号码": 13800138000 + rows // 2 * 9999, "user_id": rows // 3 * 77}
+    IRIS.assign(**numbers, phone=rows % 2).to_csv("people.csv", index=False)
+    table = reduce("people.csv")
+    assert {*numbers, "phone"} & set(table) == set(numbers)
+    assert table["pca1"].abs().max() < 5

@@ -77,7 +77,9 @@ def run(args: argparse.Namespace) -> int:
     suffix = split_suffixes(args.output)[0]
     if args.tfidf and suffix != ".npz":
         raise OutputError("a TF-IDF matrix is written to a file whose name ends in .npz; pass -o NAME.npz")
-    refuse_overwriting([args.path], [args.output])
+    refuse_overwriting(
+        [args.path, *(file for name in WORD_LISTS for file in getattr(args, name))], [args.output]
+    )
     tokenizer = _tokenizer(args)
     if args.column:
         kept, documents = _from_table(args, tokenizer)

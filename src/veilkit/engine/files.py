@@ -18,9 +18,11 @@ from veilkit.engine.splicing import Splicer
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.registry import TEXT, check_target, format_name
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
 from veilkit.formats.table import Options
+from veilkit.maskers.keys import is_key_file
 
 
 class FileOptions(NamedTuple):
@@ -51,7 +53,7 @@ def mask_file(
     while True:
         may_restart = schema is None and _is_plain_file(path) and _is_plain_file(target, missing=True)
         try:
-            with _opened(path, target, options, in_place) as (source, sink, name):
+            with _opened(policy, path, target, options, in_place) as (source, sink, name):
                 if name == TEXT:
                     reader = TextReader(source, options.encoding)
                     return Masked(mask_text(reader, sink, scanner, Splicer(policy), options.jobs))
@@ -75,7 +77,7 @@ def unmask_file(
     from veilkit.engine.tables.unmasking import UnmaskEditor
 
     editor = UnmaskEditor(policy, options.of_format)
-    with _opened(path, target, options, in_place) as (source, sink, name):
+    with _opened(policy, path, target, options, in_place) as (source, sink, name):
         editor.edit_file(source, sink, name)
     return editor.count
 
@@ -103,12 +105,18 @@ class _Discard(Exception):
 
 @contextmanager
 def _opened(
-    path: PathLike, target: PathLike, options: FileOptions, in_place: bool
+    policy: Policy, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
 ) -> Iterator[tuple[Source, BinaryIO, str]]:
     overwrites = _same_file(path, target)
     if overwrites and (not in_place or target == STDIO):
         cause = "is also the input; name another output, or ask for this with --in-place (in_place=True)"
         raise OutputError(cause, os.fspath(target))
+    if target != STDIO and Path(target).is_file():
+        if is_key_file(Path(target)) or (policy.keys.file and _same_file(policy.keys.file, target)):
+            cause = "is a key, which masked data may depend on; keep it apart from the data, and out of git"
+            raise OutputError(cause, os.fspath(target))
+        if not overwrites:
+            refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
     with open_source(path, options.progress) as source:
         name = format_name(source, options.input_format)
         if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:

@@ -13,6 +13,7 @@ VARIABLE = "VEILKIT_KEY"
 _PREFIX = "vk1_"
 _ADVICE = "make one with `veilkit keygen`"
 _MAX_KEY_BYTES = 4096
+_KEY_FILE_BYTES = 100
 _PHRASE = rb"(?:[A-Z][a-z]++|[a-z]{3,}+|[A-Z]{3,}+|[A-Za-z]{1,2}+(?![A-Za-z0-9])|[0-9]++|[ -/:-@_])*+"
 
 
@@ -23,6 +24,8 @@ class Keys:
     on another machine must carry the key, or it would make its own.
     """
 
+    file: str | os.PathLike[str] | None = None
+
     def __init__(self, key: str | bytes | None = None, file: str | os.PathLike[str] | None = None) -> None:
         self._variable = os.environ.get(VARIABLE)
         self._failure: PolicyError | None = None
@@ -30,7 +33,7 @@ class Keys:
         if key is not None:
             self._key = _checked(key, None)
         elif file is not None:
-            self._key = _read(Path(file))
+            self._key, self.file = _read(Path(file)), file
 
     def derive(self, purpose: str, size: int = 32) -> bytes:
         """A key of up to 64 bytes that says nothing about those for other purposes."""
@@ -58,6 +61,15 @@ class Keys:
 
 def generate_key() -> str:
     return _PREFIX + os.urandom(32).hex()
+
+
+def is_key_file(path: Path) -> bool:
+    """It holds what `veilkit keygen` makes, and little else."""
+    try:
+        small = path.is_file() and path.stat().st_size < _KEY_FILE_BYTES
+        return small and re.search(f"{_PREFIX}[0-9a-f]{{64}}".encode(), path.read_bytes()) is not None
+    except OSError:
+        return False
 
 
 def write_new_key(path: Path) -> None:

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from veilkit.core.errors import InputError
 from veilkit.core.wording import first_few
+from veilkit.detect.columns.names import column_meaning, refers_to_person
 from veilkit.formats.sparse import NamedMatrix
 from veilkit.formats.tabular import Table, as_text
 from veilkit.reduce.attributes.selector import MOST_CLASSES
@@ -19,6 +20,7 @@ _KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|no|key|rowid)|^unnamed.*|^#|^session|^row|^line)$|[a-z](Id|ID)$|[序编学工]号$|^$|^column1$"
 )
 _LEAST_KEY_ROWS = 5
+_LEAST_CODE = 1000
 _NAMES_SHOWN = 8
 _MOST_LEVELS = 100
 
@@ -137,9 +139,11 @@ class Attributes:
         return [name for name in names if name not in keys]
 
     def _is_key(self, name: str) -> bool:
-        """Different in every row, and either text, or whole numbers with a name such as `user_id`."""
+        """A personal number; or different in every row, and text or whole numbers named like `order_id`."""
         cells = self.table.frame[name]
         is_text = self.table.kind(name) == "text"
+        if self.table.kind(name) == "number" and self._is_personal_number(name):
+            return True
         if len(cells) < _LEAST_KEY_ROWS or not (is_text or _KEY_NAME.search(name.strip())):
             return False
         if is_text:
@@ -150,6 +154,14 @@ class Attributes:
         if name == "column1":  # it had no name, so only counting up shows what it is
             return bool((numbers.diff().iloc[1:] == 1).all())
         return bool(numbers.is_unique and (numbers % 1 == 0).all())
+
+    def _is_personal_number(self, name: str) -> bool:
+        """A phone number would outweigh every measurement. But `phone` may also say who has one."""
+        meaning = column_meaning(name)
+        if meaning.type in (None, "BIRTH_DATE", "COORDINATE") or meaning.weak:
+            return refers_to_person(name)
+        numbers = self.table.numbers(name).dropna()
+        return bool((numbers % 1 == 0).all() and numbers.min() >= _LEAST_CODE)
 
     def _attribute(self, name: str) -> "pd.Series[Any]":
         column = self.source(name)
