@@ -71,3 +71,16 @@ def test_big5_must_be_named():
 def test_binary_data_is_refused(data, encoding):
     with pytest.raises(InputError, match="binary"):
         list(reader(data, encoding))
+
+
+@pytest.mark.parametrize(
+    ("actual", "named"), [("gbk", "utf-8"), ("gbk", "latin1"), ("utf-8", "gbk"), ("utf-8", "cp1252")]
+)
+def test_a_plainly_wrong_encoding_is_refused(actual, named):
+    with pytest.raises(InputError, match="would pass unseen"):
+        "".join(reader(b"ascii first\n" * 20 + (CHINESE * 3).encode(actual), named, 200))
+
+
+@pytest.mark.parametrize("named", ["utf-8", "gbk"])
+def test_a_mixed_file_is_read_in_the_encoding_named(named):
+    assert "林小瑶" in "".join(reader(CHINESE.encode() * 3 + CHINESE.encode("gbk") * 3, named, 1000))

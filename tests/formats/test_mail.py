@@ -99,3 +99,10 @@ def test_a_message_with_nothing_to_mask_keeps_its_bytes_or_is_refused(tmp_path, 
 
 
 RULES_ONLY = Veil(ner=False)
+
+
+def test_a_part_that_declares_the_wrong_charset_is_read_in_its_own(command, tmp_path):
+    head = "Subject: hello\nContent-Type: text/plain; charset=iso-8859-1\n\n"
+    (tmp_path / "in.eml").write_bytes(f"{head}昨天刘晓燕把合同交给了陈志强。\n".encode())
+    assert command("mask", "in.eml", "-o", "out.eml").returncode == 0
+    assert "昨天<PERSON>把合同交给了<PERSON>。" in (tmp_path / "out.eml").read_text("utf-8")

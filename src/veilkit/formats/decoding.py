@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from veilkit.core.errors import InputError, OutputError
-from veilkit.formats.misreading import ASCII, contradicts, supports
+from veilkit.formats.misreading import ASCII, contradicts, evident_instead, supports
 from veilkit.formats.streams import PathLike, Source, open_source
 
 BLOCK_BYTES = 1 << 20
@@ -43,6 +43,7 @@ class TextReader:
         named = _codec_name(encoding) if encoding else None
         self.encoding = marked or named
         self._guessing = self.encoding is None
+        self._unchecked = None if marked else named
         self._unwritten_bom = self.bom
         self._line = 1
 
@@ -57,6 +58,9 @@ class TextReader:
                 if not _SAFE_CUT.search(block[-_SAMPLE_BYTES:]):
                     block += stream.readline(64 * BLOCK_BYTES)
                 self.encoding = self._guess(block)
+            elif self._unchecked and not block.isascii():
+                block += stream.readline(_SAMPLE_BYTES)
+                self._check_named(block, self._unchecked)
             if self.encoding is None:
                 text = block.decode("ascii")
             else:
@@ -95,6 +99,12 @@ class TextReader:
             cause = f"the text from here on is not all UTF-8, GBK or Windows-1252; {_ADVICE}"
             raise InputError(cause, self.name, line)
         return encoding
+
+    def _check_named(self, block: bytes, named: str) -> None:
+        self._unchecked = None
+        if evident := evident_instead(block[: block.rfind(b"\n") + 1] or block, named):
+            cause = f"is {evident}, not {named}, so its names would pass unseen; name that with --encoding"
+            raise InputError(cause, self.name)
 
     def _decode(self, decoder: codecs.IncrementalDecoder, block: bytes) -> str:
         assert self.encoding

@@ -17,6 +17,7 @@ from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance, unpacking
 from veilkit.formats.archives.members import Names, edit_member
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.misreading import evident_instead
 from veilkit.formats.streams import Source, as_source
 from veilkit.formats.table import MAX_DEPTH, Editor, Options
 
@@ -185,9 +186,10 @@ class _Mail:
     def _text(self, data: bytes, charset: str | None = None) -> _Text:
         if not charset and data.isascii():
             return _Text(data, data.decode(), lambda new: new.encode())
-        reader = TextReader(
-            as_source(io.BytesIO(data), self._name), _codec(charset) or self._options.encoding
-        )
+        declared = _codec(charset)
+        if declared and evident_instead(data, declared):
+            declared = None
+        reader = TextReader(as_source(io.BytesIO(data), self._name), declared or self._options.encoding)
         return _Text(data, "".join(reader), reader.encode)
 
     def _error(self, cause: str) -> InputError:
