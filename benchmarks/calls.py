@@ -92,7 +92,7 @@ def clean(path):
     from veilkit.clean import DropDuplicates, Imputer, Outliers
 
     table, steps = frame(path), make_pipeline(Outliers("3sigma"), Imputer("median"))
-    return lambda: steps.fit_transform(DropDuplicates().fit_filter(table)[0])
+    return lambda: steps.fit_transform(DropDuplicates().fit_filter(table))
 
 
 def pca(path):

@@ -10,6 +10,7 @@ from veilkit.detect.columns.values import PLACEHOLDERS
 from veilkit.detect.scanner import Scanner
 from veilkit.engine.tables.locating import Located
 from veilkit.formats.table import Batch, Cells
+from veilkit.text.folding import same_length_lower
 
 Known = list[tuple[str, str]]
 """Values, each with its type."""
@@ -20,6 +21,7 @@ _SHORTEST = 5
 _LETTER = re.compile(r"[^\W\d_]{2}")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
+_INSIDE_WORD = re.compile("(?<=[A-Za-z0-9À-ɏ])[A-Za-z0-9À-ɏ]").match
 _PARTICLES = frozenset(
     {
         "mr",
@@ -108,7 +110,7 @@ def find_known(text: str, known: Known) -> list[Finding]:
     >>> [found[:2] for found in find_known("Will said he will call 小明", row)]
     [(0, 4), (23, 25)]
     """
-    lowered = text.lower()
+    lowered = same_length_lower(text)
     spellings = [spelling for value in known for spelling in _spellings(*value)]
     # A surname and a given name in columns of their own are written together in a note.
     short = [
@@ -119,13 +121,13 @@ def find_known(text: str, known: Known) -> list[Finding]:
         found
         for spelling, type_ in spellings
         if spelling in lowered
-        for found in _find(text, spelling, type_)
+        for found in _find(text, lowered, spelling, type_)
     ]
 
 
 @lru_cache(maxsize=1 << 12)
 def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
-    value = value.strip().lower()
+    value = same_length_lower(value.strip())
     if type_ != "PERSON":
         is_long_enough = len(value) >= _SHORTEST or (len(value) > 1 and not value.isascii())
         return [(value, type_)] if is_long_enough else []
@@ -133,10 +135,9 @@ def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
     return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
 
 
-def _find(text: str, spelling: str, type_: str) -> Iterator[Finding]:
-    edge = "[A-Za-z0-9À-ɏ]"
-    before, after = (bool(re.match(edge, char)) for char in (spelling[0], spelling[-1]))
-    pattern = f"(?<!{edge})" * before + re.escape(spelling) + f"(?!{edge})" * after
-    for match in re.finditer(pattern, text, re.IGNORECASE):
-        if match[0] not in _ALSO_WORDS:
-            yield Finding(match.start(), match.end(), type_, 0.9, "column.row")
+def _find(text: str, lowered: str, spelling: str, type_: str) -> Iterator[Finding]:
+    start = -1
+    while (start := lowered.find(spelling, start + 1)) >= 0:
+        end = start + len(spelling)
+        if not (_INSIDE_WORD(text, start) or _INSIDE_WORD(text, end) or text[start:end] in _ALSO_WORDS):
+            yield Finding(start, end, type_, 0.9, "column.row")
