@@ -171,3 +171,26 @@ def test_no_gap_gets_the_commonest_name_or_comment(run):
 
 def test_a_line_of_dashes_below_the_header_is_no_row(run):
     assert "3 rows" in run("name,age\n,-\nAnn,30\nBo,40\nCy,50\n", "").out
+
+
+TIERED = """\
+随访表,,,,,,
+姓名,基本信息,,血压,,复查,
+,性别,出生日期,高,低,高,低
+王建国,男,1950-03-04,120,80,121,81
+李晓燕,女,1961-05-06,130,85,131,86
+陈志强,男,1972-07-08,140,90,141,91
+合计,,,390,255,393,258
+,,,,,,
+注：数据截至三月,,,,,,
+制表：周丽华,,,审核：赵明,,,
+"""
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.xlsx"])
+def test_a_header_of_two_rows_and_notes_below(name, run, tmp_path):
+    if name == "in.xlsx":
+        rows = [line.split(",") for line in TIERED.splitlines()]
+        pd.DataFrame(rows).to_excel(tmp_path / name, header=False, index=False)
+    lines = run(TIERED if name == "in.csv" else None, "--drop-duplicates", name).out.splitlines()
+    assert lines == ["姓名,性别,出生日期,血压 高,血压 低,复查 高,复查 低", *TIERED.splitlines()[3:6]]

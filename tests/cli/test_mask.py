@@ -97,3 +97,24 @@ def test_a_slip_about_the_output_is_named(line, said, command):
     result = command("mask", *line.split())
     assert (result.returncode, Path("out.log").exists()) == (2, False)
     assert said in result.stderr
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "姓名,基本信息,,血压,,电话\n,性别,出生日期,高,低,\n",
+        "姓名,基本信息,,,,\n,性别,出生日期,高,低,电话\n",
+    ],
+)
+def test_a_header_of_two_rows_names_the_columns(header, command):
+    rows = "王建国,男,1950-03-04,120,80,13800138000\n李晓燕,女,1961-05-06,130,85,13900139000\n"
+    Path("tiered.csv").write_text(header + rows, "utf-8")
+    Path("plain.csv").write_text("姓名,性别,出生日期,高,低,电话\n" + rows, "utf-8")
+    masked = command("mask", "tiered.csv").stdout
+    assert masked == header + command("mask", "plain.csv").stdout.partition("\n")[2]
+    assert "1950-03-04" not in masked
+
+
+def test_a_first_row_of_words_is_no_second_header(command):
+    Path("in.csv").write_text("name,,age,score\nAnn Okafor,new,NA,NA\nBo Marsh,old,30,1\nCy Reyes,old,40,2\n")
+    assert "Okafor" not in command("mask", "in.csv").stdout

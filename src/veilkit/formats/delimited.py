@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.header import HEADER_ROWS, find_header
+from veilkit.formats.header import HEADER_ROWS, find_header, whole_header
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_FIELD_CHARS,
@@ -140,7 +140,8 @@ class _Table:
             names = [""] * width
             start = next((at for at, row in enumerate(first) if len(row) == width), 0)
         else:
-            names, start = first[header], header + 1
+            tiers, names = whole_header(first, header, editor.is_field_name)
+            header, start = tiers.start, tiers.stop
         self._columns = [Column(table, name.strip(), position=at) for at, name in enumerate(names, 1)]
         editor.declare(self._columns)
         self._dropped = {at for at, column in enumerate(self._columns) if editor.drops(column)}
@@ -151,7 +152,12 @@ class _Table:
         texts = fields.values(titles)
         fields.replace(titles, texts, editor.edit_text(texts, lambda at: fields.line(titles[at])))
         if header is not None:
-            self._edit(fields, [Column(table, "", Kind.NAMES)], [rows[header]], None)
+            self._edit(
+                fields,
+                [Column(table, "", Kind.NAMES)],
+                [range(rows[header].start, rows[start - 1].stop)],
+                None,
+            )
         return above
 
     def _edit_rows(self, fields: Fields, start: int) -> None:

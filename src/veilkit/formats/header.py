@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 HEADER_ROWS = 50
 """The header is looked for in this many rows."""
@@ -9,6 +10,7 @@ HEADER_ROWS = 50
 _VALUE = re.compile(r"^[-+(¥$€£]?\d[\d\s.,:/()%+-]*$|\d{5}|\d{4}[-/年.]\d|\w@\w|://|^\d+ [A-Z]\w+ [A-Z]")
 _SURELY_A_VALUE = re.compile(r"\w@\w|\d{9}")
 _CAPTION = re.compile(r"[:：]\s*\S|^#\s")
+_UNIT_MARKS = ("(", "（", "[")
 _PERIOD = re.compile(r"(19|20)\d\d([-/年.]\d\d?([-/月.](\d\d?日?)?)?|年)?")
 
 
@@ -51,6 +53,58 @@ def find_header(
         elif values and count == width:
             break
     return guess
+
+
+def whole_header(
+    rows: Sequence[Sequence[str]], header: int, is_field_name: Callable[[str], bool] = lambda _: False
+) -> tuple[range, list[str]]:
+    """The rows of the header that was found, and the columns' names. Merged cells spread it over two.
+
+    >>> whole_header([["name", "pressure", ""], ["", "high", "low"], ["Ann", "120", "80"]], 0)
+    (range(0, 2), ['name', 'high', 'low'])
+    """
+    for top in (header, header - 1):
+        if top < 0 or len(rows) < top + 3 or len(rows[top]) != len(rows[top + 1]):
+            continue
+        upper, lower = ([cell.strip() for cell in row] for row in rows[top : top + 2])
+        # Above a header that names every column, it is a title, whatever it says.
+        adds_a_name = top == header or any(
+            over and not under for over, under in zip(upper, lower, strict=True)
+        )
+        if adds_a_name and _are_tiers(upper, lower, rows[top + 2 :], is_field_name):
+            return range(top, top + 2), _joined(upper, lower)
+    return range(header, header + 1), list(rows[header])
+
+
+def _are_tiers(
+    upper: list[str], lower: list[str], body: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]
+) -> bool:
+    """The lower row is no data: it names columns that the upper leaves blank, in words that head values."""
+    if sum(map(bool, upper)) < 2 or any(
+        _VALUE.search(cell) or _CAPTION.search(cell) for cell in upper + lower
+    ):
+        return False
+    named = [at for at, cell in enumerate(lower) if cell]
+    if not any(at and not upper[at] for at in named):
+        return False
+    # A name that spans no other column is merged downwards. Text below it is data, unless it is a unit.
+    spans_none = (at for at in named if upper[at] and upper[at + 1 : at + 2] != [""])
+    if any(lower[at] != upper[at] and not lower[at].startswith(_UNIT_MARKS) for at in spans_none):
+        return False
+    columns = ([row[at].strip() for row in body if at < len(row) and row[at].strip()] for at in named)
+    heads_values = [bool(cells) and all(map(_VALUE.search, cells)) for cells in columns]
+    return sum(heads or is_field_name(lower[at]) for at, heads in zip(named, heads_values, strict=True)) > 1
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    names = []
+    groups = accumulate(upper, lambda group, cell: cell or group)
+    for group, under in zip(groups, lower, strict=True):
+        needs_group = under != group and (
+            not under or lower.count(under) > 1 or under.startswith(_UNIT_MARKS)
+        )
+        names.append(f"{group} {under}".strip() if needs_group else under)
+    return [name if over or under else "" for name, over, under in zip(names, upper, lower, strict=True)]
 
 
 def _are_headings(values: Sequence[str]) -> bool:

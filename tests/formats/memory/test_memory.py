@@ -244,3 +244,12 @@ def test_scanning_a_table_names_its_columns(rules_only):
     frame = pd.DataFrame({"mobile": [13800138000, 13900139000], "note": ["fine", "write to ann@qq.com"]})
     hits = {(hit.field, hit.type, hit.line, hit.values) for hit in rules_only.scan_table(frame)}
     assert hits == {("mobile", "PHONE", 1, 2), ("note", "EMAIL", 2, 1)}
+
+
+def test_the_lower_row_of_a_header_names_its_columns(rules_only):
+    text = "电话,基本信息,,血压,\n,性别,出生日期,高,低\n13800138000,男,1950-03-04,120,80\n"
+    text += "13900139000,女,1961-05-06,130,85\n"
+    masked = rules_only.mask(pd.read_csv(io.StringIO(text), dtype=str)).to_csv()
+    assert ",性别,出生日期,高,低" in masked
+    assert "1950-03-04" not in masked
+    assert "13800138000" not in masked

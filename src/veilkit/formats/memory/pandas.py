@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from veilkit.formats.header import HEADER_ROWS, find_header
+from veilkit.formats.header import HEADER_ROWS, find_header, whole_header
 from veilkit.formats.memory.arrow import BATCH_ROWS, Leaves
 from veilkit.formats.memory.objects import Walker
 from veilkit.formats.nested.paths import Tree
@@ -21,37 +21,40 @@ def rewrite_series(series: pd.Series, editor: Editor) -> pd.Series:
 
 
 def rewrite_frame(frame: pd.DataFrame, editor: Editor) -> pd.DataFrame:
-    header = _header_among_rows(frame, editor)
-    if header is None:
+    found = _header_among_rows(frame, editor)
+    if found is None:
         return _edit_labels(_edit_rows(frame, list(map(_name, frame.columns)), editor), editor)
-    names = _texts(frame.iloc[header])
-    rows = _edit_rows(frame.iloc[header + 1 :], [name.strip() for name in names], editor)
-    above = frame.iloc[: header + 1][rows.columns]
-    titles = [text for _, row in above.iloc[:-1].iterrows() for text in _texts(row) if text]
-    edits = dict(zip(titles, editor.edit_text(titles, lambda _: 1), strict=True)) | _edited_names(
-        names, editor
-    )
-    return _edit_labels(pd.concat([above.replace(edits), rows]), editor)
+    tiers, names = found
+    rows = _edit_rows(frame.iloc[tiers.stop :], [name.strip() for name in names], editor)
+    above = frame.iloc[: tiers.stop][rows.columns]
+    titles, labels = _texts(above.iloc[: tiers.start]), _texts(above.iloc[tiers.start :])
+    edits = dict(zip(titles, editor.edit_text(titles, lambda _: 1), strict=True))
+    return _edit_labels(pd.concat([above.replace(edits | _edited_names(labels, editor)), rows]), editor)
 
 
-def _header_among_rows(frame: pd.DataFrame, editor: Editor) -> int | None:
-    """Where a sheet has a title, pandas takes that for the header, and the real one for a row."""
-    unnamed = sum(isinstance(label, int) or str(label).startswith("Unnamed: ") for label in frame.columns)
-    if unnamed * 2 < frame.shape[1] or not (
-        frame.columns.is_unique and isinstance(frame.index, pd.RangeIndex)
-    ):
+def _header_among_rows(frame: pd.DataFrame, editor: Editor) -> tuple[range, list[str]] | None:
+    """pandas takes a sheet's title, or the upper of two rows, for its header, and the rest for data."""
+    labels = ["" if name.startswith("Unnamed: ") else name for name in map(_name, frame.columns)]
+    if all(labels[1:]) or not (frame.columns.is_unique and isinstance(frame.index, pd.RangeIndex)):
         return None
-    first = frame.iloc[:HEADER_ROWS].astype(object)
-    header = find_header(first.where(first.notna(), "").astype(str).to_numpy().tolist(), editor.is_field_name)
-    return (
-        header
-        if header is not None and sum(map(editor.is_field_name, _texts(first.iloc[header]))) > 1
-        else None
-    )
+    first = frame.iloc[:HEADER_ROWS].to_numpy(object)
+    rows = [labels, *(["" if _is_gap(cell) else str(cell) for cell in row] for row in first)]
+    header = find_header(rows, editor.is_field_name)
+    if header is None:
+        return None
+    tiers, names = whole_header(rows, header, editor.is_field_name)
+    is_text = all(isinstance(cell, str) or _is_gap(cell) for cell in first[: tiers.stop - 1].ravel())
+    if tiers.stop == 1 or not is_text or sum(map(editor.is_field_name, names)) < 2:
+        return None
+    return range(max(tiers.start - 1, 0), tiers.stop - 1), names
 
 
-def _texts(row: pd.Series) -> list[str]:
-    return [cell if isinstance(cell, str) else "" for cell in row]
+def _is_gap(cell: Any) -> bool:
+    return pd.isna(cell) is True
+
+
+def _texts(rows: pd.DataFrame) -> list[str]:
+    return [cell for cell in rows.to_numpy(object).ravel() if isinstance(cell, str)]
 
 
 def _edit_rows(frame: pd.DataFrame, names: list[str], editor: Editor) -> pd.DataFrame:

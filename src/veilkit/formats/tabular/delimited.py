@@ -17,7 +17,7 @@ from veilkit.formats.delimited import Fields, read_fields
 from veilkit.formats.header import HEADER_ROWS
 from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
-from veilkit.formats.tabular.grid import find_heading, without_total
+from veilkit.formats.tabular.grid import find_heading, without_footer
 from veilkit.formats.tabular.options import ReadOptions
 from veilkit.formats.tabular.table import Layout, Table
 from veilkit.formats.tabular.texts import TEXT, text_array
@@ -89,7 +89,7 @@ def read(source: Source, options: ReadOptions) -> Table:
     layout = Layout("csv", fields.separator, reader.encoding or "utf-8", reader.bom, line_end, heading.found)
     notes = tuple(f"left out what follows the table, from line {line}" for line in footers[:1])
     notes += (f"left out {counted(empty, 'empty row')}",) * (empty > 0)
-    return without_total(Table(frame, source.name, layout, options, starts, heading.notes + notes))
+    return without_footer(Table(frame, source.name, layout, options, starts, heading.notes + notes))
 
 
 def write(frame: pd.DataFrame, sink: BinaryIO, layout: Layout) -> None:

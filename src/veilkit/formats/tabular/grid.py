@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from veilkit.core.errors import InputError
 from veilkit.core.wording import counted
-from veilkit.formats.header import find_header
+from veilkit.formats.header import find_header, whole_header
 from veilkit.formats.tabular.table import Table
 
 _NUMBER = re.compile(r" *-?[0-9]+([.,][0-9]+)? *")
@@ -16,6 +18,8 @@ _NO_GAP = r"(?!(?i:n/?an?|null|none|inf|unknown|missing|无|未知) *$)"
 _NAME = re.compile(rf"{_NO_GAP}[^\W\d]")
 _UNIT = re.compile(rf"[(\[（]?{_NO_GAP}([^\W\d]|[$€£¥￥%°])\D{{0,15}}[23]?[)\]）]?")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|[合总總]\s*[计計])\s*[:：]?")
+_NOTE = re.compile(r"[^\W\d][^\d:：]{0,20}(：|: )|[*※]\s*\w")
+_MOST_NOTES = 10
 _ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time", ""}
 _ORANGE_ROLES = {"class", "meta", "ignore", "weight", ""}
 
@@ -42,19 +46,38 @@ def find_heading(
         start = next(at for at, row in enumerate(rows) if len(row) == width)
         note = ("found no header, so the columns are column1, column2, ... (see --header)",) * (asked is None)
         return Heading(_distinct([""] * width), start, False, note + _titles(start))
-    names = list(rows[header])
+    tiers, names = whole_header(rows, header)
     # A separator at the end of the header starts no column.
     while len(names) > 1 and not names[-1].strip():
         if any("".join(row[len(names) - 1 : len(names)]).strip() for row in rows[header:]):
             break
         names.pop()
-    units = _is_units(rows[header + 1 :])
-    notes = _titles(header) + ("left out a line of units below the header",) * units
-    return Heading(_distinct(names), header + 1 + units, True, notes)
+    units = _is_units(rows[tiers.stop :])
+    notes = _titles(tiers.start) + ("left out a line of units below the header",) * units
+    return Heading(_distinct(names), tiers.stop + units, True, notes)
 
 
-def without_total(table: Table) -> Table:
-    """A sheet often ends in a row of totals, which would pass for one more record."""
+def without_footer(table: Table) -> Table:
+    """A sheet often ends in a row of totals and some notes, which would pass for more records."""
+    return _without_total(_without_notes(table))
+
+
+def _without_notes(table: Table) -> Table:
+    frame, end = table.frame, len(table.frame)
+    while end > max(1, len(frame) - _MOST_NOTES) and _is_note(frame.iloc[end - 1]):
+        end -= 1
+    if end == len(frame) or table.lines is None or _is_note(frame.iloc[end - 1]):
+        return table
+    notes = (*table.notes, f"left out what follows the table, from line {table.lines[end]}")
+    return replace(table, frame=frame.iloc[:end], lines=table.lines[:end], notes=notes)
+
+
+def _is_note(row: "pd.Series[Any]") -> bool:
+    cells = [str(cell).strip() for cell in row.dropna() if str(cell).strip()]
+    return 0 < len(cells) < len(row) / 2 and all(map(_NOTE.match, cells))
+
+
+def _without_total(table: Table) -> Table:
     if len(table.frame) < 2 or table.lines is None:
         return table
     label = next((cell for cell in table.frame.iloc[-1] if isinstance(cell, str) and cell.strip()), "")

@@ -14,7 +14,7 @@ from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.archives.zip_container import open_zip
 from veilkit.formats.header import HEADER_ROWS
 from veilkit.formats.streams import Source
-from veilkit.formats.tabular.grid import find_heading, without_total
+from veilkit.formats.tabular.grid import find_heading, without_footer
 from veilkit.formats.tabular.literals import Literal, literal_cells, text_column, without_blanks
 from veilkit.formats.tabular.options import ReadOptions
 from veilkit.formats.tabular.table import Layout, Table
@@ -48,7 +48,7 @@ def read(source: Source, options: ReadOptions) -> Table:
             literals[name] = strings
     layout = Layout("xlsx", has_header=heading.found, sheet=sheet, literals=literals)
     table = Table(pd.DataFrame(columns), source.name, layout, options, np.array(lines), heading.notes + notes)
-    return without_total(table)
+    return without_footer(table)
 
 
 def write(frame: pd.DataFrame, sink: BinaryIO, layout: Layout) -> None:
