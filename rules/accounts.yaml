@@ -44,7 +44,7 @@ rules:
   - id: account.domain
     type: ACCOUNT
     description: A Windows login behind its domain
-    trigger: '(?i:user|account|name|by|for|as)\W{1,3}[A-Z][A-Z0-9-]+\\'
+    trigger: '[ ''":=][A-Z][A-Z0-9-]+\\{1,2}[A-Za-z]'
     pattern: '(?i:user|account|name|\bby|\bfor|\bas)\W{1,3}[A-Z][A-Z0-9-]{1,14}\\{1,2}(?P<value>{{login}}) (?![\\$])'
     verbatim: true
     validator: login
@@ -86,7 +86,7 @@ rules:
   - id: name.in_path
     type: PERSON
     description: A given name and a surname as the name of a file or a page
-    trigger: '[/\\_=" -][A-Z][a-z]+[_.-][A-Z][a-z]+[\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z]+(?:[/?"_ ]|$)'
+    trigger: '[a-z][_.-][A-Z][a-z][\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z]'
     pattern: |
       (?<![A-Za-z]) (?: [A-Z][a-z]{2,20}[_.-][A-Z][a-z]{1,20}(?=(?:[_-][\w-]{0,60})?\.{{document}})
                       | (?<=/[a-z0-9_.-]{1,60}/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$) )
@@ -102,9 +102,9 @@ rules:
     type: ACCOUNT
     description: A login in a sentence that a program or a shell writes
     trigger: |
-      [Uu]ser[ ]["'\[]?[A-Za-z][\w.-]*(?:["'\]]|[ ]{{did}}|\.?\r?$) | (?i:log-?[io]n|auth[a-z]*)[ ][a-z ]*(?:for|as|by)[ ] | (?i:in[ ]as)[ ]
-      | [a-z0-9]\(uid= | [gu]id=\d+\( | \)[ ]CMD[ ] | :[ ]?~ | [ ]~ | @[\w.-]+:/ | s(?:sh|ftp)[ ] | ,(?i:ou|dc)= | 用户[ \[【]?[A-Za-z]
-      | [Nn]ame\)=\( | Duplicate[ ]entry
+      ser[ ]["'\[] | ser[ ][A-Za-z][\w.-]*[ ]{{did}} | (?:of|for|by)[ ]user[ ][A-Za-z] | (?:ogin|og-in|ogon|ication)[ ](?:[a-z]+[ ]){0,2}for[ ]
+      | [ ]in[ ]as[ ] | \(uid= | [gu]id=\d+\( | \)[ ]CMD | [: ]~ | :/[a-z][\w/.-]*[$\#][ ] | (?:ssh|sftp|scp|rsync)[ ] | ,(?:ou|dc|OU|DC)=
+      | 用户[ \[【]?[A-Za-z] | ame\)=\( | Duplicate[ ]entry
     pattern: |2
         \b[Uu]ser[ ](?: ["'\[](?P<value>{{login}})["'\]] | (?P<value>{{login}})(?=[ ]{{did}}) )
       | \b(?: (?:of|for|by)[ ]user | (?i:log-?[io]n|authentication)[ ](?:[a-z]{2,12}[ ]){0,2}for | (?i:logged|signed)[ ]in[ ]as )
@@ -156,7 +156,7 @@ rules:
   - id: account.handle
     type: ACCOUNT
     description: A handle on a social network, or a mention of one
-    trigger: '(?i:{{greeting}}|{{platform}}(?:[ ][a-z]+){0,2})[:,]?[ ]@[A-Za-z] | (?i:[ ]on[ ]{{platform}}) | (?:IG|(?i:{{platform}}))[:：] | [a-z]\#\d{4}'
+    trigger: '[ ]@[A-Za-z] | ^@ | IG[:：] | (?:witter|nstagram|ik[Tt]ok|napchat|iscord|enmo)[:： ]'
     pattern: |2
         \b(?i:{{greeting}}|{{platform}}(?:[ ][a-z]{2,8}){0,2})[:,]?[ ]@(?P<value>{{login}})(?![/(])
       | (?<![\w.])@(?P<value>{{login}})[ ]on[ ](?i:{{platform}})

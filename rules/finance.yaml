@@ -61,6 +61,9 @@ rules:
   - id: iban
     type: IBAN
     description: International bank account number
+    trigger: |
+      (?:^|[^0-9A-Za-z]) (?: (?:[A-Za-z][G-Zg-z]|[G-Zg-z][A-Za-z])[ ]?\d\d[ -]?[A-Za-z0-9]{4}[ -]?[A-Za-z0-9]{4}[ -]?[A-Za-z0-9]{3}
+                           | (?i:A[DE]|B[AE]|DE|EE)[ ]?\d\d(?:[ -]?\d{4}){2} )
     pattern: |
       {{start}}
       (?i:A[DELTZ]|B[AEGHIRY]|C[HRYZ]|D[EJKO]|E[EGS]|F[IKOR]|G[BEILRT]|H[NRU]|I[ELQST]|JO|K[WZ]|L[BCITUVY]

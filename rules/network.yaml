@@ -73,6 +73,7 @@ rules:
   - id: access_log.user
     type: ACCOUNT
     description: The signed-in user in an access log or an authentication log
+    trigger: '[ ]-[ ][^ "-][^ ]*[ ]\[\d | (?:password|publickey)[ ]for[ ] | (?:nvalid|for|ticating|from)[ ]user[ ] | sudo:[ ]'
     pattern: |2
         [ ]-[ ](?P<value>[^\s"-]\S{0,63})[ ]\[\d\d/[A-Z]
       | (?:(?:password|publickey)[ ]for(?:[ ]invalid[ ]user)?|Invalid[ ]user)[ ](?P<value>\S{1,64})[ ]from[ ]

@@ -95,7 +95,7 @@ rules:
   - id: secret.setting
     type: SECRET
     description: A generated value on a line of a settings file that calls it a key
-    trigger: '(?:^[ ]*|[a-z._-])[Kk]ey[ ]?[:=][ ]?["'']?[A-Za-z0-9+/]{20,}=*["'']?\r?$'
+    trigger: '[Kk]ey[ ]?[:=][ ]?["'']?[A-Za-z0-9+/]{8,}=*["'']?\r?$'
     pattern: |
       ^[ ]{0,20} [\w.-]{0,60}? (?:(?<![a-z])k|K)ey (?<!(?i:public|pub|site|cache|partition|idempotency|primary|gpg|object|host).?key)
       [ ]?[:=][ ]?["']? (?P<value>(?=[A-Za-z+/]{0,40}\d{1,40}[A-Za-z+/]{1,40}\d)(?=[\d+/]{0,40}[A-Za-z])(?![^\r\n]*/[a-z]{3,}/) [A-Za-z0-9+/]{20,}+=*) ["']?\r?$
@@ -120,7 +120,8 @@ rules:
   - id: secret.password_told
     type: SECRET
     description: Password further on in a sentence about it, or behind its login
-    trigger: '(?i:password)[ ](?:for|to|on|of|will|has|was)[ ] | (?i:login|creds|credentials|account):[ ]\S+[ ]?/ | login[ ]\S+[ ]password[ ]'
+    trigger: |
+      assword[ ](?:for|to|on|of|will|has|was)[ ] | (?:ogin|reds|entials|ccount):[ ][\w.@-]+[ ]?/ | (?:^|[ ])login[ ][\w.@-]+[ ]password[ ]
     pattern: |2
         (?i:password)[ ](?: (?:for|to|on|of)[ ](?:\S{1,40}[ ]){1,4}?(?:is|was|to):? | (?:(?:has[ ]been|was)[ ](?:re)?(?:set|changed)[ ])?to | will[ ]be )
         [ ]["']? (?P<value>{{typed}})
@@ -172,7 +173,7 @@ rules:
   - id: secret.url_password
     type: SECRET
     description: Password in a database URL or any other
-    trigger: '://[^ /@]*:[^ ]*@ | ://[\w-]{16,}@ | :thin: | @tcp\('
+    trigger: '://[^ /@]*(?::[^ ]*)?@ | :thin: | @tcp\('
     pattern: |2
         ://[^\s/@:"']{0,128}: (?!\d{1,5}[/?]) (?P<value>[^\s"'<>]{1,256}?) @
         (?: (?=(?:localhost|[\w-]{1,63}[.:][\w.:-]{1,200})(?:[/?\s"',;]|$)) | (?![^\s"'<>]{0,256}@) )  # the last @, or a host

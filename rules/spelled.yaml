@@ -45,7 +45,7 @@ rules:
   - id: spelled.en_number
     type: ID_NUMBER
     description: A long number in English words
-    trigger: '(?:{{word}}[ ,-]{1,2}){3}'
+    trigger: '(?:[ ,-]{1,2}(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)){2}[ ,-]'
     pattern: '\b (?<!{{word}}[ ,-]{1,2}) (?!(?i:(?:zero\W{1,2})?one\W{1,2}two\W{1,2}three\W{1,2}four)) {{word}} (?:[ ,-]{1,2}{{word}}\b){6,22}'
     score: 0.35
     context: [call, phone, number, cell, mobile, reach, text, ssn, social, card, account, "it's", its, is]

@@ -5,6 +5,7 @@ matches every line that the rule matches, so it is safe to skip the other lines.
 """
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 # Counting costs RE2 a state for each step, so long counts become open-ended.
@@ -26,6 +27,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_BRACKET = re.compile(r"\\.|\[\^?(?:\\.|[^\]\[\\])+\]|(?P<unsure>[#\[]|\(\?[a-z-]+\))|[()]", re.DOTALL)
 _SET_MEMBER = re.compile(
     r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^}]+\}|.)|.", re.DOTALL
 )
@@ -117,9 +119,21 @@ class _Parser:
             raise _Unsupported
         return _Loose.of(text if text in ".^$" else _character(text))
 
+    def _skip_group(self, flags: frozenset[str]) -> None:
+        """Step over what is not kept, which is most of a rule. A comment or a flag needs the parser."""
+        start, depth = self._at, 1
+        for token in _BRACKET.finditer(self._pattern, start):
+            if token.lastgroup == "unsure":
+                break
+            depth += (token[0] == "(") - (token[0] == ")")
+            if not depth:
+                self._at = token.end()
+                return
+        self.alternatives(flags)
+
     def _look_around(self, opening: str, flags: frozenset[str]) -> _Loose:
         start = self._at
-        self.alternatives(flags)
+        self._skip_group(flags)
         body = self._pattern[start : self._at - 1]
         token = _TOKEN.fullmatch(body)
         one_of = body in (r"\d", r"\w") or (token and token.lastgroup == "set" and body[1] != "^")
@@ -156,6 +170,7 @@ def _count(token: re.Match[str]) -> str:
     return f"{{{low}}}" if low == high else f"{{{low},{high}}}"
 
 
+@cache
 def _set(text: str, ascii_only: bool) -> str:
     negated = text[1] == "^"
     if len(text) > _MAX_CLASS_LENGTH and not text.isascii():
