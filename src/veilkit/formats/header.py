@@ -1,7 +1,7 @@
 """Find the header of a table that people made: it may stand below a title, or be missing."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 HEADER_ROWS = 50
@@ -98,7 +98,7 @@ def _are_tiers(
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
     names = []
-    groups = accumulate(upper, lambda group, cell: cell or group)
+    groups: Iterator[str] = accumulate(upper, lambda group, cell: cell or group)
     for group, under in zip(groups, lower, strict=True):
         needs_group = under != group and (
             not under or lower.count(under) > 1 or under.startswith(_UNIT_MARKS)
