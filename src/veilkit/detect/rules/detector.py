@@ -5,12 +5,11 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from veilkit.core.errors import PolicyError
 from veilkit.core.finding import Finding
 from veilkit.detect.rules import apart
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
-from veilkit.detect.rules.prefilter import Prefilter, loose_pattern
+from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
 from veilkit.detect.thresholds import Thresholds
 from veilkit.text.folding import DISGUISED, fold
@@ -25,7 +24,7 @@ _Matchers = list[Matcher | LabelledMatchers]
 
 
 class RuleDetector:
-    """One pass of RE2 finds the lines that could hold a value; only there do the rules themselves run."""
+    """RE2 finds the lines that could hold a value; only there do the rules themselves run."""
 
     def __init__(self, rules: Sequence[Rule], thresholds: Thresholds | None = None) -> None:
         self._arguments = rules, thresholds
@@ -38,15 +37,15 @@ class RuleDetector:
         self._whole_text = [m for m in matchers if m.rule.multiline and not m.rule.trigger]
         matchers = [matcher for matcher in matchers if matcher not in self._whole_text]
         plain = [matcher for matcher in matchers if not matcher.rule.labels]
-        patterns = [loose_pattern(m.rule.trigger or m.rule.pattern, m.rule.builtin) for m in plain]
+        entries = [matcher.signs() for matcher in plain]
         self._matchers: list[Matcher | LabelledMatchers | None] = [*plain]
         self._labelled = LabelledMatchers([matcher for matcher in matchers if matcher.rule.labels])
         if len(plain) < len(matchers):
             self._matchers.append(self._labelled)
-            patterns.append(loose_pattern(self._labelled.trigger, trusted=True))
+            entries.append([loose_pattern(self._labelled.trigger, trusted=True)])
         # Their authors may have written them for the text as it stands, backslashes and all.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
-        self._prefilter = Prefilter([*patterns, DISGUISED, apart.TRIGGER])
+        self._prefilter = Prefilter([*entries, [DISGUISED], [apart.TRIGGER]])
         self._plan = lru_cache(maxsize=4096)(self._make_plan)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -86,16 +85,15 @@ class RuleDetector:
         data = text.encode("utf-8", "replace")
         pairs: list[apart.Pair] = []
         if len(text) <= _SHORT_TEXT and "\n" not in text:
-            self._find_in_line(text, data.decode(), data, 0, findings, pairs)
+            if matched := self._prefilter.matching_at_once(data):
+                self._find_in_line(text, data.decode(), matched, 0, findings, pairs)
             return findings + self._find_paired(text, pairs) if pairs else findings
         all_ascii = len(data) == len(text)
         bytes_done = offset = 0
-        for start, end in self._prefilter.lines(data):
-            line_data = data[start:end]
+        for (start, end), matched in self._prefilter.lines(data):
             offset = start if all_ascii else offset + len(data[bytes_done:start].decode())
-            line = line_data.decode()
             bytes_done = start
-            self._find_in_line(text, line, line_data, offset, findings, pairs)
+            self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
         return findings + self._find_paired(text, pairs) if pairs else findings
 
     def _find_paired(self, text: str, pairs: list[apart.Pair]) -> list[Finding]:
@@ -111,9 +109,15 @@ class RuleDetector:
         ]
 
     def _find_in_line(
-        self, text: str, line: str, data: bytes, offset: int, findings: list[Finding], pairs: list[apart.Pair]
+        self,
+        text: str,
+        line: str,
+        matched: Numbers,
+        offset: int,
+        findings: list[Finding],
+        pairs: list[apart.Pair],
     ) -> None:
-        matchers, spanning, disguised, has_pairs = self._plan(*self._prefilter.matching(data) or ())
+        matchers, spanning, disguised, has_pairs = self._plan(matched)
         if has_pairs:
             pairs += apart.pairs_at(text, offset, offset + len(line))
             if answer := apart.answer_to(text, offset, offset + len(line)):
@@ -132,7 +136,7 @@ class RuleDetector:
         folded = fold(line)
         plain: list[Finding] = []
         plain_matchers, spanning, *_ = self._plan(
-            *self._prefilter.matching(folded.text.encode("utf-8", "replace")) or ()
+            self._prefilter.matching(folded.text.encode("utf-8", "replace"))
         )
         for matcher in (*plain_matchers, *spanning, *self._whole_text):
             matcher.find(folded.text, 0, plain)
@@ -155,10 +159,8 @@ class RuleDetector:
             and not (folded.cuts_escape(finding.start) or folded.cuts_escape(finding.end))
         ]
 
-    def _make_plan(self, *matched: int) -> tuple[_Matchers, _Matchers, bool, bool]:
+    def _make_plan(self, matched: Numbers) -> tuple[_Matchers, _Matchers, bool, bool]:
         """What to run on a line with these loose patterns and around it; whether to fold it, and to pair."""
-        if not matched:
-            raise PolicyError("the rules are too many to search for at once; move long lists to a dictionary")
         chosen = [matcher for number, matcher in enumerate(self._matchers) if matcher and number in matched]
         spanning: _Matchers = [m for m in chosen if isinstance(m, Matcher) and m.rule.multiline]
         return (

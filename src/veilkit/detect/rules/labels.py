@@ -1,10 +1,12 @@
 """Write out the pattern for a value that a label or key announces."""
 
 from collections.abc import Collection, Iterable
+from itertools import compress
 
 ENGLISH_ENDINGS = ("number", "num", "no", "nbr", "str", "value")
 CHINESE_ENDINGS = ("号码", "號碼", "编号", "編號", "号", "號")
 WORD_JOINTS = " _.-"
+SHORT_WORD = 3
 
 _PADDED_WORDS = {
     "姓名",
@@ -92,14 +94,27 @@ def any_label_pattern(labels: Collection[str], spoken_labels: Collection[str]) -
     if chinese := [label for label in long if not label[-1].isascii()]:
         forms.append(words_pattern(chinese))
     if short:
-        capitalised = "|".join(
-            _escape(label[0].upper()) + words_pattern([label[1:]])
-            if label[1:2] != " "
-            else words_pattern([label])
-            for label in sorted(short)
-        )
-        forms.append(f"(?:(?<![A-Za-z]){words_pattern(short)}|{capitalised}){_ENDING}(?![A-Za-z])")
+        forms.append(f"{_starting_a_word(short)}{_ENDING}(?![A-Za-z])")
     return "|".join(forms)
+
+
+def mention_pattern(words: Collection[str]) -> str:
+    """Matches wherever `is_mention` holds for one of the words."""
+    english = [word for word in words if word[0].isascii() and word[0].isalpha()]
+    short = [word for word in english if len(word) <= SHORT_WORD and word.isalpha() and word.isascii()]
+    long = [word for word in english if word not in short]
+    others = [word for word in words if word not in english]
+    forms = (f"{_starting_a_word(short)}(?![a-z])", _starting_a_word(long), words_pattern(others))
+    return f"(?:{'|'.join(compress(forms, (short, long, others)))})"
+
+
+def _starting_a_word(words: Collection[str]) -> str:
+    """After no letter, or with a capital, as in camelCase."""
+    capitalised = "|".join(
+        _escape(word[0].upper()) + words_pattern([word[1:]]) if word[1:2] != " " else words_pattern([word])
+        for word in sorted(words)
+    )
+    return f"(?:(?<![A-Za-z]){words_pattern(words)}|{capitalised})"
 
 
 def _split_by_boundary(labels: Collection[str]) -> tuple[list[str], list[str]]:

@@ -10,6 +10,7 @@ import regex
 
 from veilkit.core.errors import PolicyError
 from veilkit.core.finding import Finding
+from veilkit.detect.rules.labels import mention_pattern
 from veilkit.detect.rules.prefilter import loose_pattern, searcher
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
 from veilkit.detect.rules.words import WordFinder, is_inside_word, is_mention
@@ -42,6 +43,14 @@ class Matcher:
 
     def only(self, types: Collection[str]) -> "Matcher | None":
         return self if self.rule.type in types else None
+
+    def signs(self) -> list[str]:
+        """Loose patterns that a line must all have, the rarest first. Bare numbers fill many logs."""
+        rule = self.rule
+        shape = loose_pattern(rule.trigger or rule.pattern, rule.builtin)
+        if not self._needs_context or rule.trigger or rule.multiline:
+            return [shape]
+        return [loose_pattern(mention_pattern(rule.context), rule.builtin), shape]
 
     def find(self, text: str, offset: int, findings: list[Finding]) -> None:
         """Add what matches, shifted by `offset`."""

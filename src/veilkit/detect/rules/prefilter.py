@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import re2
 
+from veilkit.core.errors import PolicyError
 from veilkit.detect.rules.loosening import loosen
 
 EVERY_LINE = "^"
 _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
+# An automaton has a state for each combination of its patterns' states. One for all the rules takes seconds
+# to build on prose, and never fits in memory; a further pass over the text costs 2 ms a megabyte.
+_GROUP_CHARS = 6000
+
+Numbers = tuple[int, ...]
 
 
 def _options() -> Any:
@@ -37,34 +43,81 @@ def searcher(loose: str) -> Any:
 
 
 class Prefilter:
-    def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = patterns
-        self._set = re2.Set.SearchSet(_options())
+    """An entry is some patterns that a line must all have. The first is the one that is searched for."""
+
+    def __init__(self, entries: Sequence[Sequence[str]]) -> None:
+        groups: list[dict[int, Sequence[str]]] = [{}]
+        size = 0
+        for number in sorted(range(len(entries)), key=lambda at: not _left_boundary(entries[at][0])):
+            size += len(entries[number][0])
+            if size > _GROUP_CHARS and groups[-1]:
+                groups.append({})
+                size = len(entries[number][0])
+            groups[-1][number] = entries[number]
+        self._groups = list(map(_Group, groups))
+        self.matching_at_once = _Group(dict(enumerate(entries))).matching
+        """For a caller that brings one short line at a time, to whom each pass is a cost."""
+
+    def matching(self, line: bytes) -> Numbers:
+        """The entries that one line has."""
+        return sum([group.matching(line) for group in self._groups], ())
+
+    def lines(self, data: bytes) -> list[tuple[tuple[int, int], Numbers]]:
+        """The start and end of each line that has entries, in order, with those entries."""
+        found: dict[tuple[int, int], Numbers] = {}
+        for group in self._groups:
+            for start, end, numbers in group.lines(data):
+                found[start, end] = found.get((start, end), ()) + numbers
+        return sorted(found.items())
+
+
+class _Group:
+    def __init__(self, entries: dict[int, Sequence[str]]) -> None:
+        self._entries = entries
+        self._patterns = list(dict.fromkeys(pattern for entry in entries.values() for pattern in entry))
+        self._entries_with = lru_cache(maxsize=1024)(self._complete_entries)
+
+    def matching(self, line: bytes) -> Numbers:
+        return self._entries_with(*self._match(line) or ())
+
+    def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
+        skip_to_match, end = self._skip_to_match, 0
+        certain = tuple(self._entries) if len(self._patterns) == 1 else ()
+        while end < len(data) and (match := skip_to_match(data, end)):
+            inside = match.end()
+            start, end = data.rfind(b"\n", 0, inside) + 1, data.find(b"\n", inside)
+            if end < 0:
+                end = len(data)
+            if numbers := certain or self.matching(data[start:end]):
+                yield start, end, numbers
+            end += 1
+
+    def _complete_entries(self, *places: int) -> Numbers:
+        if not places:
+            raise PolicyError("the rules are too many to search for at once; move long lists to a dictionary")
+        matched = {pattern for place, pattern in enumerate(self._patterns) if place in places}
+        return tuple(number for number, entry in self._entries.items() if matched.issuperset(entry))
+
+    @cached_property
+    def _match(self) -> Any:
+        patterns = re2.Set.SearchSet(_options())
         # The last always matches, so that a search that RE2 gave up cannot pass for a clean line.
-        for pattern in (*patterns, "$"):
-            self._set.Add(f"(?m){pattern}")
-        self._set.Compile()
-        self.matching = self._set.Match
-        """From a line, the numbers of the patterns that it has."""
+        for pattern in (*self._patterns, "$"):
+            patterns.Add(f"(?m){pattern}")
+        patterns.Compile()
+        return patterns.Match
 
     @cached_property
     def _skip_to_match(self) -> Any:
         # Writing a shared boundary once leaves RE2 far fewer threads to follow inside words.
         by_boundary: dict[str, list[str]] = {}
-        for pattern in self._patterns:
-            boundary = _LEFT_BOUNDARY.findall(pattern)[0]
+        for pattern, *_ in self._entries.values():
+            boundary = _left_boundary(pattern)
             by_boundary.setdefault(boundary, []).append(pattern.removeprefix(boundary))
         choices = "|".join(f"{boundary}(?:{'|'.join(rest)})" for boundary, rest in by_boundary.items())
         # Anchored, so that RE2 need not build a second automaton to walk back to where a match starts.
         return re2.compile(rf"(?m)\C*?(?:{choices})".encode(), _options()).match
 
-    def lines(self, data: bytes) -> Iterator[tuple[int, int]]:
-        """The start and end of each line that has a pattern."""
-        skip_to_match, end = self._skip_to_match, 0
-        while end < len(data) and (match := skip_to_match(data, end)):
-            inside = match.end()
-            end = data.find(b"\n", inside)
-            if end < 0:
-                end = len(data)
-            yield data.rfind(b"\n", 0, inside) + 1, end
-            end += 1
+
+def _left_boundary(pattern: str) -> str:
+    return str(_LEFT_BOUNDARY.findall(pattern)[0])

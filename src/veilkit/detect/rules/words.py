@@ -5,7 +5,7 @@ from itertools import product
 
 from ahocorasick_rs import AhoCorasick
 
-from veilkit.detect.rules.labels import WORD_JOINTS, is_padded_on_forms
+from veilkit.detect.rules.labels import SHORT_WORD, WORD_JOINTS, is_padded_on_forms
 from veilkit.text.folding import same_length_lower
 
 
@@ -23,7 +23,7 @@ class WordFinder:
 
 def is_mention(text: str, start: int, end: int) -> bool:
     """An English word must start a word of the text, and a short one must end there too."""
-    return not is_inside_word(text, start) and (end - start > 3 or not is_inside_word(text, end))
+    return not is_inside_word(text, start) and (end - start > SHORT_WORD or not is_inside_word(text, end))
 
 
 def _spellings(word: str) -> set[str]:
