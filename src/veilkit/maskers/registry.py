@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from math import isfinite
+from sys import float_info
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -92,6 +92,6 @@ def _read_option(setting: Setting, annotation: Any) -> Any:
     value = setting.value()
     if annotation is int and type(value) is not int:
         raise setting.error(f"{setting.name} must be a whole number")
-    if annotation is float and not (type(value) in (int, float) and isfinite(value)):
+    if annotation is float and not (type(value) in (int, float) and abs(value) <= float_info.max):
         raise setting.error(f"{setting.name} must be a number")
     return value

@@ -133,7 +133,7 @@ def _has_line_end(pattern: str) -> bool:
 def _checked(pattern: str, place: Setting) -> str:
     try:
         regex.compile(pattern)
-    except (regex.error, RecursionError) as error:
+    except (regex.error, RecursionError, ValueError, OverflowError) as error:
         raise place.error(f"the pattern is not valid: {error}") from None
     return _ESCAPE_OR_CLASS.sub(lambda part: _WIDENED.get(part[0], part[0]), pattern)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from veilkit.formats.sql.dialect import Dialect
@@ -22,6 +23,11 @@ _VERBS = frozenset(
     VACUUM VALUES WITH ( )""".split()  # noqa: SIM905
 )
 _AFTER_ROWS = {"ON", "AS", "RETURNING", "WHEN", "WHERE", "INTO", "UNION", "ORDER", "LIMIT"}
+_BARE = (Sort.WORD, Sort.NUMBER)
+_AFTER_STRING = frozenset(
+    """AND AS BETWEEN COLLATE COMMENT DEFAULT ELSE END ESCAPE FROM GROUP IDENTIFIED IN IS LIKE LIMIT NOT
+    NULL ON OR ORDER THEN UNION WHEN WHERE""".split()  # noqa: SIM905
+)
 _OTHER_LANGUAGE = re.compile(r"\bLANGUAGE\s+'?(?!sql|plpgsql)\w", re.IGNORECASE)
 
 
@@ -97,6 +103,15 @@ def check_verb(tokens: Sequence[Token], window: Window, after_rows: bool) -> Non
     if tokens and tokens[0].word not in _VERBS and not (after_rows and tokens[0].word in _AFTER_ROWS):
         cause = "has text that is not a SQL statement (to mask it all as text, pass --input-format text)"
         raise window.error(cause, tokens[0].start)
+
+
+def check_quotes(tokens: Sequence[Token], window: Window) -> None:
+    """Between two quotes that are not escaped, as in 'O'Brien' and 'D'Arcy', values would pass for words."""
+    touching = [(left, right) for left, right in pairwise(tokens) if left.end == right.start]
+    if any(left.sort in _BARE and right.sort is Sort.STRING for left, right in touching):
+        for left, right in touching:
+            if left.sort is Sort.STRING and right.sort in _BARE and right.word not in _AFTER_STRING:
+                raise window.error("has a quote that is not escaped", left.end)
 
 
 def opens_block(tokens: Sequence[Token]) -> bool:
