@@ -18,13 +18,14 @@ from veilkit.formats.table import Options
 TOP = Path(__file__).parent.parent
 KEY = bytes(range(7, 250, 7))
 PLANTED = "qzlin@fernway.org"
+_PLANTED = re.escape(PLANTED)
 # Where it stands alone as a value. As the name of a table or an element it would stay, as documented.
 PLANTED_AS = {
-    "sql": rf"(?<=[(,] )'{PLANTED}'(?=[,)])|\t{PLANTED}\t",
-    "csv": rf",{PLANTED},",
-    "json": rf'"{PLANTED}"',
-    "xml": rf'>{PLANTED}<|="{PLANTED}"',
-    "log": rf"[?&]to={PLANTED}(&|$)",
+    "sql": rf"(?<=[(,] )'{_PLANTED}'(?=[,)])|\t{_PLANTED}\t",
+    "csv": rf",{_PLANTED},",
+    "json": rf'"{_PLANTED}"',
+    "xml": rf'>{_PLANTED}<|="{_PLANTED}"',
+    "log": rf"[?&]to={_PLANTED}(&|$)",
 }
 
 

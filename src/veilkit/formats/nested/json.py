@@ -243,7 +243,8 @@ class _Parser(BlockParser):
             old_texts = [text[start:end] for start, end in comments]
             new_texts = self._tree.editor.edit_text(old_texts, lambda at: self.line(comments[at][0]))
             splices += [
-                (*span, new.replace("*/", "* /")) for span, new in zip(comments, new_texts, strict=True)
+                (*span, new if "*/" in old else new.replace("*/", "* /"))
+                for span, old, new in zip(comments, old_texts, new_texts, strict=True)
             ]
 
         edited = spliced(text, splices, self._at)
