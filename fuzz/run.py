@@ -12,7 +12,6 @@ from pathlib import Path
 
 import atheris
 
-
 WORD = re.compile(rb"[\w.@%+-]+|[\x80-\xff]+|\S")
 EDGES = [b"", b"9" * 30, b"9" * 5000, *b"0 -1 0.5 1e999 .nan null true [] {} ''".split()]
 

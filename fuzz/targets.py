@@ -25,6 +25,7 @@ PLANTED_AS = {
     "csv": rf",{_PLANTED},",
     "json": rf'"{_PLANTED}"',
     "xml": rf'>{_PLANTED}<|="{_PLANTED}"',
+    "eml": rf" <{_PLANTED}>",
     "log": rf"[?&]to={_PLANTED}(&|$)",
 }
 
@@ -152,7 +153,7 @@ def shape_of(name, data):
         return None
 
 
-TARGETS = {name: partial(document, name) for name in ("sql", "csv", "json", "xml")} | {
+TARGETS = {name: partial(document, name) for name in ("sql", "csv", "json", "xml", "eml")} | {
     "log": log,
     "policy": policy,
 }
