@@ -104,13 +104,14 @@ rules:
     trigger: |
       ser[ ]["'\[] | ser[ ][A-Za-z][\w.-]*[ ]{{did}} | (?:of|for|by)[ ]user[ ][A-Za-z] | (?:ogin|og-in|ogon|ication)[ ](?:[a-z]+[ ]){0,2}for[ ]
       | [ ]in[ ]as[ ] | \(uid= | [gu]id=\d+\( | \)[ ]CMD | [: ]~ | :/[a-z][\w/.-]*[$\#][ ] | (?:ssh|sftp|scp|rsync)[ ] | ,(?:ou|dc|OU|DC)=
-      | 用户[ \[【]?[A-Za-z] | ame\)=\( | Duplicate[ ]entry
+      | 用户[ \[【]?[A-Za-z] | ame\)=\( | Duplicate[ ]entry | ser[ _]?(?:I[Dd]|id)=[A-Za-z] | ^uid:[ ]
     pattern: |2
         \b[Uu]ser[ ](?: ["'\[](?P<value>{{login}})["'\]] | (?P<value>{{login}})(?=[ ]{{did}}) )
       | \b(?: (?:of|for|by)[ ]user | (?i:log-?[io]n|authentication)[ ](?:[a-z]{2,12}[ ]){0,2}for | (?i:logged|signed)[ ]in[ ]as )
         [ ]["']?(?P<value>{{login}}) (?![@:=(/])
       | (?<![\w.-])(?P<value>{{login}})\(uid=\d | \b[gu]id=\d{4,}\((?P<value>{{login}})\) | \((?P<value>{{login}})\)[ ]CMD[ ]
       | (?<![\w.-])(?P<value>{{login}})@[\w.-]{1,60}(?:[: ]~|:/) | \bs(?:sh|ftp)[ ](?:-\w[ ]\S{1,80}[ ]){0,3}(?P<value>{{login}})@
+      | \b(?i:user[ _]?id)=(?P<value>{{login}})(?![(\[=:@/]) | ^uid:[ ](?P<value>{{login}})
       | \b(?i:uid|cn)=(?P<value>{{login}}),(?i:ou|dc)=
       | 用户[ \[【]?(?P<value>{{login}})[ \]】]?(?=登|注[册销]|退出|不存在|已|修改|密码|下单|提交|访问|认证|的)
       | (?i:user_?name|login_?name)\)=\((?P<value>{{login}})\)
@@ -124,6 +125,7 @@ rules:
         - {text: session opened by aruiz(uid=1001), found: aruiz}
         - {text: "aruiz@laptop:~/src$ ssh tbaker@db", found: [aruiz, tbaker]}
         - {text: "uid=aruiz,ou=people,dc=fernway", found: aruiz}
+        - {text: "User Id=aruiz;user_id=10482", found: aruiz}
         - {text: 用户 linyao01 登录成功, found: linyao01}
         - {text: Key (username)=(aruiz) already exists, found: aruiz}
       no_match: [User 10482 logged in, The user interface has changed, "root@db:~# id", login page for customers]
@@ -131,15 +133,15 @@ rules:
   - id: account.actor
     type: ACCOUNT
     description: A login after a label that may also hold a key or a word
-    labels: [user id, created by, create by, updated by, update by, modified by, approved by, creator, operator, author,
+    labels: [created by, create by, updated by, update by, modified by, approved by, creator, operator, author,
              owner, assignee, reporter, actor, principal, remote user, acct, auid, 操作人, 操作员, 创建人]
     vague: true
     pattern: '(?<![ ]=[ ]) (?![A-Z][a-z]+(?:[ ]|$)) {{login}} (?![(\[=:@/])'
     validator: login
     score: 0.5
     examples:
-      match: [{text: "created_by=aruiz operator=linyao", found: [aruiz, linyao]}, {text: "User Id=aruiz;", found: aruiz}]
-      no_match: [user_id=10482, operator=equals, "owner: platform-team", author=self.author]
+      match: [{text: "created_by=aruiz operator=linyao", found: [aruiz, linyao]}]
+      no_match: [created_by=10482, operator=equals, "owner: platform-team", author=self.author]
 
   - id: account.nested
     type: PERSON
@@ -152,6 +154,17 @@ rules:
     examples:
       match: [{text: '{"user": {"id": 1, "name": "aruiz"}}', found: aruiz}]
       no_match: ['{"user": {"id": 1}, "name": "checkout"}']
+
+  - id: name.of_device
+    type: PERSON
+    description: The owner of a phone or a laptop, which is named after them
+    trigger: 's[ -](?:MacBook|MBP|iMac|iPhone|iPad|Mac[ -]mini)'
+    pattern: "(?<![A-Za-z]) (?P<value>[A-Z][a-z]{2,20}) ['’]?s[ -](?:MacBook|MBP|iMac|iPhone|iPad|Mac[ -]mini) (?<!Apple.{6,12})"
+    validator: login
+    score: 0.55
+    examples:
+      match: [{text: "May 1 12:00:01 Anas-MacBook-Pro kernel", found: Ana}]
+      no_match: [Works-MacBook, "Apple's iPhone"]
 
   - id: account.handle
     type: ACCOUNT

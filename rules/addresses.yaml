@@ -248,6 +248,15 @@ rules:
       match: ["Fernstraße 12, 10115 Berlin", "12 rue de la Fougère, 75002 Paris", "Via Felce 3, 20121 Milano"]
       no_match: [Via Gateway 2, 3 avenue options]
 
+  - id: address.vcard
+    type: ADDRESS
+    description: Address on a vCard, to its postcode
+    trigger: 'ADR[;:]'
+    pattern: '^(?:item\d{1,2}\.)?ADR(?:;[^:]{1,100})?: (?:(?P<value>[^;<\r]{1,200})?;){6}'
+    examples:
+      match: [{text: "ADR;TYPE=HOME:;;Wren Cottage;Fernby;;97219;USA", found: [Wren Cottage, Fernby, "97219"]}]
+      no_match: ["ADR;TYPE=HOME:;;;;;;"]
+
   - id: uk.postcode
     type: POSTCODE
     description: UK postcode, which narrows an address to a few doors

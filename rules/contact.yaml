@@ -165,6 +165,14 @@ rules:
         - {text: "+44 7700 900123 24 hours", found: "+44 7700 900123"}
       no_match: ["10:15:32 +0800", "+44.123456789", "x+447700900123"]
 
+  - id: phone.vcard
+    type: PHONE
+    description: Number on a vCard
+    pattern: '^(?:item\d{1,2}\.)?TEL;[^:]{1,100}:(?:tel:)?(?P<value>[+(\d][\d ().-]{4,30}\d)'
+    examples:
+      match: [{text: "TEL;TYPE=HOME,VOICE:5550132", found: "5550132"}]
+      no_match: ["TEL;TYPE=HOME:"]
+
   - id: cn.wechat
     type: ACCOUNT
     description: WeChat ID that the service made up

@@ -192,15 +192,17 @@ rules:
   - id: secret.command
     type: SECRET
     description: Password in a command or SQL statement
-    trigger: "[ ]-[pa] | [ ](?:-u|--user)[ ] | (?:(?i:by)|PASSWORD)[ ]'"
+    trigger: "[ ]-[pa] | [ ](?:-u|--user)[ ] | (?:(?i:by)|PASSWORD)[ ]' | userPassword:: | :5432:"
     pattern: |2
         \bmysql(?:dump|admin)?[ ][^|;&]{0,200}?(?<=[ ])-p["']?(?P<value>[^\s"']+)
       | \bcurl[ ][^|;&]{0,200}?(?<=[ ])(?:-u|--user)[ ]["']?[^\s:]{1,64}:(?P<value>[^\s"']+)
       | (?:\bsshpass[ ]-p|\bdocker[ ]login[ ][^|;&]{0,200}?(?<=[ ])-p|\bredis-cli[ ][^|;&]{0,200}?(?<=[ ])-a)[ ]?["']?(?P<value>[^\s"']+)
       | (?:(?i:identified[ ](?:with[ ]\w+[ ])?by)|PASSWORD)[ ]'(?P<value>[^']+)'
+      | ^userPassword::[ ](?P<value>\S+) | ^[\w.*-]{1,200}:5432:[\w*-]{1,64}:[\w.-]{1,64}:(?P<value>\S+)  # LDIF, .pgpass
     validator: literal
     examples:
       match:
+        - {text: "db:5432:shop:app:MadeUp9", found: MadeUp9}
         - {text: mysql -u app -pMadeUp9 shop, found: MadeUp9}
         - {text: "CREATE USER app IDENTIFIED BY 'made up';", found: made up}
       no_match: [mysql -u app -p shop]
@@ -301,6 +303,7 @@ rules:
     pattern: |2
         \$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}
       | \$(?:[156y]|apr1|argon2(?:id?|d)|scrypt|pbkdf2[\w-]{0,8})\$[\w./+=,$-]{26,}
+      | \{(?:S?SHA(?:256|512)?|S?MD5)\}[A-Za-z0-9+/]{20,}=* | \$P\$[./A-Za-z0-9]{31}
       | pbkdf2_sha\d{1,3}\$\d+\$[\w./+=$]{26,}
     score: 0.9
     examples:

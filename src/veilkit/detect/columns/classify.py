@@ -200,7 +200,10 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     if meaning.role in ("", "names") and subject != "person" and sample.are_places:
         return Verdict(None, "names of places", sentences=True)
     is_impersonal = subject != "person" and not (company.is_personal or _is_party(column))
-    if meaning.role == "names" and is_impersonal and sample.are_hardly_people:
+    is_category = (
+        not (meaning.role or company.has_bank) and sample.repeats and sample.share(values.LABEL) == 1
+    )
+    if (meaning.role == "names" or is_category) and is_impersonal and sample.are_hardly_people:
         return Verdict(None, "names, but not of people", sentences=True, figures=figures)
     terse = meaning.role != "people" and sample.share(values.LABEL) >= 0.8
     return Verdict(None, "nothing in its name or first values", names=True, terse=terse, figures=figures)

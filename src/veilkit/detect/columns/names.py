@@ -17,6 +17,7 @@ PLACE_TYPES = ("POSTCODE", "COORDINATE")
 """Personal only where the place is a person's."""
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]")
+_WRAPPER = re.compile(r"\.\$(?:date|number\w+)")  # MongoDB's
 _REMARK = re.compile(r"(?<=.)[(（\[【].*")
 # Any other entry counts only as a whole word: "hotel" does not end in "tel", nor "itemname" in "mname".
 _MAY_BE_GLUED = re.compile(
@@ -56,7 +57,7 @@ def column_meaning(name: str) -> Meaning:
     >>> column_meaning("product.name").owner, column_meaning("收货人名称").owner
     ('thing', 'person')
     """
-    *parents, words = [_words(part) for part in _REMARK.sub("", name).split(".")]
+    *parents, words = [_words(part) for part in _REMARK.sub("", _WRAPPER.sub("", name)).split(".")]
     if len(words) > 1 and (words[0] in _lists()["flags"] or words[0] + words[1] in _lists()["flags"]):
         return Meaning("labels")
     meaning = _meaning(words)

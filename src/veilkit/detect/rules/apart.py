@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 from veilkit.detect.validators.people import login
 
@@ -10,8 +10,16 @@ Span = tuple[int, int]
 Pair = tuple[str, Span]
 """A label, and where its value is."""
 
-_QUESTION = r"[?？][ ]?\r?$|请提供|请输入|[Pp]lease (?:provide|confirm|enter|give)"
-TRIGGER = rf'^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |\[\["|{_QUESTION}'
+_HAN = "\u4e00-\u9fff"
+_QUESTION = (
+    r"[?？][ ]?\r?$|请提供|请输入|[Pp]lease (?:provide|confirm|enter|give)"
+    rf"|^[A-Z{_HAN}][A-Za-z {_HAN}]+[:：]\r?$"
+)
+_HEADINGS = rf"^[A-Za-z_{_HAN}]+(?:[,\t][A-Za-z_{_HAN}][A-Za-z_ {_HAN}]*){{2,}}\r?$"
+TRIGGER = (
+    r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: "
+    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_QUESTION}|{_HEADINGS}'
+)
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
 
 _LONGEST_LABEL, _LONGEST_VALUE, _LONGEST_LINE = 40, 200, 10_000
@@ -26,6 +34,7 @@ _INSERT = r"(?i)\(([^()]{1,2000})\) ?values ?(?=\()"
 _SQL_TEXT = r"'(?:[^'\\]|''|\\.)*+'"
 _SQL_ROW = rf",? ?\(((?:{_SQL_TEXT}|[^'()]|\([^()]*\))*+)\)"
 _SQL_CELL = rf"(?:{_SQL_TEXT}|\([^()]*\)|[^',])++"
+_NAMED = r"(?:name|key): \W?(\w[\w .-]{1,40})"
 _BOUND = r'\["(\w+)", "?([^"\]]+)"?\]'
 _ANSWER = (
     r"\s{1,4}(?:[^\n]{0,60}[:：>] ?)??(?i:(?:sure|yes|ok|it'?s|it is|that's|好的|是)[ ,，]*){0,3}"
@@ -33,6 +42,21 @@ _ANSWER = (
 )
 # "March 2 1985" and "hunter22", but not "Step 1", "char(8)" or "at least 8 characters".
 _LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)(?!\w+\(\d+\)$)[!-~]+"
+_HL7_FIELDS = {
+    "PID": {
+        2: "mrn",
+        3: "mrn",
+        5: "surname",
+        6: "surname",
+        7: "dob",
+        13: "tel",
+        14: "tel",
+        18: "mrn",
+        19: "ssn",
+    },
+    "NK1": {2: "surname", 5: "tel", 6: "tel"},
+    "GT1": {3: "surname", 6: "tel", 7: "tel", 8: "dob", 12: "ssn"},
+}
 _PADDING = " \t\r\n*`'\""
 
 
@@ -49,6 +73,14 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from ((bound[1], bound.span(2)) for bound in re.compile(_BOUND).finditer(text, start, end))
     if "VALUES" in line or "values" in line:
         yield from _inserts(text, start, end)
+    if re.match(_HEADINGS, line):
+        yield from _delimited(text, start, end, "\t" if "\t" in line else ",")
+    if line[:3] in _HL7_FIELDS:
+        yield from _hl7(text, start, end, _HL7_FIELDS[line[:3]])
+    if (value := re.match(r" +value: (.*)", line)) and (
+        name := re.search(_NAMED, text[slice(*_line_before(text, start))])
+    ):
+        yield name[1], _trimmed(text, (start + value.start(1), end))
 
 
 def answer_to(text: str, start: int, end: int) -> Span | None:
@@ -112,6 +144,29 @@ def _logged_rows(text: str, start: int, end: int) -> Iterator[Pair]:
             break
         rows.append(_listed(text, (mark + len(" Row: "), last)))
     return _under(text, _listed(text, (start, end)), rows)
+
+
+def _delimited(text: str, start: int, end: int, separator: str) -> Iterable[Pair]:
+    """Rows pasted from a CSV file or a spreadsheet."""
+
+    def cells(first: int, last: int) -> list[Span]:
+        ends = list(accumulate((len(cell) + 1 for cell in text[first:last].split(separator)), initial=first))
+        return [(one, other - 1) for one, other in pairwise(ends)]
+
+    rows = [cells(start, end)]
+    if len(cells(*_line_before(text, start))) == len(rows[0]):
+        return ()  # a row of words, in a table that began above
+    for first, last in _lines_after(text, end):
+        if len(row := cells(first, last)) != len(rows[0]):
+            break
+        rows.append(row)
+    return _table(text, rows)
+
+
+def _hl7(text: str, start: int, end: int, labels: dict[int, str]) -> Iterator[Pair]:
+    for number, field in enumerate(_listed(text, (start, end), r"(?<=\|)[^|\r]*"), 1):
+        if number in labels:
+            yield from ((labels[number], part) for part in _listed(text, field, r"[^^~&]{2,}"))
 
 
 def _table(text: str, rows: Sequence[Sequence[Span]]) -> Iterable[Pair]:

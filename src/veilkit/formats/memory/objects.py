@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -12,7 +12,7 @@ from uuid import UUID
 
 from veilkit.core.errors import InputError
 from veilkit.formats.memory.timestamps import ANY_TIME, DAY_CHARS
-from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.paths import HEADER_KEYS, LONG_LIST, Path, Tree
 from veilkit.formats.table import MAX_DEPTH, Editor, Kind
 
 _BATCH_ROWS = 1 << 14
@@ -24,8 +24,11 @@ def rewrite_object(data: Any, editor: Editor) -> Any:
     if not isinstance(data, list):
         return walker.finish(walker.take([data], walker.tree.root))[0]
     edited: list[Any] = []
+    header = walker.first_row_as_header(data)
     for start in range(0, len(data), _BATCH_ROWS):
-        edited += walker.finish(walker.take(data[start : start + _BATCH_ROWS], walker.tree.root, start))
+        edited += walker.finish(
+            walker.take(data[start : start + _BATCH_ROWS], walker.tree.root, start, header)
+        )
     return edited
 
 
@@ -45,13 +48,19 @@ class Walker:
         self.tree = tree
         self._row = 0
 
-    def take(self, rows: list[Any], path: Path, first_row: int = 0) -> list[Any]:
+    def take(self, rows: list[Any], path: Path, first_row: int = 0, header: Sequence[str] = ()) -> list[Any]:
         """Gather `rows`, which becomes the draft of the result."""
         self._row = first_row
         for at in range(len(rows)):
-            self._take(rows, at, path, 0)
+            self._take(rows, at, path, 0, labels=header if self._row else ())
             self._row += 1
         return rows
+
+    def first_row_as_header(self, rows: Sequence[Any]) -> Sequence[str]:
+        is_header = (
+            rows and type(rows[0]) in (list, tuple) and self.tree.is_header(rows[0], is_first_row=True)
+        )
+        return rows[0] if is_header else ()
 
     def finish(self, rows: list[Any]) -> list[Any]:
         for place, _, new in self.tree.edit(lambda _, row: row + 1):
@@ -66,7 +75,16 @@ class Walker:
     def build(self, values: list[Any]) -> list[Any]:
         return [self._build(value) if type(value) is _Draft else value for value in values]
 
-    def _take(self, holder: list[Any], at: int, path: Path, depth: int) -> None:
+    def _take(
+        self,
+        holder: list[Any],
+        at: int,
+        path: Path,
+        depth: int,
+        header: Sequence[str] = (),
+        labels: Sequence[str] = (),
+    ) -> None:
+        """Should the value be a list, `labels` names its cells, and `header` those of the lists in it."""
         value = holder[at]
         if cell := _as_cell(value):
             path.add(*cell, self._row, (holder, at))
@@ -78,7 +96,10 @@ class Walker:
         draft = holder[at] = _draft(value)
         if draft.keys is None:
             paths = [path] * len(draft.values)
+            paths[: len(labels)] = map(path.child, labels[: len(paths)])
+            header, labels = (), header or self.first_row_as_header(draft.values)
         else:
+            header, labels = () if HEADER_KEYS.isdisjoint(draft.keys) else self._header_in(draft), ()
             paths = [path.child(str(key)) for key in draft.keys]
             if any(child.dropped for child in paths):
                 kept = [
@@ -91,8 +112,17 @@ class Walker:
                 if isinstance(key, str | int) and key not in path.plain_keys:
                     path.add(Kind.NAMES, str(key), self._row, (draft.keys, position))
         for position, child in enumerate(paths):
-            self._take(draft.values, position, child, depth + 1)
+            own = () if labels is draft.values[position] else labels
+            self._take(draft.values, position, child, depth + 1, header, own)
             self._row += position >= LONG_LIST and type(draft.values[position]) is _Draft
+
+    def _header_in(self, draft: _Draft) -> Sequence[str]:
+        for key, value in zip(draft.keys or (), draft.values, strict=True):
+            if key in HEADER_KEYS and isinstance(value, list | tuple):
+                names = [str(item.get("name") if isinstance(item, Mapping) else item) for item in value]
+                if self.tree.is_header(names, is_first_row=False):
+                    return names
+        return ()
 
     def _build(self, draft: _Draft) -> Any:
         original, values = draft.original, self.build(draft.values)

@@ -1,7 +1,7 @@
 """Turn nested data into columns: one for each path and kind, with the keys of objects as columns too."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from veilkit.formats.table import Batch, Column, Editor, Edits, Kind
@@ -10,6 +10,12 @@ ANY_KEY = "*"
 LONG_LIST = 100
 """A row is a document, an element of a top-level list, or a record past this many in any other container."""
 
+HEADER_KEYS = frozenset(
+    {"columns", "cols", "column_names", "columnNames", "fields", "header", "headers", "meta"}
+)
+"""Under these stand the names of the cells of rows that are lists: each a text, or an object's `name`."""
+
+_HEADING = re.compile(r"(?!.*(?:@|\d{3}))[^\W\d].{0,63}|")
 # A key like these is data (an address, a number, a date, a hash), and all of them share one path.
 _DATA_KEY = re.compile(
     r"^[^\w$@#]*\d+(?![^\W\d]|_)|\d{4}|\w@|://|.{65}|^(?=.*\d)[0-9a-fA-F:-]{12,}$", re.DOTALL
@@ -75,6 +81,13 @@ class Tree:
         self.editor, self.table = editor, table
         self.filled: list[Gathered] = []
         self.root = Path(self, root)
+
+    def is_header(self, names: Sequence[Any], is_first_row: bool) -> bool:
+        """A first row needs more to show for it: `["Cookie", "a=b"]` is only the first of some pairs."""
+        if is_first_row and not all(isinstance(name, str) and _HEADING.fullmatch(name) for name in names):
+            return False
+        known = sum(self.editor.is_field_name(name) for name in names if isinstance(name, str))
+        return known > (is_first_row and len(names) < 3)
 
     def edit(self, line: Callable[[Any, int], int]) -> Iterator[tuple[Any, Kind, Any]]:
         """Hand over what was gathered. `line` is given a cell's place and row."""
