@@ -16,7 +16,7 @@ from veilkit.core.errors import InputError
 from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.nested.feeding import BlockParser
-from veilkit.formats.nested.paths import LONG_LIST, Path, Tree
+from veilkit.formats.nested.paths import HEADER_KEYS, LONG_LIST, Path, Tree
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,
@@ -30,6 +30,7 @@ from veilkit.formats.table import (
 
 _BATCH_CHARS = 1 << 19
 _MAX_BATCH_CHARS = 1 << 22
+_MAX_COLUMNS = 1000
 
 _STRING = r'"(?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
 _NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?"
@@ -123,12 +124,18 @@ def _edit_lines(tree: Tree, name: str, part: tuple[str, int]) -> str:
 class _Container:
     """An object or list that is still open."""
 
-    __slots__ = ("closer", "dropped_from", "holds_rows", "members", "path")
+    __slots__ = ("closer", "dropped_from", "header", "holds_rows", "labels", "members", "names", "path")
 
     def __init__(self, closer: str, path: Path, holds_rows: bool, dropped_from: int | None) -> None:
         self.closer, self.path, self.holds_rows, self.dropped_from = closer, path, holds_rows, dropped_from
         self.members = 0
         """Not counting those that are dropped."""
+        self.header: Sequence[str] = ()
+        """The names of the cells of the lists that are in it, or in its lists."""
+        self.labels: Sequence[str] = ()
+        """The names of its own cells."""
+        self.names: list[str] | None = None
+        """Its texts so far, if it may be a header."""
 
 
 class _Parser(BlockParser):
@@ -179,10 +186,16 @@ class _Parser(BlockParser):
             if what == "close":
                 if token[what] != parent.closer:
                     return False
-                if (start := stack.pop().dropped_from) is not None:
+                closed, parent = stack.pop(), stack[-1]
+                if (start := closed.dropped_from) is not None:
                     self._dropping -= 1
                     self._splices.append((start, end, ""))
-                parent = stack[-1]
+                if (
+                    closed.names
+                    and closed.closer == "]"
+                    and self._tree.is_header(closed.names, parent.closer == "]")
+                ):
+                    parent.header = closed.names
             elif (key is None) == (parent.closer == "}"):
                 return False
             else:
@@ -212,6 +225,8 @@ class _Parser(BlockParser):
                 dropped_from = token.start("comma" if token["comma"] and parent.members else "key")
             elif key not in parent.path.plain_keys:
                 parent.path.add(Kind.NAMES, key, self._row, token.start("key"))
+        elif parent.labels and parent.members < len(parent.labels):
+            path = path.child(parent.labels[parent.members])
         parent.members += dropped_from is None
 
         if what == "open":
@@ -221,16 +236,27 @@ class _Parser(BlockParser):
             holds_rows = is_list and len(self._open) == 1 and self.splits_documents
             self._open.append(_Container("]" if is_list else "}", path, holds_rows, dropped_from))
             self._dropping += dropped_from is not None
+            if not is_list:
+                self._open[-1].names = parent.names if key is None else None
+            elif parent.closer == "]":
+                self._open[-1].labels = parent.header
+                self._open[-1].names = [] if parent.members == 1 and not parent.header else None
+            else:
+                self._open[-1].header = parent.header
+                self._open[-1].names = [] if key in HEADER_KEYS else None
         elif dropped_from is not None:
             self._splices.append((dropped_from, token.end(), ""))
         elif self._dropping:
             pass
         elif what == "string":
-            path.add(Kind.TEXT, _decode(token[what]), self._row, token.start(what))
+            path.add(Kind.TEXT, cell := _decode(token[what]), self._row, token.start(what))
+            if parent.names is not None and key in (None, "name") and len(parent.names) < _MAX_COLUMNS:
+                parent.names.append(cell)
         elif what == "number":
             number = token[what]
             kind = Kind.INTEGER if number.lstrip("-").isdigit() else Kind.DECIMAL
             path.add(kind, number, self._row, token.start(what))
+            parent.names = None
 
     def _flush(self) -> str:
         text, splices, comments = self._text, self._splices, self._comments
