@@ -26,6 +26,9 @@ MASKED = [
     "Date of birth:\n<BIRTH_DATE>",
     '- name: phone\n  value: "<PHONE>"',
     "PID|1||||||<BIRTH_DATE>|F|||||<PHONE>^PRN|",
+    "phones:\n  - <PHONE>\n  - '<PHONE>'\ntotals:\n  - 2065550149",
+    '  "passwords": [\n    "",\n    null,\n    "<SECRET>"\n  ],',
+    'passwords: ["", null, "<SECRET>"]',
     '[["id", 7], ["dob", "<BIRTH_DATE>"]]',
     "[10:02] Agent: And your date of birth?\n[10:03] Caller: sure, it's <BIRTH_DATE>.",
     "客服：请提供您的密码\n用户：<SECRET>",
@@ -35,6 +38,8 @@ UNTOUCHED = [
     "| username | varchar(20) |\n| 密码 | 6-20位 |",
     "<table><tr><td>姓名</td><td></td></tr><tr><td>性别</td><td></td></tr></table>",
     "INSERT INTO u (username, password) VALUES (new_name, hashed), (%s, :secret)",
+    "queue=open id=27bb69650ea8 desk=international id=d3ca61cadef8",
+    "secrets:\n  - db_password\n  - name: x1y2z3a4b5",
     "Forgot your password?\nStep 1",
 ]
 

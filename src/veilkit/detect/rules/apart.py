@@ -16,9 +16,10 @@ _QUESTION = (
     rf"|^[A-Z{_HAN}][A-Za-z {_HAN}]+[:：]\r?$"
 )
 _HEADINGS = rf"^[A-Za-z_{_HAN}]+(?:[,\t][A-Za-z_{_HAN}][A-Za-z_ {_HAN}]*){{2,}}\r?$"
+_OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
     r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: "
-    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_QUESTION}|{_HEADINGS}'
+    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}'
 )
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
 
@@ -34,6 +35,7 @@ _INSERT = r"(?i)\(([^()]{1,2000})\) ?values ?(?=\()"
 _SQL_TEXT = r"'(?:[^'\\]|''|\\.)*+'"
 _SQL_ROW = rf",? ?\(((?:{_SQL_TEXT}|[^'()]|\([^()]*\))*+)\)"
 _SQL_CELL = rf"(?:{_SQL_TEXT}|\([^()]*\)|[^',])++"
+_ITEM = r"""[ \t]*(?:- ["']?([^\s"':\#]+)["']?|["']([^"']*)["'],?|null,?|None,?)\r?"""
 _NAMED = r"(?:name|key): \W?(\w[\w .-]{1,40})"
 _BOUND = r'\["(\w+)", "?([^"\]]+)"?\]'
 _ANSWER = (
@@ -75,6 +77,8 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from _inserts(text, start, end)
     if re.match(_HEADINGS, line):
         yield from _delimited(text, start, end, "\t" if "\t" in line else ",")
+    if opening := re.search(_OPENS_LIST, line):
+        yield from _items(text, line[: opening.start() + 1][-_LONGEST_LABEL:].lstrip(), end)
     if line[:3] in _HL7_FIELDS:
         yield from _hl7(text, start, end, _HL7_FIELDS[line[:3]])
     if (value := re.match(r" +value: (.*)", line)) and (
@@ -161,6 +165,15 @@ def _delimited(text: str, start: int, end: int, separator: str) -> Iterable[Pair
             break
         rows.append(row)
     return _table(text, rows)
+
+
+def _items(text: str, label: str, end: int) -> Iterator[Pair]:
+    """A list with an item on each line."""
+    for line in _lines_after(text, end):
+        if not (item := re.compile(_ITEM).fullmatch(text, *line)):
+            break
+        if item.lastindex and item[item.lastindex]:
+            yield label.lstrip("\"'"), item.span(item.lastindex)
 
 
 def _hl7(text: str, start: int, end: int, labels: dict[int, str]) -> Iterator[Pair]:

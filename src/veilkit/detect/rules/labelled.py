@@ -10,6 +10,7 @@ from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.words import WordFinder, is_mention
 from veilkit.detect.validators.literals import LONGEST_PLACEHOLDER
 
+_IN_A_VALUE = re.compile(r"=[\w-]*$").search
 _NEXT_ITEM = re.compile(r"""(["']),(?:[ ]{0,8}(?:null|None|\1\1),)*[ ]{0,8}\1((?:(?!\1)[^\\]|\\.)+)""").match
 
 
@@ -49,6 +50,12 @@ class LabelledMatchers:
                 text, end
             ):
                 continue
+            if (
+                " " in text[start:end]
+                and text.startswith("=", end)
+                and _IN_A_VALUE(text, max(start - 40, 0), start)
+            ):
+                continue  # `queue=open id=7` has no open ID
             for matcher in self._by_label[label]:
                 reached = matcher.find_at(text, start, offset, findings)
                 if reached and "[" in text[end : findings[-1].start - offset]:
