@@ -21,11 +21,11 @@ PLANTED = "qzlin@fernway.org"
 _PLANTED = re.escape(PLANTED)
 # Where it stands alone as a value. As the name of a table or an element it would stay, as documented.
 PLANTED_AS = {
-    "sql": rf"(?<=[(,] )'{_PLANTED}'(?=[,)])|\t{_PLANTED}\t",
+    "sql": rf"(?<=[(,] )'{_PLANTED}'(?=[,)])|\n1\t{_PLANTED}\t\{{",
     "csv": rf",{_PLANTED},",
     "json": rf'"{_PLANTED}"',
     "xml": rf'>{_PLANTED}<|="{_PLANTED}"',
-    "eml": rf" <{_PLANTED}>",
+    "mail": rf" <{_PLANTED}>",
     "log": rf"[?&]to={_PLANTED}(&|$)",
 }
 
@@ -153,7 +153,7 @@ def shape_of(name, data):
         return None
 
 
-TARGETS = {name: partial(document, name) for name in ("sql", "csv", "json", "xml", "eml")} | {
+TARGETS = {name: partial(document, name) for name in ("sql", "csv", "json", "xml", "mail")} | {
     "log": log,
     "policy": policy,
 }

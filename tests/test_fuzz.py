@@ -21,7 +21,7 @@ def test_the_promises_hold(name):
             targets.TARGETS[name](part)
 
 
-@pytest.mark.parametrize("name", ["sql", "csv", "json", "xml", "eml", "log"])
+@pytest.mark.parametrize("name", ["sql", "csv", "json", "xml", "mail", "log"])
 def test_a_masker_that_misses_is_noticed(name, monkeypatch):
     careless = Veil({"types": {"disable": ["EMAIL"]}}, ner=False)
     monkeypatch.setattr(targets, "rules_only", lambda: careless)
