@@ -114,6 +114,12 @@ class Idle:
     def edit_text(self, texts, line, names=True):
         return list(texts)
 
+    def keeps_embedded(self, name):
+        return True
+
+    def edit_file(self, source, sink):
+        sink.write(source.stream.read())
+
 
 def copied(name, data):
     sink = io.BytesIO()
