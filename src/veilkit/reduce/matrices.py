@@ -31,7 +31,8 @@ def moments(matrix: Matrix) -> tuple[Array, Array]:
     if sparse.issparse(matrix):
         mean, variance = mean_variance_axis(matrix, axis=0)
     else:
-        mean, variance = matrix.mean(axis=0), matrix.var(axis=0)
+        mean = matrix.mean(axis=0)
+        variance = sum(np.einsum("ij,ij->j", part, part) for part in _centred(matrix, mean)) / rows
     varies = dense(matrix.max(axis=0)).ravel() > dense(matrix.min(axis=0)).ravel()
     return mean, np.sqrt(variance * rows / max(1, rows - 1)) * varies
 
@@ -46,7 +47,11 @@ def projected(matrix: Matrix, centre: Array, weights: Matrix) -> Array:
     """(matrix - centre) @ weights. Centring first is more exact, but would fill a sparse matrix."""
     if sparse.issparse(matrix):
         return np.asarray(dense(matrix @ weights) - centre @ weights)
-    return np.asarray((matrix - centre) @ weights)
+    return np.concatenate([part @ weights for part in _centred(matrix, centre)])
+
+
+def _centred(matrix: Array, centre: Array) -> Iterator[Array]:
+    return (matrix[block] - centre for block in blocks(*matrix.shape))
 
 
 def distinct_rows(matrix: Matrix) -> tuple[Array, Array]:

@@ -129,3 +129,10 @@ def test_any_small_table_has_finite_places_that_transform_repeats(rows, neighbou
         places = reducer.fit_transform(X)
         assert places.shape == (len(X), 2) and np.isfinite(places).all()
         np.testing.assert_allclose(reducer.transform(X), places, atol=1e-6)
+
+
+def test_neighbours_on_a_thin_sheet_in_many_columns_are_exact():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(4000, 3)) @ random.normal(size=(3, 20)) + random.normal(1e6, 0.01, (4000, 20))
+    distances = cdist(X[:2000], X[2000:])
+    assert (nearest(X[:2000], X[2000:], 5)[1] == distances.argsort(axis=1)[:, :5]).all()

@@ -13,6 +13,9 @@ from veilkit.reduce.matrices import Array, Matrix, blocks, dense
 
 _TREE_DIMENSIONS = 8
 """Above this, a k-d tree visits so many rows that one matrix product is faster."""
+_MAIN_AXES, _OUTSIDE_SHARE = 5, 0.01
+"""The tree still wins where the rows have so little of their variance beyond so many principal axes."""
+_TURNED_DIMENSIONS, _TURNED_ROWS = 50, 2000
 _GROUP = 32
 
 
@@ -75,10 +78,20 @@ def _search(rows: Matrix, among: Matrix, count: int) -> Array:
     if sparse.issparse(among):
         return _search_sparse(rows, among, count)
     if among.shape[1] <= _TREE_DIMENSIONS:
-        return np.asarray(KDTree(among).query(rows, count)[1]).reshape(-1, count)
+        return _search_tree(rows, among, count)
     centre = among.mean(axis=0)  # products of rows far from 0 would lose their differences
-    index = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(among - centre)
-    return np.asarray(index.kneighbors(rows - centre, return_distance=False))
+    rows, among = rows - centre, among - centre
+    if among.shape[1] <= _TURNED_DIMENSIONS and min(len(rows), len(among)) >= _TURNED_ROWS:
+        variances, axes = np.linalg.eigh(among.T @ among)
+        if variances[:-_MAIN_AXES].sum() <= _OUTSIDE_SHARE * variances.sum():
+            # Turning keeps every distance, and lets the tree cut across the directions that matter.
+            return _search_tree(rows @ axes[:, ::-1], among @ axes[:, ::-1], count)
+    index = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(among)
+    return np.asarray(index.kneighbors(rows, return_distance=False))
+
+
+def _search_tree(rows: Array, among: Array, count: int) -> Array:
+    return np.asarray(KDTree(among).query(rows, count)[1]).reshape(-1, count)
 
 
 def _search_sparse(rows: Matrix, among: Matrix, count: int) -> Array:

@@ -46,7 +46,8 @@ class PCA(Projection):
         self.scale_ = np.where(spread > 0, spread, 1.0) if self.standardize else np.ones(X.shape[1])
         total = float(np.sum((spread / self.scale_) ** 2))
         # scikit-learn centres after multiplying, which loses columns far from 0, such as timestamps.
-        X = divided(X if sparse.issparse(X) else X - self.mean_, self.scale_)
+        X = X if sparse.issparse(X) else X - self.mean_
+        X = divided(X, self.scale_) if self.standardize else X
         most = min(X.shape)
         count = most if self.n_components is None else self.n_components
         if is_share(count):
