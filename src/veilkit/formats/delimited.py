@@ -44,7 +44,7 @@ class Fields:
     """Whole rows, as their raw fields and the separator or line end that follows each."""
 
     def __init__(self, text: str, separator: str, line: int) -> None:
-        self._text, self.separator, self._line = text, separator, line
+        self.text, self.separator, self.first_line = text, separator, line
         self.rest = ""
         """From the start of the row in which a quote opens and does not close."""
         self.open_quote_line = None
@@ -55,14 +55,14 @@ class Fields:
 
     def __reduce__(self) -> tuple[type["Fields"], tuple[str, str, int]]:
         """To split again in another process is quicker than to pickle each field."""
-        return Fields, (self._text, self.separator, self._line)
+        return Fields, (self.text, self.separator, self.first_line)
 
     def __bool__(self) -> bool:
-        return len(self.rest) < len(self._text)
+        return len(self.rest) < len(self.text)
 
     @cached_property
     def _pieces(self) -> tuple[list[str], list[str], str]:
-        return _split(self._text, self.separator)
+        return _split(self.text, self.separator)
 
     @cached_property
     def raw(self) -> list[str]:
@@ -104,7 +104,7 @@ class Fields:
         return [self.raw[at] for at in places]
 
     def line(self, place: int) -> int:
-        return self._line + _count_lines(self.join(place))
+        return self.first_line + _count_lines(self.join(place))
 
     def join(self, stop: int | None = None) -> str:
         raw = self.raw[:stop]

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit.core.errors import InputError, OutputError
-from veilkit.formats.tabular import Layout, ReadOptions, read_table, write_table
+from veilkit.formats.delimited import Fields
+from veilkit.formats.tabular import Layout, ReadOptions, delimited, read_table, write_table
 
 CLEAN = "编号,姓名,金额\n000123,张三,12.50\n000124,李四,\n"
 ROWS = [["000123", "张三", "12.50"], ["000124", "李四", ""]]
@@ -163,3 +164,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
     with pytest.raises(OutputError, match=r"cannot be written as \.xls"):
         write_table(pd.DataFrame({"a": [1]}), tmp_path / "out.xls")
+
+
+@given(st.text("a,\r\n 好", min_size=1, max_size=12))
+def test_arrow_splits_unquoted_rows_as_masking_does(text):
+    fields = Fields(text, ",", 1)
+    cells, stops = delimited._raw_cells(fields)
+    assert (cells.to_pylist(), stops.tolist()) == (fields.raw, [row.stop for row in fields.rows()])

@@ -18,7 +18,7 @@ def read_dates(texts: pa.Array, order: str) -> pd.DatetimeIndex:
     ['2024-03-01']
     """
     valid = pc.match_substring_regex(texts, _ISO)
-    if not pc.all(valid).as_py():
+    if pc.any(pc.and_not(pc.match_substring_regex(texts, r"\pN"), valid)).as_py():
         texts = _year_first(texts, order)
         valid = pc.match_substring_regex(texts, _ISO)
     iso = pc.if_else(valid, texts, None).to_pandas()

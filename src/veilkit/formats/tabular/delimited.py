@@ -112,16 +112,15 @@ def write_texts(names: list[str], columns: list[pa.Array], sink: BinaryIO, layou
 
 def _rows(fields: Fields, name: str) -> _Rows:
     try:
-        cells = pa.array(fields.raw, TEXT)
+        cells, stops = _raw_cells(fields)
     except UnicodeEncodeError:
         place = next(at for at, raw in enumerate(fields.raw) if STRAY_BYTE.search(raw))
         raise InputError("has bytes that are not in the encoding given", name, fields.line(place)) from None
-    stops = np.flatnonzero(np.array(fields.ends, "U1") != fields.separator) + 1
     starts = np.concatenate([[0], stops[:-1]])
-    lines = fields.line(0) + np.arange(len(starts))
+    lines = fields.first_line + np.arange(len(starts))
     unwritten = pc.binary_length(cells).to_numpy()[starts] == 0
-    quoted = np.flatnonzero(pc.match_substring(cells, '"'))
-    if len(quoted):
+    if '"' in fields.text:
+        quoted = np.flatnonzero(pc.match_substring(cells, '"'))
         mask = np.zeros(len(cells), bool)
         mask[quoted] = True
         cells = pc.replace_with_mask(cells, mask, pa.array(fields.values(quoted.tolist()), TEXT))
@@ -130,6 +129,16 @@ def _rows(fields: Fields, name: str) -> _Rows:
     has_text = pc.binary_length(pc.ascii_trim_whitespace(cells)).to_numpy() > 0
     last = np.maximum.reduceat(has_text * np.arange(1, len(cells) + 1), starts)
     return _Rows(cells, starts, stops - starts, np.maximum(last - starts, 0), lines, unwritten)
+
+
+def _raw_cells(fields: Fields) -> tuple[pa.Array, NDArray[np.int64]]:
+    """With the place at which each row stops. Where nothing is quoted, no field need pass through Python."""
+    if '"' in fields.text:
+        stops = np.flatnonzero(np.array(fields.ends, "U1") != fields.separator) + 1
+        return pa.array(fields.raw, TEXT), stops
+    text = fields.text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    rows = pc.split_pattern(pc.split_pattern(pa.array([text], TEXT), "\n").flatten(), fields.separator)
+    return rows.flatten(), rows.offsets.to_numpy()[1:].astype(np.int64)
 
 
 def _refuse_ragged(rows: _Rows, width: int, name: str) -> None:
