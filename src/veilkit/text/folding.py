@@ -38,20 +38,19 @@ def _encoded_bytes(escape: str) -> str:
     )
 
 
-# Each alternative is one character in disguise. The syntax is common to `re` and RE2.
-DISGUISED = "|".join(
-    [
-        r"(?:\x1b|\\\\?(?:u001[Bb]|x1[Bb]|033|e)|#033)\[[0-9;]{0,20}[mK]",  # a terminal's colour
-        _encoded_bytes("%(?:25){0,2}"),
-        _encoded_bytes(r"\\\\?x"),
-        rf"\\\\{{0,7}}(?:u[Dd][89ABab]{_HEX}{{2}}\\{{1,8}}u[Dd][C-Fc-f]{_HEX}{{2}}|u{_HEX}{{4}}|[nrt\"'/])",
-        f"%u{_HEX}{{4}}",
-        f"&(?:#[0-9]{{2,6}};|#[xX]{_HEX}{{2,5}};|{'|'.join(_ENTITIES)})",
-        f"[{''.join(_PLAIN)}]",
-    ]
-)
-# The look-ahead lets `re` skip plain text quickly.
-_SPLIT = re.compile(rf"(?=[%\\&#\x1b{''.join(_PLAIN)}])({DISGUISED})").split
+_COLOUR = r"\[[0-9;]{0,20}[mK]"  # a terminal's
+# Each is one character in disguise. The syntax is common to `re` and RE2.
+_ESCAPES = [
+    *(escape + _COLOUR for escape in (r"\x1b", r"\\\\?(?:u001[Bb]|x1[Bb]|033|e)", "#033")),
+    _encoded_bytes("%(?:25){0,2}"),
+    _encoded_bytes(r"\\\\?x"),
+    rf"\\\\{{0,7}}(?:u[Dd][89ABab]{_HEX}{{2}}\\{{1,8}}u[Dd][C-Fc-f]{_HEX}{{2}}|u{_HEX}{{4}}|[nrt\"'/])",
+    f"%u{_HEX}{{4}}",
+    f"&(?:#[0-9]{{2,6}};|#[xX]{_HEX}{{2,5}};|{'|'.join(_ENTITIES)})",
+]
+DISGUISED = "|".join([*_ESCAPES, f"[{''.join(_PLAIN)}]"])
+# `re` skips plain text three times as fast where every alternative starts with a literal.
+_SPLIT = re.compile(f"({'|'.join([*_ESCAPES, *_PLAIN])})").split
 
 
 class Folded:
