@@ -91,7 +91,7 @@ CELLS = st.lists(st.sampled_from(["", "0", "A1234567", "Ann Berg", "1980-02-03"]
 
 @given(NAMES, st.lists(st.tuples(NAMES, NAMES, st.sampled_from(Kind), CELLS), min_size=1, max_size=3))
 def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, table, described):
-    company = Company.of([name for name, *_ in described])
+    company = Company.of(frozenset(name for name, *_ in described))
     for name, comment, kind, cells in described:
         column = Column(table, name, kind, comment=comment)
         evidence = classify(column, company, Sample(cells, default_veil.scanner)).evidence

@@ -1,6 +1,6 @@
 """Weigh a column's name, its table, its neighbours and its values against each other."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from veilkit.detect.columns import values
@@ -83,7 +83,8 @@ class Company(NamedTuple):
         return self.is_personal or self.has_contacts or self.refers_to_person
 
     @classmethod
-    def of(cls, names: Sequence[str]) -> "Company":
+    @lru_cache(maxsize=256)
+    def of(cls, names: frozenset[str]) -> "Company":
         meanings = [meaning_in("", name) for name in names]
         has_traits = any(ends_in(name, "traits") for name in names)
         types = {meaning.type for meaning in meanings if not meaning.weak or meaning.type == "PHONE"}

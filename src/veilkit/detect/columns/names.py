@@ -141,6 +141,7 @@ def _meaning_by_table(table: str, name: str) -> Meaning | None:
     return None
 
 
+@lru_cache(maxsize=1 << 12)
 def is_of_works(table: str) -> bool:
     """True for a catalogue of books, films or music, whose titles and credits are published."""
     stems = _without_endings(_words(table), _lists()["table_endings"])
@@ -148,6 +149,7 @@ def is_of_works(table: str) -> bool:
     return is_named_so and table_subject(table) != "person"
 
 
+@lru_cache(maxsize=1 << 12)
 def names_a_document(name: str) -> bool:
     """True for a document's name, even one that ends as a key's does.
 
@@ -161,6 +163,7 @@ def names_a_document(name: str) -> bool:
     return bool(stem) and _meaning(stem).type in _DOCUMENT_TYPES
 
 
+@lru_cache(maxsize=1 << 12)
 def may_number_a_person(name: str) -> bool:
     """True for the name of a document, and for a number of nothing that we know.
 
@@ -195,16 +198,19 @@ def ends_in(name: str, list_name: str) -> bool:
     return _ending(_words(name), _lists()[list_name]) is not None
 
 
+@lru_cache(maxsize=1 << 12)
 def qualifier(name: str) -> Words:
     """All but the last word, which `ship_name` and `ship_phone` share."""
     return _words(name.rpartition(".")[2])[:-1]
 
 
+@lru_cache(maxsize=1 << 12)
 def mentions(name: str, list_name: str) -> bool:
     words = _words(name)
     return any(_ending(words[: end + 1], _lists()[list_name]) for end in range(len(words)))
 
 
+@lru_cache(maxsize=1 << 12)
 def refers_to_person(name: str) -> bool:
     """True for a key such as `user_id`."""
     words = _words(name)

@@ -41,7 +41,7 @@ class Roles:
         if table.frame.empty:
             raise InputError("has no rows" if table.name else "the table has no rows", table.name)
         self.table, self._scanner = table, scanner
-        self._company = Company.of(list(map(str, table.frame.columns)))
+        self._company = Company.of(frozenset(map(str, table.frame.columns)))
 
     def named(self, names: Hashable | Iterable[Hashable] | None) -> list[Hashable]:
         """The columns that a user means by one name or several."""

@@ -60,7 +60,7 @@ class Neighbours:
     def company(self, column: Column) -> Company:
         parent = column.name.rpartition(".")[0]
         if parent not in self._companies:
-            self._companies[parent] = Company.of(list(self._names.get(parent, ())))
+            self._companies[parent] = Company.of(frozenset(self._names.get(parent, ())))
         return self._companies[parent]
 
     @cached_property
