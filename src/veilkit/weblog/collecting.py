@@ -32,19 +32,30 @@ class Collector:
         self._store, self._has_requests = Store(privacy.masks), False
         # These grow in place, where NumPy would need a second copy.
         self._users, self._times = array("q"), array("q")
-
-    def collect(self, files: Sequence[str], splitting: Splitting, progress: Progress | None) -> SessionLog:
         nothing = np.empty(0, np.int64)
         self._keep(Parsed(nothing, {}), nothing)  # so that even an empty log has its columns
+
+    def collect(self, files: Sequence[str], splitting: Splitting, progress: Progress | None) -> SessionLog:
         verdicts = {}
         for file in files:
             with open_source(file, progress) as source:
-                verdicts[source.name] = self._read(source)
-        if self._has_requests and self._key.unseen:
-            missing = " or ".join(self._key.unseen.values())
-            raise InputError(f"no request has a value for {missing}; choose another --user, or {_ADVICE}")
+                verdicts[source.name] = found = self._read(source)
+            failed, lines = found == Verdict.UNPARSABLE, np.count_nonzero(found != Verdict.COMMENT)
+            if failed.any():
+                first = int(failed.argmax()) + 1
+                check_forms(int(failed.sum()), int(lines), bool(self._reader.format), source.name, first)
+        log = self._split(verdicts, splitting)
+        check_user_fields(log.unseen_user_fields)
+        return log
+
+    def collect_part(self, source: Source, splitting: Splitting) -> SessionLog:
+        """Some lines of a log. The checks are for the caller to make, on the whole."""
+        return self._split({source.name: self._read(source)}, splitting)
+
+    def _split(self, verdicts: dict[str, Verdicts], splitting: Splitting) -> SessionLog:
         sessions, user_count = splitting.split(np.asarray(self._users), np.asarray(self._times))
-        return SessionLog(self._store, sessions, user_count, verdicts)
+        unseen = list(self._key.unseen.values()) if self._has_requests else []
+        return SessionLog(self._store, sessions, user_count, verdicts, unseen)
 
     def _read(self, source: Source) -> Verdicts:
         parts = [np.empty(0, np.uint8)]
@@ -55,17 +66,7 @@ class Collector:
                 if len(kept := np.flatnonzero(verdicts == Verdict.KEPT)):
                     verdicts[self._keep(parsed, kept)] = Verdict.NO_USER
                 parts[-1][rows] = verdicts
-        verdicts = np.concatenate(parts)
-        failed = verdicts == Verdict.UNPARSABLE
-        failures, lines = np.count_nonzero(failed), np.count_nonzero(verdicts != Verdict.COMMENT)
-        if failures * 2 > lines:
-            form = "do not fit the log format" if self._reader.format else f"are in no known form; {_ADVICE}"
-            raise InputError(
-                f"{failures:,} of {lines:,} lines, from this one on, {form}",
-                source.name,
-                int(failed.argmax()) + 1,
-            )
-        return verdicts
+        return np.concatenate(parts)
 
     def _keep(self, parsed: Parsed, rows: Integers) -> Integers:
         """Returns the rows that could not be kept after all, as they are nobody's."""
@@ -104,3 +105,18 @@ class Collector:
             "referrer": without_empties(*masked("referrer", is_url=True)),
             **{role: without_empties(*masked(role)) for role in self._optional if role in fields},
         }
+
+
+def check_forms(
+    failures: int, lines: int, has_format: bool, name: str | None = None, first: int | None = None
+) -> None:
+    if failures * 2 > lines:
+        form = "do not fit the log format" if has_format else f"are in no known form; {_ADVICE}"
+        where = ", from this one on," if first else ""
+        raise InputError(f"{failures:,} of {lines:,} lines{where} {form}", name, first)
+
+
+def check_user_fields(unseen: Sequence[str]) -> None:
+    if unseen:
+        missing = " or ".join(unseen)
+        raise InputError(f"no request has a value for {missing}; choose another --user, or {_ADVICE}")

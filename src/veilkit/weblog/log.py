@@ -1,6 +1,6 @@
 """A log that has been split into sessions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -43,7 +43,9 @@ class SessionLog:
         sessions: NDArray[np.uint32],
         user_count: int,
         verdicts: Mapping[str, Verdicts],
+        unseen_user_fields: Sequence[str] = (),
     ) -> None:
+        self.unseen_user_fields = unseen_user_fields
         self._store, self._sessions, self._user_count, self._verdicts = store, sessions, user_count, verdicts
 
     def __repr__(self) -> str:

@@ -62,7 +62,7 @@ def test_the_default_key_and_the_name_model_reach_the_executors(spark):
 
 
 def test_a_column_with_few_values_is_in_the_sample():
-    from veilkit.engine.spark.masking import _sample
+    from veilkit.engine.spark.sampling import _sample
 
     def sample(order, size):
         table = pa.table({"a": [{"b": "x" * (row > 4990)} for row in order], "hash": order})
@@ -130,6 +130,41 @@ def test_sessions_equal_those_of_one_machine(spark, veil, rule, as_time, masks):
     assert 20 < max(expected["session"].to_pylist()) < len(expected)
 
 
+def log_lines():
+    rng = random.Random(3)
+    for row in range(120):
+        time = START + timedelta(minutes=7 * row)
+        target = rng.choice(["/", "/a?tel=13800138000", "/logo.png"])
+        agent = rng.choice(["Firefox", "Safari", "Googlebot"])
+        request = f'"GET {target} HTTP/1.1" 200 5 "-" "{agent}"'
+        line = f"203.0.113.{row % 3} - - [{time:%d/%b/%Y:%H:%M:%S %z}] {request}"
+        yield line if row < 100 else "a partition of nothing but noise"
+
+
+@pytest.mark.parametrize("options", [{}, {"agents": True, "rule": "gap"}])
+def test_a_logs_lines_give_the_sessions_of_one_machine(spark, veil, tmp_path, options):
+    (log := tmp_path / "access.log").write_text("\n".join(log_lines()))
+    lines = spark.createDataFrame(spark.sparkContext.parallelize(list(zip(log_lines())), 6), ["value"])
+    expected = pa.table(veilkit.sessions(log, mask=veil, **options))
+    found = veilkit.sessions(lines, mask=veil, **options)
+    assert found.columns == expected.column_names
+    assert rows(found) == expected.to_pylist()
+    assert 5 < max(expected["session"].to_pylist()) < len(expected)
+
+
+@pytest.mark.parametrize(
+    ("more", "options", "cause"),
+    [
+        (["noise"] * 200, {}, "220 of 320 lines are in no known form"),
+        ([], {"user": "cookie:sid"}, "no request has a value for cookie:sid"),
+        (["#Fields: date time c-ip"], {}, "W3C"),
+    ],
+)
+def test_a_logs_lines_are_checked_as_a_whole(spark, veil, more, options, cause):
+    with pytest.raises(InputError, match=cause):
+        veilkit.sessions(spark.createDataFrame(zip([*log_lines(), *more]), ["value"]), mask=veil, **options)
+
+
 def patients():
     rng = random.Random(2)
     return pa.Table.from_pylist(
@@ -166,8 +201,16 @@ def test_the_guarantee_holds_for_a_table_that_is_released_in_parts(spark, monkey
     assert sorted(map(str, rows(veilkit.anonymize(frame.coalesce(1), **options).table))) == sorted(
         map(str, table)
     )
-    with pytest.raises(InputError, match="need all its rows in one place"):
-        veilkit.anonymize(frame, **options, t=0.3)
+    close = veilkit.anonymize(frame, **options, t=0.1).table.toArrow()
+    assert veilkit.risk(close, ["age", "job"], sensitive="illness", ner=False).t <= 0.1
+
+
+def test_parts_of_a_release_share_one_classification(spark, monkeypatch):
+    monkeypatch.setattr("veilkit.engine.spark.release.PART_ROWS", 60)
+    # In the youngest third alone, the column would be one of e-mails, and be dropped.
+    people = [(age, f"u{age}@qq.com" if age < 60 else f"said no {age} times") for age in range(180)]
+    release = veilkit.anonymize(spark.createDataFrame(people, ["age", "c1"]), qi="age", ner=False)
+    assert Counter(row["c1"].split()[0] for row in rows(release.table)) == {"<EMAIL>": 60, "said": 120}
 
 
 def test_a_table_of_one_part_has_every_model_and_its_errors(spark):

@@ -13,7 +13,7 @@ from veilkit.engine.defaults import default_veil
 from veilkit.engine.veil import Veil
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.libraries import is_spark_frame
-from veilkit.formats.streams import Progress
+from veilkit.formats.streams import Progress, Source
 from veilkit.formats.tabular import ReadOptions, as_table, like
 from veilkit.maskers.keys import Keys
 from veilkit.weblog.blocks import log_files
@@ -75,6 +75,15 @@ def sessionize(
     splitting, zone = Splitting(rule, timeout), _zone(timezone)
     veil = default_veil() if mask is True else mask
     privacy = Masking(veil, Keys() if mask is True else veil.policy.keys) if veil else Unmasked()
+
+    def collector() -> Collector:
+        key = UserKey(DEFAULT_KEY if user is None else listed(user))
+        layout = FormatString(log_format) if log_format and log_format.lower() not in _RECOGNISED else None
+        cleaning = Cleaning(listed(methods), listed(statuses), listed(suffixes), listed(robots), exclude)
+        return Collector(Reader(layout, zone, encoding, key.wanted), cleaning, key, privacy, agents)
+
+    if isinstance(source, Source):
+        return collector().collect_part(source, splitting)
     paths = [source] if isinstance(source, str | os.PathLike) else source
     files = None
     if isinstance(paths, Iterable) and not hasattr(paths, "columns") and not isinstance(paths, dict):
@@ -98,12 +107,7 @@ def sessionize(
         return TableSessions(
             table, columns, "time" if time is None else time, page, zone, splitting, privacy, others
         )
-
-    key = UserKey(DEFAULT_KEY if user is None else listed(user))
-    layout = FormatString(log_format) if log_format and log_format.lower() not in _RECOGNISED else None
-    cleaning = Cleaning(listed(methods), listed(statuses), listed(suffixes), listed(robots), exclude)
-    collector = Collector(Reader(layout, zone, encoding, key.wanted), cleaning, key, privacy, agents)
-    return collector.collect(files, splitting, progress)
+    return collector().collect(files, splitting, progress)
 
 
 def listed(names: Names | int) -> Sequence[Any]:

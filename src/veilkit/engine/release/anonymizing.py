@@ -17,6 +17,7 @@ from veilkit.anonymity.recoding import EFFORTS, METHODS, Recoding, recode
 from veilkit.anonymity.risk import Risk, measure_risk
 from veilkit.core.codes import Codes, group_codes
 from veilkit.core.errors import InputError, OutputError
+from veilkit.engine.release.column_roles import Judged
 from veilkit.engine.release.exposure import Exposure, Names, Orders
 from veilkit.engine.release.other_columns import screen
 from veilkit.formats.libraries import is_spark_frame
@@ -70,6 +71,7 @@ def anonymize(
     drop: Names = None,
     ner: bool = True,
     seed: int | None = None,
+    _judged: Judged | None = None,
 ) -> Release:
     """Release a pandas, Polars, Arrow or Spark table, or a file, so that `k` rows share any `qi` cells.
 
@@ -83,7 +85,7 @@ def anonymize(
         from veilkit.engine.spark.release import release_frame
 
         return release_frame(**arguments)
-    exposure = Exposure(table, [] if qi is None else qi, sensitive, person, categorical, order, ner)
+    exposure = Exposure(table, [] if qi is None else qi, sensitive, person, categorical, order, ner, _judged)
     job = Job(exposure, model, hierarchies, weights, method, effort, keep, drop, seed)
     release = job.release(job.recode())
     return replace(release, table=like(release.table, table))

@@ -35,13 +35,19 @@ _KEY_NAME = re.compile(
 _KEY_VALUE = r"(?i)[a-z]{1,8}[-_]?[0-9]{3,}|[0-9a-f-]{24,}"
 _ENOUGH_ROWS = 20
 
+Judged = tuple[dict[Hashable, Verdict], dict[Hashable, str]]
+"""The `verdicts` and `types` of a table's columns."""
+
 
 class Roles:
-    def __init__(self, table: Table, scanner: Scanner) -> None:
+    def __init__(self, table: Table, scanner: Scanner, judged: Judged | None = None) -> None:
+        """`judged` is of the whole, where this table is a part."""
         if table.frame.empty:
             raise InputError("has no rows" if table.name else "the table has no rows", table.name)
         self.table, self._scanner = table, scanner
         self._company = Company.of(frozenset(map(str, table.frame.columns)))
+        if judged:
+            self.verdicts, self.types = judged
 
     def named(self, names: Hashable | Iterable[Hashable] | None) -> list[Hashable]:
         """The columns that a user means by one name or several."""

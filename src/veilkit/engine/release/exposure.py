@@ -9,7 +9,7 @@ from veilkit.anonymity.columns import Coded, encode, encode_answers
 from veilkit.anonymity.risk import Risk, measure_risk
 from veilkit.core.codes import combine
 from veilkit.core.errors import InputError
-from veilkit.engine.release.column_roles import QUASI_TYPES, Roles
+from veilkit.engine.release.column_roles import QUASI_TYPES, Judged, Roles
 from veilkit.engine.veil import Veil
 from veilkit.formats.tabular import Table, as_table
 
@@ -48,9 +48,10 @@ class Exposure:
         categorical: Names,
         order: Orders,
         ner: bool,
+        judged: Judged | None = None,
     ) -> None:
         self.table, self.veil = as_table(data), _tagging_veil(ner)
-        self.roles = roles = Roles(self.table, self.veil.scanner)
+        self.roles = roles = Roles(self.table, self.veil.scanner, judged)
         self.categorical = roles.named(categorical)
         orders = {self.table.column(name): values for name, values in (order or {}).items()}
         answers, people = roles.named(sensitive), roles.named(None if person is None else [person])
@@ -96,6 +97,11 @@ class Exposure:
             ).unique_rows
             for at, name in enumerate(self.qi)
         }
+
+
+def judge_columns(data: Any, ner: bool) -> Judged:
+    roles = Roles(as_table(data), _tagging_veil(ner).scanner)
+    return roles.verdicts, roles.types
 
 
 @cache

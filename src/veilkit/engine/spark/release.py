@@ -8,6 +8,7 @@ import pickle
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -20,7 +21,7 @@ from veilkit.anonymity.hierarchies import by_column
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError, VeilkitError
 from veilkit.engine.release.anonymizing import Release, anonymize
-from veilkit.engine.release.exposure import Names
+from veilkit.engine.release.exposure import Names, judge_columns
 from veilkit.engine.spark.frames import (
     by_position,
     fitted,
@@ -30,6 +31,7 @@ from veilkit.engine.spark.frames import (
     ranked,
     row_hash,
 )
+from veilkit.engine.spark.sampling import judged_on_a_sample
 
 PART_ROWS = 500_000
 """The fewest rows of a part, where there are several."""
@@ -45,12 +47,10 @@ def release_frame(table: DataFrame, qi: Names, hierarchies: Any, **options: Any)
     count, serials = _count_and_serials(rows)
     if not count:
         raise InputError("the table has no rows")
-    part_count = max(count // PART_ROWS, 1)
-    if part_count > 1 and (options["t"] is not None or options["method"] == "full-domain"):
-        raise InputError(
-            f"a table of {2 * PART_ROWS:,} rows or more is released in parts, "
-            "but t and the full-domain method need all its rows in one place"
-        )
+    needs_all_rows = options["t"] is not None or options["method"] == "full-domain"
+    part_count = 1 if needs_all_rows else max(count // PART_ROWS, 1)
+    if part_count > 1:
+        options["_judged"] = judged_on_a_sample(frame, partial(judge_columns, ner=options["ner"]))
     named = {at for key in ("keep", "drop", "sensitive", "person") for at in _positions(frame, options[key])}
     keys = [names[at] for at in serials if at not in (*quasi, *named)]
     options |= {

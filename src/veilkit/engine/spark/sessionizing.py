@@ -1,4 +1,4 @@
-"""`veilkit.sessions` for a Spark DataFrame of events. Rows are masked before they are shuffled."""
+"""`veilkit.sessions` for Spark: events or log lines, which are masked before they are shuffled."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,6 +21,7 @@ from veilkit.engine.spark.frames import (
     positions_of,
     ranked,
 )
+from veilkit.engine.spark.log_lines import logged_events
 from veilkit.engine.spark.masking import FrameVeil
 from veilkit.engine.veil import Veil
 from veilkit.formats.tabular import as_table
@@ -35,7 +36,10 @@ _RENAMED = {"user": "original_user", "session": "original_session"}
 def session_frame(frame: DataFrame, mask: Veil | bool = True, **options: Any) -> DataFrame:
     veil = default_veil() if mask is True else mask
     splitting = Splitting(**{name: options[name] for name in ("rule", "timeout") if name in options})
-    events, names = _events(frame, veil or None, options)
+    if [kind for _, kind in frame.dtypes] == ["string"] and options.get("time") is None:
+        events, names = logged_events(frame, options | {"mask": veil or False})
+    else:
+        events, names = _events(frame, veil or None, options)
     # A session is known by the number of its first row, and numbered in that order, as on one machine.
     split = _split(events, splitting).localCheckpoint()
     firsts = ranked(split.where("row = first").select("first"), ["first"], "before")
