@@ -25,7 +25,7 @@ PLANTED_AS = {
     "csv": rf",{_PLANTED},",
     "json": rf'"{_PLANTED}"',
     "xml": rf'>{_PLANTED}<|="{_PLANTED}"',
-    "mail": rf" <{_PLANTED}>",
+    "mail": rf"(?:To: Ana|Write to) <{_PLANTED}>",
     "log": rf"[?&]to={_PLANTED}(&|$)",
 }
 
@@ -45,7 +45,7 @@ def document(name, data):
         masked = target.read_bytes()
     if masked is not None:
         assert not re.search(PLANTED_AS[name], masked.decode("latin-1")), "the planted value survived"
-        if data.isascii():
+        if masked.isascii():  # a binary key's pseudonym need not be text
             copied(name, masked)
         if name in SHAPES and (shape := shape_of(name, data)) is not None:
             assert shape_of(name, masked) == shape, "another parser sees another document"

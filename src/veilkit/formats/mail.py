@@ -98,12 +98,17 @@ class _Mail:
             headers.append(header[0])
             end = header.end()
         part = HeaderParser().parsestr(self._text(data[:end]).text)
-        name = self._unfolded(part.get_filename() or "")
-        yield from (self._header(header, part, name) for header in headers)
+        try:
+            name = self._unfolded(part.get_filename() or "")
+            fields = [self._header(header, part, name) for header in headers]
+            boundary = part.get_boundary()
+        except (LookupError, ValueError):
+            raise self._error("has a header with a parameter in an unknown encoding") from None
+        yield from fields
         blank = next((blank for blank in (b"\r\n", b"\n") if data.startswith(blank, end)), b"")
         yield blank
         body = data[end + len(blank) :]
-        if part.get_content_maintype() == "multipart" and (boundary := part.get_boundary()):
+        if part.get_content_maintype() == "multipart" and boundary:
             yield from self._parts(body, boundary, depth)
         elif part.get_content_maintype() == "message" and not _transfer_encoding(part):
             yield from self._pieces(body, depth + 1)
@@ -148,7 +153,8 @@ class _Mail:
             except MessageError:
                 raise self._error("has a header that is not valid Base64") from None
 
-        return _ENCODED_WORDS.sub(decode, _FOLD.sub("", header))
+        # A changed header is written as UTF-8, which has no place for stray bytes.
+        return _ENCODED_WORDS.sub(decode, _FOLD.sub("", header)).encode(errors="replace").decode()
 
     def _body(self, raw: bytes, part: Message, name: str) -> bytes | _Text:
         encoding = _transfer_encoding(part)
