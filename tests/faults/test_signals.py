@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 from signal import SIGHUP, SIGINT, SIGKILL, SIGTERM
 
@@ -109,3 +110,14 @@ def test_a_run_that_wrote_nothing_leaves_no_mark(sample, command, assert_refused
     result = command("mask", sample("csv"), sample("json"), "-o", "out", "--policy", "p.yaml", "--no-ner")
     assert_refused(result, "absent")
     assert not Path("out").exists()
+
+
+def test_an_interrupt_inside_a_finalizer_still_stops_the_run(assert_refused):
+    program = """
+import signal, sys, weakref
+from veilkit.cli import keygen, main
+keygen.run = lambda _: weakref.finalize(set(), signal.raise_signal, signal.SIGTERM) and 0
+sys.exit(main.main())
+"""
+    result = subprocess.run([sys.executable, "-c", program, "keygen"], capture_output=True, text=True)
+    assert_refused(result, "interrupted")

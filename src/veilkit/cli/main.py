@@ -64,6 +64,7 @@ def _prepare_process() -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
+    sys.unraisablehook = _unraisable
     if None in (sys.stdin, sys.stdout, sys.stderr):
         raise VeilkitError("standard input or output is closed; redirect it to /dev/null instead")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -74,6 +75,15 @@ def _interrupt(number: int, _: object) -> None:
     """Unwind, so that what is unfinished is removed. A second signal ends the process at once."""
     signal.signal(number, signal.SIG_DFL)
     raise KeyboardInterrupt
+
+
+def _unraisable(event: "sys.UnraisableHookArgs") -> None:
+    """In a finalizer or a library's callback, Python would print a traceback and go on, even after Ctrl-C."""
+    if isinstance(event.exc_value, KeyboardInterrupt):
+        try:
+            complain(describe(event.exc_value))
+        finally:
+            os._exit(ERROR)
 
 
 def _abandon_output() -> None:
