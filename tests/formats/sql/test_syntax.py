@@ -316,6 +316,7 @@ def test_damaged_scripts_are_read_or_refused(script, data):
         ("INSERT INTO t VALUES (1, 12 Ann Street);", 1, "lacks its quotes"),
         ("INSERT INTO t VALUES (1)\nAnn;", 2, "not a SQL statement"),
         ("SET a = 1;\nUPDATE t SET a = 'O'Neil', b = 'Ann', c = 'D'Arcy';", 2, "not escaped"),
+        ("SET a = 1\nCOPY t (a) FROM stdin\nAnn\n\\.\nSET a = 2;", 1, "rows of a COPY"),
         ("BINLOG 'Ann';", 1, "binary log"),
         ("INSERT INTO t VALUES (" + "(" * 300 + "1" + ")" * 301 + ";", 1, "nested"),
         ("-- Dumped by pg_dump version 16\n\nSET statement_timeout = 0;\n", 3, "pg_dump always writes"),

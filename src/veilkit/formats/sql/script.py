@@ -23,8 +23,8 @@ from veilkit.formats.sql.rows import walk_row
 from veilkit.formats.sql.statements import (
     Statement,
     Stop,
-    check_quotes,
     check_verb,
+    check_words,
     is_complete,
     opens_block,
     read_statement,
@@ -125,7 +125,7 @@ class Script:
     def _take_code(self, tokens: Sequence[Token], written: Table | None) -> None:
         if not tokens:
             return
-        check_quotes(tokens, self._window)
+        check_words(tokens, self._window)
         verb = tokens[0].word
         definitions = Definitions(self._catalog, self._dialect, self._provisional)
         if verb in ("CREATE", "ALTER", "COMMENT", "USE", "SET"):

@@ -105,9 +105,11 @@ def check_verb(tokens: Sequence[Token], window: Window, after_rows: bool) -> Non
         raise window.error(cause, tokens[0].start)
 
 
-def check_quotes(tokens: Sequence[Token], window: Window) -> None:
-    """Between two quotes that are not escaped, as in 'O'Brien' and 'D'Arcy', values would pass for words."""
+def check_words(tokens: Sequence[Token], window: Window) -> None:
+    """Values would pass for words after a damaged COPY, or between the quotes of 'O'Brien' and 'D'Arcy'."""
     touching = [(left, right) for left, right in pairwise(tokens) if left.end == right.start]
+    if any(left.word + right.word == "\\." for left, right in touching):
+        raise window.error("has a statement that runs on into the rows of a COPY", tokens[0].start)
     if any(left.sort in _BARE and right.sort is Sort.STRING for left, right in touching):
         for left, right in touching:
             if left.sort is Sort.STRING and right.sort in _BARE and right.word not in _AFTER_STRING:
