@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn import datasets
+from timing import VEILKIT, run
 
 import veilkit
 
@@ -142,10 +143,8 @@ class Bench:
                 "-o",
                 Path(folder, "out.csv"),
             ]
-            child = subprocess.Popen([sys.executable, "-m", "veilkit", *arguments, *options], env=environment)
-            _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        print(f"{name}: {usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss >> 10} MB")
+            cost = run(*VEILKIT, *arguments, *options, env=environment)
+        print(f"{name}: {cost.cpu:.1f} s, {cost.peak_mb:.0f} MB")
 
     @staticmethod
     def show(name, loss, seconds):

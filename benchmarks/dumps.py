@@ -11,16 +11,15 @@ import argparse
 import json
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 from servers import NULL, MariaDB, PostgreSQL, Server, SQLite, counts
+from timing import VEILKIT, Cost, run
 
 DUMPS = {
     "chinook_postgresql": PostgreSQL,
@@ -44,20 +43,8 @@ TIMED = {
 WORD_END = rb"(?<=[A-Za-z]{3})(?<!INTO)(?= [A-Za-z]{2}[a-z]|@)|(?<=\xe6..)(?=\xe5)"
 
 
-class Cost(NamedTuple):
-    cpu_seconds: float
-    peak_mb: float
-
-
 def mask(source: Path, target: Path, *options: object) -> Cost:
-    command = [Path(sys.executable).with_name("veilkit"), "mask", source, "-o", target, *options]
-    with tempfile.TemporaryFile() as messages:
-        process = subprocess.Popen(list(map(str, command)), stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        messages.seek(0)
-        if status:
-            raise RuntimeError(messages.read().decode())
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return run(*VEILKIT, "mask", source, "-o", target, *options)
 
 
 def read_columns(server: Server, database: str, truth: dict) -> dict[str, tuple[str, ...]]:
@@ -142,7 +129,7 @@ def time_all(folder: Path, servers: dict[type, Server], scratch: Path, megabytes
         inflate(fresh, big, megabytes, one_insert="one INSERT" in label)
         size, cost = big.stat().st_size / 1e6, mask(big, Path(os.devnull))
         print(
-            f"{label:<40} {size:5.0f} MB {size / cost.cpu_seconds:5.1f} MB/s, peak {cost.peak_mb:.0f} MB",
+            f"{label:<40} {size:5.0f} MB {size / cost.cpu:5.1f} MB/s, peak {cost.peak_mb:.0f} MB",
             flush=True,
         )
 

@@ -13,7 +13,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from masking import VEILKIT, process
+from timing import VEILKIT, run
 
 MODULES = [
     "argparse",
@@ -35,7 +35,7 @@ def speed(folder):
     detect_secrets = Path(sys.executable).with_name("detect-secrets-hook")
     subprocess.run(["git", "init", "--quiet"], check=True)
     for name, command in {"veilkit": [*VEILKIT, "scan"], "detect-secrets": [detect_secrets]}.items():
-        median = sorted(process(*command, *sources)[0] for _ in range(7))[3]
+        median = sorted(run(*command, *sources, statuses=(0, 1)).cpu for _ in range(7))[3]
         print(f"ten source files, {name}: {median:.2f} s")
 
     with (dump := folder / "shop.sql").open("w", encoding="utf-8") as file:
@@ -58,7 +58,7 @@ def speed(folder):
                 for n in range(first, first + 1000)
             )
             file.write(f"INSERT INTO sale VALUES {','.join(rows)};\n")
-    print(f"a 100 MB dump with 50,000 customers: {process(*VEILKIT, 'scan', dump)[0]:.1f} s")
+    print(f"a 100 MB dump with 50,000 customers: {run(*VEILKIT, 'scan', dump, statuses=(1,)).cpu:.1f} s")
 
 
 def false_alarms(tree):

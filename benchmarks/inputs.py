@@ -223,6 +223,7 @@ WRITERS = {
     "shop-postgresql.sql": partial(lines, copies),
     "shop.sqlite": database,
     "survey.csv": partial(table, survey),
+    "survey.parquet": partial(table, survey),
     "sensors.csv": partial(table, sensors),
 } | {f"members.{suffix}": partial(table, members) for suffix in ("csv", "jsonl", "parquet", "xlsx", "xml")}
 

@@ -7,7 +7,6 @@ python benchmarks/masking.py [--large]
 import argparse
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,11 +14,11 @@ from itertools import islice
 from pathlib import Path
 
 import mixed_log
+from peers import presidio_patterns
+from timing import VEILKIT, on_one_core_with_a_new_key, run
 
 from veilkit import Veil
 
-os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # or Presidio's e-mail recogniser tries the network
-VEILKIT = [sys.executable, "-m", "veilkit"]
 PRESIDIO_SCAN = """
 import sys
 from presidio_analyzer import AnalyzerEngine
@@ -29,23 +28,7 @@ AnalyzerEngine(nlp_engine=engine).analyze(open(sys.argv[1], encoding="utf-8").re
 """
 
 
-def presidio_patterns():
-    """Its default English recognisers without the language model, and its anonymiser."""
-    from presidio_analyzer import RecognizerRegistry
-    from presidio_anonymizer import AnonymizerEngine
-
-    registry, anonymizer = RecognizerRegistry(), AnonymizerEngine()
-    registry.load_predefined_recognizers(languages=["en"])
-    recognizers = [r for r in registry.recognizers if "Spacy" not in type(r).__name__]
-
-    def mask(text):
-        results = [x for r in recognizers for x in r.analyze(text, r.supported_entities, None) or ()]
-        return anonymizer.anonymize(text, results).text
-
-    return mask
-
-
-def peers():
+def other_maskers():
     import datafog
     import scrubadub
 
@@ -61,20 +44,6 @@ def seconds(function, texts):
     for text in texts:
         function(text)
     return time.process_time() - start
-
-
-def process(*command):
-    """The CPU seconds and peak megabytes of one run."""
-    child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert os.waitstatus_to_exitcode(status) < 2, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def wall_seconds(*command):
-    start = time.perf_counter()
-    process(*command)
-    return time.perf_counter() - start
 
 
 def megabytes(texts):
@@ -94,9 +63,8 @@ def throughput(veil, others, folder):
     (log := folder / "mixed.log").write_text(mixed_log.text(50_000_000, seed=2), "utf-8")
     size = log.stat().st_size / 1e6
     ours = size / min(seconds(lambda path: veil.mask_file(path, os.devnull), [log]) for _ in range(3))
-    command = size / process(*VEILKIT, "mask", "--no-ner", log, "-o", folder / "out.log")[0]
-    two_jobs = [wall_seconds(*VEILKIT, "mask", log, "-o", os.devnull, "--jobs", jobs) for jobs in "12"]
-    print(f"default settings: {size / two_jobs[0]:.1f} MB/s; two jobs give {two_jobs[0] / two_jobs[1]:.2f}x")
+    command = size / run(*VEILKIT, "mask", "--no-ner", log, "-o", folder / "out.log").cpu
+    print(f"default settings: {size / run(*VEILKIT, 'mask', log, '-o', os.devnull).cpu:.1f} MB/s")
     print(f"mixed log: veilkit {ours:.1f} MB/s ({command:.1f} as a whole process)")
     for name, rate in rates.items():
         print(f"  {name} {rate:.3f} MB/s, {ours / rate:,.0f}x")
@@ -118,9 +86,9 @@ def short_lines(veil, others):
 
 def start_up(folder):
     (small := folder / "small.log").write_text(mixed_log.text(5000, seed=4), "utf-8")
-    ours = sorted(process(*VEILKIT, "scan", "--no-ner", small)[0] for _ in range(7))[3]
+    ours = sorted(run(*VEILKIT, "scan", "--no-ner", small, statuses=(1,)).cpu for _ in range(7))[3]
     print(f"small file, whole process: veilkit {ours:.2f} s")
-    print(f"  Presidio {process(sys.executable, '-c', PRESIDIO_SCAN, small)[0]:.1f} s")
+    print(f"  Presidio {run(sys.executable, '-c', PRESIDIO_SCAN, small).cpu:.1f} s")
 
 
 def large_dictionary(plain_rate, folder):
@@ -141,7 +109,7 @@ def memory(folder):
         for count in copies:
             with (path := folder / "large.log").open("w", encoding="utf-8") as file:
                 file.writelines([piece] * count)
-            took, peak = process(*VEILKIT, "mask", "--no-ner", path, "-o", os.devnull)
+            took, _, peak, _ = run(*VEILKIT, "mask", "--no-ner", path, "-o", os.devnull)
             print(f"{count * 10} MB, {name}: {took:.1f} s, {peak:.0f} MB")
 
 
@@ -149,12 +117,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="measure memory instead, on files of up to 2 GB")
     large = parser.parse_args().large
+    on_one_core_with_a_new_key()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if large:
             memory(folder)
             return
-        veil, others = Veil(ner=False), peers()
+        veil, others = Veil(ner=False), other_maskers()
         rate = throughput(veil, others, folder)
         short_lines(veil, others)
         start_up(folder)

@@ -6,8 +6,6 @@ python benchmarks/names_speed.py SHARED
 import gc
 import json
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +16,7 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from names import presidio_engine
+from timing import run
 
 import veilkit
 
@@ -72,13 +71,6 @@ def prose(veil: veilkit.Veil, sentences: list[str], language: str, model: str) -
         )
 
 
-def process_seconds(code: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parent)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def main(shared: Path) -> None:
     veil = veilkit.Veil()
     for language, (corpus, model) in PROSE.items():
@@ -96,7 +88,7 @@ def main(shared: Path) -> None:
         print(f"{name}: {with_names:.1f} MB/s, {without:.1f} MB/s without names")
 
     for name, code in FIRST_RESULT.items():
-        print(f"first result, {name}: {process_seconds(code):.2f} s")
+        print(f"first result, {name}: {run(sys.executable, '-c', code, cwd=Path(__file__).parent).cpu:.2f} s")
 
 
 if __name__ == "__main__":

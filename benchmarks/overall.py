@@ -8,10 +8,10 @@ The output is the tables of docs/speed.md, which explains them.
 
 import argparse
 import re
-import shutil
 import sys
 import tempfile
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +56,7 @@ MASK = "mask {input} -o {out}/masked{suffix}"
 QI = "{input} --qi age,sex,district,schooling,hours"
 CLEAN = "clean {input} --drop-duplicates --outliers 3sigma --impute median -o {out}/clean.csv"
 REDUCE = "reduce {input} --label state -n 2 -o {out}/reduced.csv --method"
+COMPARE = "compare {input} --label state --methods pca -n 2 --folds 5 --repeats 1"
 CASES = [
     Case("mask a log, rules only", "str", "service.log", 200_000, "mask_text_by_rules", RULES),
     Case("mask a log, rules only", "command", "service.log", 200_000, f"{MASK} --no-ner", RULES, True),
@@ -93,7 +94,7 @@ CASES = [
     Case("PCA", "command", "sensors.csv", 30_000, f"{REDUCE} pca", Peer("scikit-learn", "sklearn_pca_file")),
     Case("Isomap", "pandas", "sensors.csv", 30_000, "isomap", ISOMAP),
     Case("Isomap", "command", "sensors.csv", 30_000, f"{REDUCE} isomap", ISOMAP),
-    Case("compare", "command", "sensors.csv", 3000, "compare {input} --label state --methods raw,pca"),
+    Case("compare", "command", "sensors.csv", 500, COMPARE, Peer("scikit-learn", "sklearn_compare_file")),
 ]
 
 
@@ -142,12 +143,18 @@ class Bench:
         return run(python, HERE / "calls.py", function, warm_up, self._input(name, rows))
 
     def _input(self, name, rows):
-        path = self._inputs / str(rows) / name
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            run(sys.executable, HERE / "inputs.py", name, rows, self._out)
-            shutil.move(self._out / name, path)
-        return path
+        return input_file(self._inputs, name, rows)
+
+
+def input_file(folder, name, rows):
+    """Made by another process, since a child's peak memory is never less than its parent's."""
+    path = folder.resolve() / str(rows) / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as draft:
+            run(sys.executable, HERE / "inputs.py", name, rows, draft)
+            Path(draft, name).rename(path)
+    return path
 
 
 def figure(number):
@@ -167,23 +174,26 @@ def heading(*cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peers", metavar="PYTHON")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="sought in `feature, interface`")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="such as `mask.*CSV` or `Spark`")
     parser.add_argument(
         "--inputs", type=Path, metavar="FOLDER", help="keep the inputs here, for the next run"
     )
     args = parser.parse_args()
     on_one_core_with_a_new_key()
     with tempfile.TemporaryDirectory() as out:
-        bench = Bench((args.inputs or Path(out)).resolve(), Path(out), args.peers)
+        inputs = args.inputs or Path(out)
+        bench = Bench(inputs, Path(out), args.peers)
         sizes = ("Large: rows, size", "Small, s", "Large, s", "10×, s", "MB: large, 10×")
         heading("Feature", "Interface", *sizes, "Peer", "Gain, small", "Gain, large")
         for case in CASES:
             if re.search(args.only, f"{case.feature}, {case.interface}"):
                 show(*bench.row(case))
-    print()
-    heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain")
-    for case, one, two in bench.with_two_jobs:
-        show(case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}×")
+        print()
+        heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain")
+        for case, one, two in bench.with_two_jobs:
+            show(case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}×")
+        if re.search(args.only, "Spark") and find_spec("pyspark"):
+            print("", run(sys.executable, HERE / "spark.py", "--inputs", inputs).output, sep="\n", end="")
 
 
 if __name__ == "__main__":

@@ -150,3 +150,25 @@ def sklearn_isomap(path):
     from sklearn.manifold import Isomap
 
     return partial(Isomap(n_neighbors=10).fit_transform, frame(path).drop(columns="state"))
+
+
+def sklearn_compare_file(path):
+    from sklearn import decomposition, ensemble, linear_model, naive_bayes, neighbors, preprocessing, svm
+    from sklearn.model_selection import cross_validate
+    from sklearn.pipeline import make_pipeline
+
+    classifiers = [
+        neighbors.KNeighborsClassifier(),
+        svm.SVC(),
+        ensemble.RandomForestClassifier(),
+        naive_bayes.GaussianNB(),
+        linear_model.LogisticRegression(max_iter=1000),
+    ]
+
+    def compare():
+        state = (table := frame(path)).pop("state")
+        for classifier in classifiers:
+            steps = make_pipeline(preprocessing.MinMaxScaler(), decomposition.PCA(2), classifier)
+            cross_validate(steps, table, state, scoring=("accuracy", "f1_macro"))
+
+    return compare

@@ -10,7 +10,6 @@ over, each time with other addresses, later dates and other queries.
 import argparse
 import os
 import re
-import resource
 import shutil
 import subprocess
 import sys
@@ -19,6 +18,8 @@ import time
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
+
+from timing import run
 
 os.environ |= {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -137,13 +138,6 @@ SCRIPTS = {
 }
 
 
-def seconds_of(command):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
-
-
 def counts(data):
     import veilkit
 
@@ -160,9 +154,9 @@ def speed(data, lines, repeat, folder):
     print(f"\n{lines:,} lines, {log.stat().st_size / 1e6:.0f} MB; CPU seconds, the best of {repeat}")
     print(f"{'':24} {'call':>6} {'lines/s':>10} {'process':>8} {'sessions':>9}")
     for name in SCRIPTS:
-        runs = [seconds_of([sys.executable, __file__, data, "--script", name, log]) for _ in range(repeat)]
-        call, sessions = min((float(output.split()[0]), int(output.split()[1])) for _, output in runs)
-        print(f"{name:24} {call:6.2f} {lines / call:10,.0f} {min(runs)[0]:8.2f} {sessions:9,}")
+        runs = [run(sys.executable, __file__, data, "--script", name, log) for _ in range(repeat)]
+        call, sessions = min((float(output.split()[0]), int(output.split()[1])) for *_, output in runs)
+        print(f"{name:24} {call:6.2f} {lines / call:10,.0f} {min(runs).cpu:8.2f} {sessions:9,}")
     ours = [sys.executable, "-m", "veilkit", "sessions", log, "-o"]
     commands = {
         f"veilkit -o out{suffix}": [*ours, folder / f"out{suffix}"] for suffix in (".parquet", ".csv")
@@ -177,7 +171,7 @@ def speed(data, lines, repeat, folder):
             folder / "out.json",
         ]
     for name, command in commands.items():
-        spent = min(seconds_of(command)[0] for _ in range(1 if name == "goaccess" else repeat))
+        spent = min(run(*command).cpu for _ in range(1 if name == "goaccess" else repeat))
         print(f"{name:24} {'':6} {lines / spent:10,.0f} {spent:8.2f}")
 
 

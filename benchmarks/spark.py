@@ -1,6 +1,6 @@
-"""Mask an invented customer table from Parquet to Parquet, by the command and on Spark, and compare per core.
+"""Each feature from files to Parquet, by the command and on Spark, and their rates per core.
 
-    python benchmarks/spark.py [--rows 1000000] [--notes] [--master 'local[1]']
+    python benchmarks/spark.py [--rows 1000000] [--master 'local[1]'] [--inputs FOLDER] [FEATURE ...]
 
 Times are CPU time: for Spark, that of the driver, the JVM and every worker together. Linux only.
 """
@@ -11,11 +11,30 @@ import sys
 import tempfile
 from pathlib import Path
 
-import pyarrow.parquet as pq
-from pyspark.sql import SparkSession
-from tables import customers, run
+from calls import QI
+from overall import heading, input_file, show
+from timing import VEILKIT, on_one_core_with_a_new_key, run
 
 import veilkit
+
+SETTINGS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.shuffle.partitions": "4",
+}
+# The input, the command, and the same on Spark.
+FEATURES = {
+    "mask": ("members.parquet", "mask", lambda read, path: veilkit.mask(read.parquet(path))),
+    "normalize": ("tickets.txt", "normalize", lambda read, path: veilkit.normalize(read.text(path))),
+    "sessions": ("access.log", "sessions", lambda read, path: veilkit.sessions(read.text(path))),
+    "anonymize": (
+        "survey.parquet",
+        f"anonymize --qi {','.join(QI)} -k 10",
+        lambda read, path: veilkit.anonymize(read.parquet(path), QI, k=10).table,
+    ),
+}
 
 
 def family_seconds() -> float:
@@ -36,51 +55,45 @@ def family_seconds() -> float:
     return total(os.getpid())
 
 
+def check_equal(feature, by_command, by_spark):
+    """A release is drawn at random, and the command writes tokens as text, so only their rows are counted."""
+    import pyarrow.parquet as pq
+
+    expected, found = pq.read_table(by_command), pq.read_table(by_spark)
+    assert len(found) == len(expected), feature
+    if feature in ("mask", "sessions"):
+        order = "id" if feature == "mask" else "time"
+        assert found.cast(expected.schema).sort_by(order).equals(expected.sort_by(order)), feature
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("features", nargs="*", default=list(FEATURES))
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--notes", action="store_true", help="add a column of free text")
     parser.add_argument("--master", default="local[1]")
+    parser.add_argument("--inputs", type=Path, metavar="FOLDER")
     args = parser.parse_args()
-    os.environ |= {
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "PYSPARK_PYTHON": sys.executable,
-        "OPENBLAS_NUM_THREADS": "1",
-    }
-    os.environ["VEILKIT_KEY"] = f"vk1_{os.urandom(32).hex()}"
-    settings = {
-        "spark.master": args.master,
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-    }
-    with tempfile.TemporaryDirectory() as name:
-        source, by_command, by_spark = (
-            f"{name}/{stem}.parquet" for stem in ("customers", "command", "spark")
-        )
-        customers(args.rows, args.notes).to_parquet(source)
-        _, alone, _ = run(sys.executable, "-m", "veilkit", "mask", source, "-o", by_command)
+    on_one_core_with_a_new_key()
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    from pyspark.sql import SparkSession
 
-        start = family_seconds()
-        spark = SparkSession.builder.config(map=settings).getOrCreate()
-        frame = spark.read.parquet(source)
-        started = family_seconds()
-        masked = veilkit.mask(frame)
-        classified = family_seconds()
-        masked.write.parquet(by_spark)
-        done = family_seconds()
-        spark.stop()
-        expected, found = (pq.read_table(path).sort_by("id") for path in (by_command, by_spark))
-        assert found.cast(expected.schema).equals(expected), "Spark's masks differ from the command's"
-
-    job = done - started
-    print(f"veilkit mask        {alone:6.1f} s")
-    print(f"Spark's job         {job:6.1f} s  {alone / job:.2f} of that rate")
-    print(f"  classifying       {classified - started:6.1f} s")
-    print(f"with Spark's start  {done - start:6.1f} s  {alone / (done - start):.2f} of that rate")
+    start = family_seconds()
+    spark = SparkSession.builder.master(args.master).config(map=SETTINGS).getOrCreate()
+    spark.range(1).collect()
+    heading("Feature", "Rows", "Command, s", "Spark, s", "Rate per core")
+    show("starting Spark", "", "", f"{family_seconds() - start:.1f}", "")
+    with tempfile.TemporaryDirectory() as out:
+        for feature in args.features:
+            name, command, on_spark = FEATURES[feature]
+            source = input_file(args.inputs or Path(out), name, args.rows)
+            by_command, by_spark = (f"{out}/{feature}-{way}.parquet" for way in ("command", "spark"))
+            alone = run(*VEILKIT, *command.split(), source, "-o", by_command).cpu
+            start = family_seconds()
+            on_spark(spark.read, str(source)).write.parquet(by_spark)
+            job = family_seconds() - start
+            check_equal(feature, by_command, by_spark)
+            show(f"`{feature}`", f"{args.rows:,}", f"{alone:.1f}", f"{job:.1f}", f"{alone / job:.2f}")
+    spark.stop()
 
 
 if __name__ == "__main__":

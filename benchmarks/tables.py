@@ -7,14 +7,14 @@ Presidio is given the first rows cell by cell, and its time is scaled up. All ti
 """
 
 import argparse
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
 from datetime import date, timedelta
 from pathlib import Path
+
+from timing import VEILKIT, on_one_core_with_a_new_key, run
 
 PRESIDIO_ROWS = 200
 SURNAMES = (
@@ -85,16 +85,6 @@ def mask_in_memory(folder: Path, library: str) -> None:
     assert all((masked[name] == table[name]).all() for name in ("id", "date", "amount"))
 
 
-def run(*command: object) -> tuple[str, float, float]:
-    """A process's output, CPU seconds and peak megabytes."""
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -111,15 +101,14 @@ def main() -> None:
             write_tables(folder, args.rows, args.notes) if step == "write" else mask_in_memory(folder, step)
         )
 
-    os.environ |= {"TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": "", "OPENBLAS_NUM_THREADS": "1"}
-    os.environ["VEILKIT_KEY"] = f"vk1_{os.urandom(32).hex()}"
+    on_one_core_with_a_new_key()
     with tempfile.TemporaryDirectory() as name:
         folder, itself = Path(name), (sys.executable, __file__)
         run(*itself, "--rows", args.rows, *["--notes"] * args.notes, "--step", "write", folder)
         peer = None
         if args.presidio:
             peer = args.rows * float(
-                run(args.presidio, "-c", PRESIDIO, folder / "customers.csv", PRESIDIO_ROWS)[0]
+                run(args.presidio, "-c", PRESIDIO, folder / "customers.csv", PRESIDIO_ROWS).output
             )
             print(f"{'Presidio':<12}{peer:9.1f} s")
 
@@ -128,11 +117,11 @@ def main() -> None:
             print(f"{what:<12}{seconds:9.1f} s {peak:6.0f} MB{ratio}", flush=True)
 
         for suffix in ("csv", "jsonl", "parquet"):
-            command = (Path(sys.executable).with_name("veilkit"), "mask", folder / f"customers.{suffix}")
-            report(suffix, *run(*command, "-o", folder / f"masked.{suffix}")[1:])
+            cost = run(*VEILKIT, "mask", folder / f"customers.{suffix}", "-o", folder / f"masked.{suffix}")
+            report(suffix, cost.cpu, cost.peak_mb)
         for library in ("pandas", "polars"):
-            seconds, _, peak = run(*itself, "--step", library, folder)
-            report(library, float(seconds), peak)
+            cost = run(*itself, "--step", library, folder)
+            report(library, float(cost.output), cost.peak_mb)
 
 
 if __name__ == "__main__":

@@ -10,19 +10,18 @@ It needs what .ci/install-lemmatizers installs.
 import argparse
 import json
 import random
-import re
 import subprocess
 import sys
 import tempfile
 import time
-import unicodedata
 from itertools import accumulate, pairwise
 from pathlib import Path
+
+from peers import jieba_and_nltk_normalizer
 
 import veilkit
 from veilkit.text.lemmas import spacy_lemmatizer, word_lemmatizer
 from veilkit.text.segmenting import segmenter
-from veilkit.text.word_lists import stop_words
 
 
 def sentences(data, language):
@@ -32,20 +31,7 @@ def sentences(data, language):
 
 
 def script():
-    """What one would write with jieba and NLTK. It does not convert Traditional characters."""
-    import jieba
-    from nltk.stem import WordNetLemmatizer
-
-    jieba.setLogLevel("WARNING")
-    lemmatize, stop = WordNetLemmatizer().lemmatize, stop_words()
-    noise = re.compile(r"<[^>]+>|https?://\S+|[^\w\s]")
-
-    def normalize(text):
-        words = jieba.cut(noise.sub(" ", unicodedata.normalize("NFKC", text)).lower())
-        return [
-            lemmatize(word) if word.isascii() else word for word in words if word.strip() and word not in stop
-        ]
-
+    normalize = jieba_and_nltk_normalizer()
     return lambda texts: list(map(normalize, texts))
 
 
