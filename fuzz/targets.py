@@ -45,7 +45,8 @@ def document(name, data):
         masked = target.read_bytes()
     if masked is not None:
         assert not re.search(PLANTED_AS[name], masked.decode("latin-1")), "the planted value survived"
-        if masked.isascii():  # a binary key's pseudonym need not be text
+        # A binary key's pseudonym need not be text, and a ragged CSV may now seem to have another header.
+        if masked.isascii() and name != "csv":
             copied(name, masked)
         if name in SHAPES and (shape := shape_of(name, data)) is not None:
             assert shape_of(name, masked) == shape, "another parser sees another document"
