@@ -66,9 +66,8 @@ types:
               badge number, staff no, staff number, emp no, job no, job number, work no, stu no, roll no, roll number,
               membership no, membership number, member no, member number, loyalty number, voter id, npi, tin, sin,
               aadhaar, xh, gh, zkzh, ksh, ybkh, blh, zyh, mzh, xue hao, gong hao, roll id, enrollment no, enrolment no,
-              matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash, wallet address, card fingerprint, identifier value, 学籍辅号,
-             
-              发动机号, 就诊号, 体检号, 考号,
+              matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash,
+              wallet address, card fingerprint, identifier value, 学籍辅号, 发动机号, 就诊号, 体检号, 考号,
               患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号, 会员卡号, 学籍号, 考生号, 公积金账号,
               执业证号, 资格证号, 个人编号]
   POSTCODE: [zipcode, postcode, postal, zip cd, post cd, pstl cd, pstl code, postal cd, yzbm, yb, you zheng bian ma]
@@ -282,8 +281,9 @@ contents: [key, value, code, hash, digest]
 # In these tables, `from` and `to` are people.
 correspondence: [message, msg, chat, mail, email, sms, dm, conversation, 消息, 聊天]
 
-# Catalogues of published works, and the columns in which they credit those who made them.
+# Catalogues of published works, what may stand before their names, and the columns in which they credit the makers.
 works: [book, film, movie, track, song, album, episode, 图书, 电影, 影片, 歌曲, 专辑]
+collections: [t, tb, tbl, dim, library, catalog, catalogue, store, shop, music, audio, top, all]
 credits: [author, writer, composer, lyricist, songwriter, performer, singer, conductor, director, producer, cast, actor,
           starring, translator, illustrator, 作者, 译者, 作曲, 作词, 歌手, 导演, 演员, 主演]
 

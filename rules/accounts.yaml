@@ -59,7 +59,7 @@ rules:
     trigger: |
       /{{people}}/[A-Za-z%@] | /[~@][A-Za-z] | {{network}}/
     pattern: |
-      (?: /{{people}}/@? | /~ | (?<=://[\w.-]{1,60})/@ | {{network}}/(?:(?:in|u|add|people)/)?@? )
+      (?: (?<!/home)/{{people}}/@? | /~ | (?<=://[\w.-]{1,60})/@ | {{network}}/(?:(?:in|u|add|people)/)?@? )
       (?P<value>{{segment}}) (?! @ | \.(?!(?:html?|json|jpe?g|png|pdf)\b)\w )
     validator: login
     score: 0.55
@@ -72,7 +72,7 @@ rules:
       no_match:
         - /users/10482/orders /users/sign_in /api/users/me /user/resetPassword /users/u_10482
         - /system/user/resetPwd /user/userinfo /customer/crmContacts
-        - node_modules/@babel/core app/users/serializers.py https://twitter.com/share
+        - node_modules/@babel/core app/users/serializers.py /home/user/fwx.bz2 https://twitter.com/share
 
   - id: account.network_number
     type: ACCOUNT
@@ -136,12 +136,12 @@ rules:
     labels: [created by, create by, updated by, update by, modified by, approved by, creator, operator, author,
              owner, assignee, reporter, actor, principal, remote user, acct, auid, 操作人, 操作员, 创建人]
     vague: true
-    pattern: '(?<![ ]=[ ]) (?![A-Z][a-z]+(?:[ ]|$)) {{login}} (?![(\[=:@/])'
+    pattern: '(?<![ ]=[ ]) (?![A-Z][a-z]+(?:[ ]|$)|[A-Z][A-Za-z]+[ ][A-Z][a-z]) {{login}} (?![(\[=:@/])'
     validator: login
     score: 0.5
     examples:
       match: [{text: "created_by=aruiz operator=linyao", found: [aruiz, linyao]}]
-      no_match: [created_by=10482, operator=equals, "owner: platform-team", author=self.author]
+      no_match: [created_by=10482, operator=equals, "owner: platform-team", author=self.author, "Author: FWX Team"]
 
   - id: account.nested
     type: PERSON

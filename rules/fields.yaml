@@ -376,13 +376,13 @@ rules:
     pattern: |
       (?<![ ]=[ ]|\w:\w{4,7}:) (?!(?<=:[ ])[A-Za-z]+(?:[ ,]|\.(?!\w)))
       [A-Za-z][\w.-]{1,31}+ (?<!\.) (?![(\[=:@/])
-      (?<!:(?:{{action}}|email|profile|info|follow|all|[a-z]{1,12}_[a-z]{1,12}))  # a permission or a scope
+      (?<!:(?:{{action}}|email|profile|info|follow|all|[a-z]{1,12}_(?:read|write|edit|admin)))  # a permission or a scope
     validator: account
     score: 0.5
     examples:
-      match: [{text: "level=info user=aruiz ok", found: aruiz}]
+      match: [{text: "level=info user=aruiz ok", found: aruiz}, {text: "account:lin_yao locked", found: lin_yao}]
       no_match: ["user=10482", "user=postgres", "User: what is this?", "user=request.user", "system:user:list",
-                 "needs user:add or account:read"]
+                 "needs user:add or account:read", "scope user:profile_read"]
 
   - id: field.postcode
     type: POSTCODE

@@ -96,3 +96,15 @@ def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, t
         column = Column(table, name, kind, comment=comment)
         evidence = classify(column, company, Sample(cells, default_veil.scanner)).evidence
         assert not any(cell in evidence for cell in ("A1234567", "Ann Berg", "1980"))
+
+
+@pytest.mark.parametrize(
+    ("towns", "people"),
+    [
+        ("London|Paris|Berlin|Madrid|Tokyo|Chicago|Boston|Rome", ["Anna Becker", "Raj Patel", "Tom Baker"]),
+        ("北京市|上海市|杭州市|南京市|成都市|武汉市|西安市|深圳市", ["张伟", "王芳", "李娜"]),
+    ],
+)
+def test_people_among_towns_are_masked(towns, people):
+    ((_, _, new),) = edit(Veil(), "t1", [("c1", "?", "|".join([towns, *people]))], typed=False)
+    assert set(new).isdisjoint(people)

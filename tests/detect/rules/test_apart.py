@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit import Veil
+from veilkit.detect.rules import apart
 
 VEIL = Veil(ner=False)
 VALUES = {
@@ -83,3 +86,9 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_findings_lie_inside_any_text(text):
     assert all(0 <= found.start < found.end <= len(text) for found in VEIL.scan(text))
+
+
+def test_a_row_belongs_to_one_table_however_many_follow():
+    text = "pwd|dob\n-+-\na|b\n-+-\n-+-\n" * 50
+    rulings = [found.span() for found in re.finditer(r"-\+-", text)]
+    assert len([pair for span in rulings for pair in apart.pairs_at(text, *span)]) == 2 * 50

@@ -103,3 +103,17 @@ def test_encoded_blobs_and_hashes_are_left_alone(rules_only):
     data = random.Random(0).randbytes(300_000)
     assert rules_only.scan(base64.b64encode(data).decode()) == []
     assert rules_only.scan(data.hex(" ", 20)) == []
+
+
+WORDS = st.from_regex(r"[abiİßéж号+]{1,4}( [abi]{1,2})?", fullmatch=True)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(WORDS, st.sampled_from([str, str.upper, str.title, lambda word: word.replace("i", "İ")]), st.data())
+def test_the_prefilter_hides_no_context_word_of_a_users_rule(word, spell, data):
+    before, after = (data.draw(st.sampled_from(["", "x", "X", "_", "的"])) for _ in range(2))
+    like = next(rule for rule in builtin_rules() if rule.id == "bank_account")
+    rule = like._replace(pattern=r"\d{6}", context=(word,), builtin=False)
+    line = f"{before}{spell(word)}{after} 123456"
+    Matcher(rule, 0.5).find(line, 0, expected := [])
+    assert RuleDetector([rule]).find([line]) == [expected]

@@ -144,9 +144,11 @@ def _meaning_by_table(table: str, name: str) -> Meaning | None:
 @lru_cache(maxsize=1 << 12)
 def is_of_works(table: str) -> bool:
     """True for a catalogue of books, films or music, whose titles and credits are published."""
-    stems = _without_endings(_words(table), _lists()["table_endings"])
-    is_named_so = any(_ending(stem, _lists()["works"], glued=False) for stem, _ in stems)
-    return is_named_so and table_subject(table) != "person"
+    lists = _lists()
+    stems = _without_endings(_words(table), lists["table_endings"])
+    found = (_ending(stem, lists["works"], glued=False) for stem, _ in stems)
+    # A log book, a bug track and a photo album are none.
+    return any(not front or _ending(front, lists["collections"]) for _, front in filter(None, found))
 
 
 @lru_cache(maxsize=1 << 12)

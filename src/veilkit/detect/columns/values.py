@@ -205,11 +205,17 @@ class Sample:
 
     @cached_property
     def are_places(self) -> bool:
-        """Among so many towns, those that are named like people are towns too."""
+        """Among so many towns, those that are named like people are towns too, but for full names."""
         if len(self.values) < _MANY or self.share(LABEL) < _NEARLY_ALL:
             return False
-        types = Counter(found[0].type for found in self._scanner.tagged(self.values) if found)
-        return types["LOCATION"] >= max(len(self.values) / 3, types["PERSON"])
+        tagged = zip(self.values, self._scanner.tagged(self.values), strict=True)
+        types = {value: found[0].type for value, found in tagged if found}
+        people = [value for value, type_ in types.items() if type_ == "PERSON"]
+        full_names = sum(not ONE_LATIN_WORD.fullmatch(value) for value in people)
+        places = sum(type_ == "LOCATION" for type_ in types.values())
+        return places >= max(len(self.values) / 3, len(people)) and full_names < _FEW_PEOPLE * len(
+            self.values
+        )
 
     def figure_lengths(self, least_share: float) -> frozenset[int]:
         """The lengths that this column's numbers commonly have."""

@@ -109,11 +109,14 @@ def _grid(text: str, start: int, end: int) -> Iterator[Pair]:
         above = _line_before(text, above[0])
     if "|" in text[slice(*header)] and "|" not in text[slice(*above)]:
         rows = []
-        for line in _lines_after(text, end):
-            if not is_ruling(text, *line):
-                if "|" not in text[slice(*line)]:
-                    break
+        for before, line in pairwise(chain([(start, end)], _lines_after(text, end))):
+            if is_ruling(text, *line):
+                if is_ruling(text, *before):
+                    break  # the next table
+            elif "|" in text[slice(*line)]:
                 rows.append(cells(line))
+            else:
+                break
         yield from _table(text, [cells(header), *rows])
 
 

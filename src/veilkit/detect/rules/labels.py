@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from itertools import compress
 
+from veilkit.text.folding import same_length_lower
+
 ENGLISH_ENDINGS = ("number", "num", "no", "nbr", "str", "value")
 CHINESE_ENDINGS = ("号码", "號碼", "编号", "編號", "号", "號")
 WORD_JOINTS = " _.-"
@@ -100,12 +102,14 @@ def any_label_pattern(labels: Collection[str], spoken_labels: Collection[str]) -
 
 def mention_pattern(words: Collection[str]) -> str:
     """Matches wherever `is_mention` holds for one of the words."""
+    words = list(map(same_length_lower, words))
     english = [word for word in words if word[0].isascii() and word[0].isalpha()]
     short = [word for word in english if len(word) <= SHORT_WORD and word.isalpha() and word.isascii()]
     long = [word for word in english if word not in short]
     others = [word for word in words if word not in english]
     forms = (f"{_starting_a_word(short)}(?![a-z])", _starting_a_word(long), words_pattern(others))
-    return f"(?:{'|'.join(compress(forms, (short, long, others)))})"
+    # To RE2, the İ of a Turkish word in capitals is no "i".
+    return f"(?:{'|'.join(compress(forms, (short, long, others)))}|İ)"
 
 
 def _starting_a_word(words: Collection[str]) -> str:
