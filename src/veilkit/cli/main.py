@@ -1,6 +1,7 @@
 """Pick the command, and turn every failure into a message and exit code 2."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -61,6 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _prepare_process() -> None:
     gc.set_threshold(50_000)  # we make many small objects and few cycles
+    atexit.register(gc.freeze)  # or Python would search all of pandas for garbage as it exits
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
