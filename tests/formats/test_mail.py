@@ -1,5 +1,7 @@
+import base64
 import email
 import email.policy
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -73,7 +75,47 @@ def test_each_message_of_a_mailbox_is_read_and_reported_on_its_line(veil, tmp_pa
 
 def test_a_part_that_cannot_be_decoded_is_an_error(veil, tmp_path):
     with pytest.raises(InputError, match="not valid Base64"):
-        masked(veil, tmp_path, compose().as_bytes() + b"-- \r\ncall 13907310042\r\n")
+        masked(veil, tmp_path, compose().as_bytes() + b"call: 13907310042\r\n")
+
+
+PLAIN = compose("电话13907310042\n", policy=email.policy.default).as_bytes()
+ENCODED = PLAIN.split()[-1]
+SEPARATOR = b"From MAILER-DAEMON Mon Jan  1 00:00:00 2024\n"
+UNTIDY = {
+    "byte-order mark": b"\xef\xbb\xbf" + PLAIN,
+    "empty line first": b"\n" + PLAIN,
+    "broken header": b"To: x\nbroken line\n" + PLAIN,
+    "remark on the encoding": PLAIN.replace(b": base64", b": Base64 (default)"),
+    "footer": PLAIN + b"-- \ncall 13907310042\n",
+    "padding inside": PLAIN.replace(ENCODED, b"YQo=\n" + ENCODED),
+    "bounce": b"Subject: failure\n\nHere is a copy.\n\n" + PLAIN + b"\nBye\n",
+    "digest": b"Content-Type: multipart/digest; boundary=X\n\n--X\n\n" + PLAIN + b"--X--\n",
+    "no line between messages": SEPARATOR + b"Subject: a\n\nhi\n" + SEPARATOR + PLAIN,
+    "two names": b'Content-Type: text/plain; name="13907310042.txt"\n'
+    b'Content-Disposition: attachment; filename="a.txt"\n\nhi\n',
+}
+
+
+@pytest.mark.parametrize("data", UNTIDY.values(), ids=UNTIDY)
+def test_untidy_mail_is_read_through_its_encodings(veil, tmp_path, data):
+    result = masked(veil, tmp_path, data)
+    decoded = b"".join(map(base64.b64decode, re.findall(rb"(?m)^[A-Za-z0-9+/]{12,}=*$", result)))
+    assert b"13907310042" not in result + decoded
+    assert b"<PHONE>" in decoded or ENCODED not in data
+    assert masked(veil, tmp_path, result) == result
+
+
+def test_a_quoted_message_is_read_through_quoted_printable(veil, tmp_path):
+    data = (
+        b"Subject: failure\n\nCopy:\n\nContent-Transfer-Encoding: quoted-printable\n\ncall 13907=\n310042\n"
+    )
+    assert masked(veil, tmp_path, data).endswith(b"call <PHONE>\n")
+
+
+@pytest.mark.parametrize("data", [PLAIN.decode().encode("utf-16"), PLAIN.replace(b"\n", b"\r")])
+def test_mail_whose_headers_cannot_be_read_is_refused(veil, tmp_path, data):
+    with pytest.raises(InputError, match="parts cannot be read"):
+        masked(veil, tmp_path, data)
 
 
 PIECES = [

@@ -10,18 +10,28 @@ from email.errors import MessageError
 from email.header import Header, decode_header
 from email.message import Message
 from email.parser import HeaderParser
+from email.utils import collapse_rfc2231_value
 from mimetypes import guess_extension
 from typing import BinaryIO, NamedTuple
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance, unpacking
 from veilkit.formats.archives.members import Names, edit_member
-from veilkit.formats.decoding import TextReader
+from veilkit.formats.decoding import WIDE_MARKS, TextReader
 from veilkit.formats.misreading import evident_instead
 from veilkit.formats.streams import Source, as_source
 from veilkit.formats.table import MAX_DEPTH, Editor, Options
 
 _HEADER = re.compile(rb"(?:From |[!-9;-~]+:).*(?:\n[ \t].*)*\n?")
+_HEADERS = re.compile(rb"(?m)^((?:[!-9;-~]+:.*(?:\n[ \t].*)*\n?)+)(?:\r?\n)?")
+_ENCODING_NAMED = re.compile(rb"(?im)^content-transfer-encoding:\s*(base64|quoted-printable)")
+# How far a body reaches where no boundary ends it.
+_LOOSE_BODIES = {
+    b"base64": re.compile(rb"(?:(?=[A-Za-z0-9+/=]{16})(?:[A-Za-z0-9+/=]+\r?(?:\n|\Z))+)?"),
+    b"quoted-printable": re.compile(rb"(?s).*?(?=\n--\S|\Z)"),
+}
+_BEFORE_FOOTER = re.compile(rb"(?>(?:(?!--|__).*\n?)*)")
+_LEAD_IN = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[BbQq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[BbQq]\?[^?]*\?=)*")
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
 _WIDE_WORDS = re.compile(r'(?<![^\s"])(?:[^\s"]*[^\0-\x7f][^\s"]*(?: +(?=[^\s"]*[^\0-\x7f]))?)+')
@@ -36,6 +46,11 @@ class _Text(NamedTuple):
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
+    if source.head.startswith(WIDE_MARKS) or (b"\r" in source.head[:-1] and b"\n" not in source.head):
+        cause = (
+            "is mail in UTF-16 or with lone CRs, whose parts cannot be read; save it as UTF-8 with LF or CRLF"
+        )
+        raise InputError(cause, source.name)
     with unpacking(source) as allowance:
         names, line = Names(editor), 1
         for data in _messages(source):
@@ -46,7 +61,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
 
 
 def _messages(source: Source) -> Iterator[bytes]:
-    is_mailbox = source.head.startswith(b"From ")
+    is_mailbox = source.head.startswith(b"From ", _end(_LEAD_IN, source.head))
     lines: list[bytes] = []
     for line in source.stream:
         if is_mailbox and lines and line.startswith(b"From ") and not lines[-1].strip():
@@ -73,7 +88,8 @@ class _Mail:
 
     def edit(self, data: bytes) -> bytes:
         self._line_end = b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
-        pieces = list(self._pieces(data, 0))
+        start = _end(_LEAD_IN, data)
+        pieces = [data[:start], *self._pieces(data[start:], 0)]
         olds = [piece.text for piece in pieces if isinstance(piece, _Text)]
         # As one text, so that a name in a header is known in the body.
         news = self._edit_texts([_BETWEEN_TEXTS.join(olds)])[0].split(_BETWEEN_TEXTS)
@@ -100,7 +116,7 @@ class _Mail:
         part = HeaderParser().parsestr(self._text(data[:end]).text)
         try:
             name = self._unfolded(part.get_filename() or "")
-            fields = [self._header(header, part, name) for header in headers]
+            fields = [self._header(header, part) for header in headers]
             boundary = part.get_boundary()
         except (LookupError, ValueError):
             raise self._error("has a header with a parameter in an unknown encoding") from None
@@ -112,23 +128,45 @@ class _Mail:
             yield from self._parts(body, boundary, depth)
         elif part.get_content_maintype() == "message" and not _transfer_encoding(part):
             yield from self._pieces(body, depth + 1)
+        elif _transfer_encoding(part) == "base64":
+            # Mailing lists append their footers as they are.
+            footer = _end(_BEFORE_FOOTER, body)
+            yield self._body(body[:footer], part, name)
+            yield from self._loose(body[footer:], None, depth)
+        elif _is_text(part, name) and not _transfer_encoding(part):
+            yield from self._loose(body, part.get_content_charset(), depth)
         else:
             yield self._body(body, part, name)
+
+    def _loose(self, data: bytes, charset: str | None, depth: int) -> Iterator[bytes | _Text]:
+        """Text may hold encoded parts that no structure announces: a bounce quotes the whole message."""
+        done = position = 0
+        while headers := _HEADERS.search(data, position):
+            position = headers.end()
+            if named := _ENCODING_NAMED.search(headers[1]):
+                position = _end(_LOOSE_BODIES[named[1].lower()], data, position)
+            if named or _ENCODED_WORDS.search(headers[1].decode("latin-1")):
+                yield self._text(data[done : headers.start()], charset)
+                yield from self._pieces(data[headers.start() : position], depth + 1)
+                done = position
+        if done < len(data):
+            yield self._text(data[done:], charset)
 
     def _parts(self, body: bytes, boundary: str, depth: int) -> Iterator[bytes | _Text]:
         mark = re.escape(boundary.encode("ascii", "replace"))
         pieces = re.split(rb"((?:\r?\n|^)--%s(?:--)?[ \t]*(?:\r?\n|\Z))" % mark, body)
-        yield self._text(pieces[0])
+        yield from self._loose(pieces[0], None, depth)
         for delimiter, piece in zip(pieces[1::2], pieces[2::2], strict=True):
             yield delimiter
             yield from self._pieces(piece, depth + 1)
 
-    def _header(self, raw: bytes, part: Message, name: str) -> bytes | _Text:
+    def _header(self, raw: bytes, part: Message) -> bytes | _Text:
         field = raw.partition(b":")[0].decode("latin-1")
         ending = raw[len(raw.rstrip(b"\r\n")) :]
         if parameter := _NAME_PARAMETERS.get(field.lower().encode("latin-1")):
             # A boundary may look like anything, and must stay. Only a file's name is personal here.
-            if part.get_param(parameter, header=field) is None or (new := self._names.mask(name)) == name:
+            name = self._unfolded(collapse_rfc2231_value(part.get_param(parameter, "", field)))
+            if not name or (new := self._names.mask(name)) == name:
                 return raw
             part.set_param(parameter, new, field, charset=None if new.isascii() else "utf-8")
             return f"{field}: {part[field]}".encode("utf-8", "surrogateescape") + ending
@@ -168,7 +206,7 @@ class _Mail:
                 return lines + raw[len(raw.rstrip()) :]
             return binascii.b2a_qp(new, istext=part.get_content_maintype() == "text") if encoding else new
 
-        if not name and part.get_content_maintype() in ("text", "multipart"):
+        if _is_text(part, name):
             _, text, encode = self._text(content, part.get_content_charset())
             return _Text(raw, text, lambda new: wrap(encode(new)))
         name = name or f"attachment{guess_extension(part.get_content_type()) or ''}"
@@ -183,9 +221,10 @@ class _Mail:
         return raw if edited is None or edited.getvalue() == content else wrap(edited.getvalue())
 
     def _base64(self, raw: bytes) -> bytes:
-        letters = b"".join(raw.split())
+        # Some programs encode each line by itself, padding and all.
+        runs = filter(None, b"".join(raw.split()).split(b"="))
         try:
-            return base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
+            return b"".join(base64.b64decode(run + b"=" * (-len(run) % 4), validate=True) for run in runs)
         except binascii.Error:
             raise self._error("has a part that is not valid Base64") from None
 
@@ -202,9 +241,18 @@ class _Mail:
         return InputError(f"the message that starts here {cause}", self._name, self._line)
 
 
+def _end(pattern: re.Pattern[bytes], data: bytes, start: int = 0) -> int:
+    match = pattern.match(data, start)
+    return match.end() if match else start
+
+
+def _is_text(part: Message, name: str) -> bool:
+    return not name and part.get_content_maintype() in ("text", "multipart")
+
+
 def _transfer_encoding(part: Message) -> str | None:
-    name = str(part.get("content-transfer-encoding", "")).strip().lower()
-    return name if name in ("base64", "quoted-printable") else None
+    named = re.search("base64|quoted-printable", str(part.get("content-transfer-encoding", "")).lower())
+    return named[0] if named else None
 
 
 def _codec(charset: str | None) -> str | None:
