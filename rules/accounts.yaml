@@ -8,6 +8,7 @@ define:
   document: '(?:pdf|docx?|xlsx?|pptx?|jpe?g|png|PDF|JPG)\b'
   people: |
     u|users?|people|person|profiles?|members?|authors?|customers?|patients?|employees?|students?|staff|contacts?|avatars?|resumes?
+  source_folder: 'src|lib|views|templates|components|controllers|models|routes|modules|docs|latest|stable'
   network: |
     (?:linkedin|facebook|twitter|instagram|tiktok|weibo|zhihu|snapchat|venmo|[/.]x)\.com | [/ ](?:t|paypal)\.me
   platform: 'twitter|instagram|tiktok|snapchat|discord|venmo'
@@ -59,7 +60,7 @@ rules:
     trigger: |
       /{{people}}/[A-Za-z%@] | /[~@][A-Za-z] | {{network}}/
     pattern: |
-      (?: (?<!/home)/{{people}}/@? | /~ | (?<=://[\w.-]{1,60})/@ | {{network}}/(?:(?:in|u|add|people)/)?@? )
+      (?: (?<!/home|\b{{source_folder}})/{{people}}/@? | /~ | (?<=://[\w.-]{1,60})/@ | {{network}}/(?:(?:in|u|add|people)/)?@? )
       (?P<value>{{segment}}) (?! @ | \.(?!(?:html?|json|jpe?g|png|pdf)\b)\w )
     validator: login
     score: 0.55
@@ -71,6 +72,7 @@ rules:
         - {text: /uploads/avatars/aruiz.png, found: aruiz}
       no_match:
         - /users/10482/orders /users/sign_in /api/users/me /user/resetPassword /users/u_10482
+        - src/users/fwx/ templates/user/fwx.html /customers/webhooks https://www.facebook.com/sharer/sharer.php
         - /system/user/resetPwd /user/userinfo /customer/crmContacts
         - node_modules/@babel/core app/users/serializers.py /home/user/fwx.bz2 https://twitter.com/share
 

@@ -21,7 +21,9 @@ _MACHINES = frozenset(
     svc srv bot ci cd dev prod qa app api db usr myuser testuser someuser username uid jovyan circleci travis
     jenkins gitlab github runneradmin linuxbrew vscode codespace azureuser cloudsdk hadoop hdfs kafka airflow
     tomcat nginx mysql postgres redis mongodb ansible django foo bar baz xxx css js img avatar avatars oauth
-    httpd postgresql userid foobar thanks
+    httpd postgresql userid foobar thanks sharer whoami webhook webhooks prefs quickstart howto faq navbar
+    sidebar dto utils middleware graphql sso saml ldap mfa totp otp passkeys apikeys gpg ssh rss sitemap
+    onboarding wishlist watchlist unfollow metadata changelog gte lte neq kubeadm junit
     """.split()  # noqa: SIM905 - a list literal would take a line a word
 )
 

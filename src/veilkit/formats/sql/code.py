@@ -17,6 +17,7 @@ from veilkit.formats.table import Editor, Kind
 _DATA_VERBS = {"INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "WITH", "ON", "AS", "VALUES", "CALL", "EXEC"}
 _BEFORE_TABLE = {"FROM", "JOIN", "UPDATE", "INTO", "ON", "USING"}
 _COMPARISONS = {"=", "<>", "!=", ":="}
+_HOLD_PASSWORDS = (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER)
 _COUNTERS = {"SEQUENCE", "SETVAL", "IDENTITY", "AUTO_INCREMENT", "LO_CREATE", "LO_OPEN", "OBJECT"}
 _SHORTEST_PERSONAL_NUMBER = 7
 _LONGEST_BIT_MASK = 8
@@ -99,7 +100,8 @@ class Code:
                 self._add_cell(cell_field, cell)
             elif default := defaults.get(token.start):
                 # As a cell, 'unknown' would be given a pseudonym, and be the sample of its column.
-                self.add_text(literal, False, default.type, f"{default.column.name} DEFAULT '")
+                lead = f"{default.column.name} DEFAULT '" if default.type.kind in _HOLD_PASSWORDS else ""
+                self.add_text(literal, False, default.type, lead)
             else:
                 fitting = self._cast_of(tokens, position, dialect)
                 is_remark = verb == "COMMENT" or "COMMENT" in (
