@@ -19,10 +19,12 @@ class Setting:
         self._node, self.source, self.name = node, source, name
 
     @classmethod
-    def read(cls, path: Path) -> "Setting":
+    def read(cls, path: Path, shipped: bool = False) -> "Setting":
+        """Our own files are read at every start, and need not be parsed twice to check their depth."""
         try:
             data = path.read_bytes()
-            _check_depth(data, str(path))
+            if not shipped:
+                _check_depth(data, str(path))
             node = yaml.compose(data, _LOADER)
         except OSError as error:
             raise PolicyError(f"cannot be read: {error.strerror}", str(path)) from None

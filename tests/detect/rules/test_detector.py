@@ -68,6 +68,7 @@ def test_a_text_is_judged_alike_alone_and_in_a_batch(texts):
 
 @given(VALUES, SPELLINGS, st.text("好😀İ\udcff\n", max_size=6), st.text("号，\n ", max_size=3))
 def test_a_value_is_found_exactly_however_it_is_spelled(rules_only, value, spell, before, after):
+    before = before.replace("İ", "İ ")  # or it would be the first letter of an e-mail address
     (finding,) = rules_only.scan(before + spell(value) + after)
     assert (finding.start, finding.end) == (len(before), len(before + spell(value)))
 

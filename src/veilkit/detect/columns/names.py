@@ -339,7 +339,7 @@ def _words(name: str) -> Words:
 
 @cache
 def _vocabulary() -> dict[str, Setting]:
-    return {key.text(): value for key, value in Setting.read(CORPORA / "columns.yaml").pairs()}
+    return {key.text(): value for key, value in Setting.read(CORPORA / "columns.yaml", shipped=True).pairs()}
 
 
 def _entries(setting: Setting) -> frozenset[str]:

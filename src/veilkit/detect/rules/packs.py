@@ -31,9 +31,11 @@ _ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
 
 @cache
 def builtin_rules() -> tuple[Rule, ...]:
-    shared = _definitions(Setting.read(RULES / _SHARED_DEFINITIONS), {})
+    shared = _definitions(Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True), {})
     packs = sorted(path for path in RULES.glob("*.yaml") if path.name != _SHARED_DEFINITIONS)
-    return tuple(rule for path in packs for rule in _read_pack(Setting.read(path), shared, builtin=True))
+    return tuple(
+        rule for path in packs for rule in _read_pack(Setting.read(path, shipped=True), shared, builtin=True)
+    )
 
 
 def read_pack(path: Path) -> list[Rule]:
