@@ -47,7 +47,7 @@ types:
             user account, logon id, linkedin url, facebook url, twitter url, instagram url, github url, twitter,
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
             yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao,
-            author url, user url, profile url, personal url, upi id, vpa,
+            author url, object repr, user url, profile url, personal url, upi id, vpa,
             google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 网名, 花名, 钉钉号, 账户名, 会员名,
             支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
@@ -300,6 +300,16 @@ devices: [device name, computer name, machine name, 设备名, 计算机名]
 # Beside one of the first, one of the second holds a bank account's number.
 banking: [routing, aba, sort code, bsb, bic, swift, iban, ifsc, bank, 开户行, 银行, 户名]
 bank_accounts: [account, acct, acc, 账号, 帐号, 账户]
+
+# The day or the month of a birth date, in a column of its own. The year says no more than an age does.
+birth_parts: [birth day, birth month, day of birth, month of birth, birth date day, birth date month, birthday day,
+              birthday month, date of birth day, date of birth month, dob day, dob month, dob dd, dob mm, birth dd,
+              birth mm, bday, bmonth, born day, born month, 出生月, 出生月份, 出生日]
+
+# Beside one of the first, one of the second holds the number on an insurance card.
+care: [patient, diagnosis, insurance, insurer, payer, claim, copay, deductible, coverage, eligibility, health plan, npi,
+       mrn, icd, cpt, rx]
+insured: [member id, policy id, beneficiary id, insured id, medicare id, medicaid id]
 
 # These are things, but what is written about them names people: "Call Ann Lee about the refund".
 happenings: [task, todo, event, activity, project, workflow, survey, poll, form, thread, 任务, 项目, 流程]

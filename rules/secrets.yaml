@@ -232,6 +232,7 @@ rules:
       | \|[ ]{0,20}{{password_word}}[ ]{0,20}\|[ ]{0,20}(?P<value>{{mixed}})[ ]{0,20}\|
       | name:[ ]\w{0,40}{{password_word}}\r?\n[ ]{1,40}value:[ ]["']?(?P<value>[^"'\s]{1,200})
       | {{password_word}}(?:[ ]is)?[:：][ ]?[|>]?-?(?:\r?\n){1,2}[ \t]{0,40}(?P<value>{{mixed}})(?=[ ]?\r?$)
+      | {{password_word}}:[ ][|>]-?\r?\n[ ]{1,40}(?P<value>[!-~]{4,200})(?=\r?$)
     validator: secret
     score: 0.7
     examples:
@@ -239,8 +240,10 @@ rules:
         - {text: "define('DB_PASSWORD', 'MadeUp92x');", found: MadeUp92x}
         - {text: 'user.setPassword("swordfish")', found: swordfish}
         - {text: "- name: DB_PASSWORD\n  value: MadeUp92x", found: MadeUp92x}
+        - {text: "password: >-\n  swordfish\nport: 22", found: swordfish}
         - {text: "Your password is:\n\nMadeUp92x\n", found: MadeUp92x}
-      no_match: ["fields = ('password', 'email')", "| password | string |", "password:\n  min_length: 12"]
+      no_match: ["fields = ('password', 'email')", "| password | string |", "password:\n  min_length: 12",
+                 "password: >\n  Choose a long one"]
 
   - id: secret.authorization
     type: SECRET

@@ -69,6 +69,11 @@ def test_no_name_or_number_is_invented_for_a_person(run, tmp_path, method):
     assert gaps[gaps > 0].to_dict() == {"name": 1, "phone": 1, "joined": 1}
 
 
+def test_a_mean_among_sums_of_money_is_written_as_one(run, tmp_path):
+    run('a,pay\nx,"22,000.00"\ny,\nz,"14,000.10"\nw,"19,000.00"\n', "--impute mean -o out.csv")
+    assert 'y,"18,333.37"' in (tmp_path / "out.csv").read_text()
+
+
 def test_the_file_keeps_its_separator_encoding_and_notation(run, tmp_path):
     text = "城市;金额;比例\r\n北京;1.000,50;10%\r\n上海;;\r\n北京;2,00;15%\r\n"
     run(text.encode("gbk"), "--impute mean -o out.csv")

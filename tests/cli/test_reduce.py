@@ -129,7 +129,7 @@ def test_sampled_rows_stay_as_typed(command):
         ("reduce stray.csv", "stray.csv, line 4: column 花萼宽 has a cell that is not a number"),
         ("reduce iris.csv -m umap", "must be one of pca"),
         ("reduce iris.csv -m tree", "needs --label"),
-        ("reduce iris.csv -n 9", "from 1 to 4"),
+        ("reduce iris.csv -n 9", "-n must be a whole number from 1 to 4"),
         ("reduce iris.csv -k 5", "-n says how much pca keeps"),
         ("reduce iris.csv -m sample --save r.npz", "--save does not go with sample"),
         ("reduce iris.csv --plot p.docx", "must end in .png"),

@@ -75,6 +75,8 @@ def test_an_output_may_not_be_named_as_another_format():
     registry.check_target("sql", "out.txt")
     with pytest.raises(OutputError, match="masking keeps the format"):
         registry.check_target("csv", "out.parquet")
+    with pytest.raises(OutputError, match="named as docx"):
+        registry.check_target("xlsx", "out.docx")
 
 
 @given(

@@ -25,7 +25,7 @@ from veilkit.maskers.pseudonym.one_to_one import SCHEMES
 from veilkit.maskers.pseudonym.one_way import STAND_INS
 from veilkit.maskers.spelling import plain
 
-PERMUTED = [*SCHEMES, "RECORD_ID"]
+PERMUTED = [type for type in (*SCHEMES, "RECORD_ID") if type != "BIRTH_DAY"]
 
 
 def layout(text):

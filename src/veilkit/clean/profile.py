@@ -86,11 +86,15 @@ class ColumnProfile:
         parts = sample.str.extract(rf"^([^\d.,+(-]*)[^{mark}]*?(?:\{mark}(\d*))?([^\d.,)]*)$").fillna("")
         prefix, suffix = (parts[at].mode().get(0, "") for at in (0, 2))
         places = int(parts[1].str.len().min()) if len(parts) else 0
+        group = sample.str.extract(rf"\d([^\d{mark}])\d{{3}}(?!\d)")[0].mode().get(0, "")
+        is_money = bool(group or prefix) and places == parts[1].str.len().max() == 2
 
         def written(value: float) -> str:
+            value = round(value, places) if is_money else value
             digits = max(10, len(str(int(abs(value)))) + places) if np.isfinite(value) else 1
             text = np.format_float_positional(abs(value), digits, fractional=False, trim="-")
             whole, _, fraction = text.partition(".")
+            whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", group, whole)
             # Three places would read as thousands too.
             fraction = fraction.ljust(4 if len(fraction) == 3 > places else places, "0")
             return f"{'-' * bool(value < 0)}{prefix}{whole}{mark * bool(fraction)}{fraction}{suffix}"

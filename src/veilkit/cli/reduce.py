@@ -1,7 +1,8 @@
 """`veilkit reduce`."""
 
 import argparse
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from veilkit.cli.reduce_options import (
@@ -10,7 +11,7 @@ from veilkit.cli.reduce_options import (
     plain_messages,
 )
 from veilkit.cli.table_options import add_output_option, seed, share
-from veilkit.core.errors import VeilkitError
+from veilkit.core.errors import MethodError, VeilkitError
 from veilkit.core.messages import say
 from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.overwriting import refuse_overwriting
@@ -76,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     reducer = load(args.apply) if args.apply else _built(name, args)
     _check_options(reducer, name, args)
     data = attributes_of(args)
-    with plain_messages(data):
+    with plain_messages(data), _size_as_typed(name, args):
         with stage(f"{name} on {len(data.table.frame):,} rows"):
             reducing.check_sparse(reducer, data, name)
             if args.apply:
@@ -122,6 +123,20 @@ def _built(name: str, args: argparse.Namespace) -> Any:
         hint = "; use --set standardize=true" * hasattr(reducer, "standardize")
         raise VeilkitError(f"--scale does not go with {name}{hint}")
     return Scaled(reducer, args.scale)
+
+
+@contextmanager
+def _size_as_typed(name: str, args: argparse.Namespace) -> Iterator[None]:
+    """A reducer's errors name its own parameter, which the user knows as -n."""
+    from veilkit.reduce.methods import METHODS
+
+    try:
+        yield
+    except MethodError as error:
+        parameter, _, rest = str(error).partition(" must ")
+        if name in METHODS and parameter == METHODS[name].size and parameter not in dict(args.set or ()):
+            raise MethodError(f"-n must {rest}") from None
+        raise
 
 
 def _check_options(reducer: Any, name: str, args: argparse.Namespace) -> None:

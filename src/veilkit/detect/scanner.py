@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
-from itertools import accumulate
+from itertools import accumulate, compress, count, repeat
+from operator import contains
 from typing import Protocol
 
 from veilkit.core.finding import Detector, Finding
@@ -11,6 +12,7 @@ from veilkit.detect.dictionary import DICTIONARY_RULE
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.rules.detector import RuleDetector
 from veilkit.detect.thresholds import Thresholds
+from veilkit.text.encoded_words import encoded_words
 from veilkit.text.folding import fold
 
 
@@ -61,6 +63,8 @@ class Scanner:
             detectors = [*self._dictionaries, tagger] if tagger else self._dictionaries
             for findings, more in zip(results, _find_folded(detectors, texts), strict=True):
                 findings += filter(self._is_wanted, more)
+        for number in compress(count(), map(contains, texts, repeat("=?"))):
+            results[number] += self._find_encoded(texts[number], ner)
         if tagger or self._allowed:
             for number, findings in enumerate(results):
                 if findings:
@@ -85,6 +89,12 @@ class Scanner:
             for value, allowed in zip(values, _find_folded([self._allowed], values), strict=True)
             if not any(value[entry.start : entry.end] == value.strip() for entry in allowed)
         ]
+
+    def _find_encoded(self, text: str, ner: bool) -> list[Finding]:
+        """MIME's encoded words cannot be cut, so those that hold a value go whole."""
+        words = dict(encoded_words(text))
+        found = self.find(list(words.values()), ner) if words else []
+        return [inside[0].moved_to(span) for span, inside in zip(words, found, strict=True) if inside]
 
     def _is_wanted(self, finding: Finding) -> bool:
         if finding.type in self._ignored_types and finding.rule != DICTIONARY_RULE:

@@ -40,6 +40,7 @@ _SUFFIXES = {
     **dict.fromkeys((".pgsql", ".mysql", ".ddl"), "sql"),
     ".xlsm": "xlsx",
 }
+_NEVER_WRITTEN = (".doc", ".docx", ".pdf", ".ppt", ".pptx", ".odt", ".ods", ".xlsb", ".7z", ".rar")
 # These say nothing of what is inside.
 _VAGUE_SUFFIX = re.compile(r"|\.(txt|dat|data|out|dump|dmp|bak|backup|export|tmp|xls|[-\d_]+)")
 _BINARY_BYTES = re.compile(rb"[\x01-\x08]\0|\0[\x01-\x08]")
@@ -69,8 +70,10 @@ def is_opaque(source: Source) -> bool:
 
 def check_target(name: str, target: str) -> None:
     """Masking keeps a file's format, so an output whose name promises another is a mistake."""
-    promised = _SUFFIXES.get(split_suffixes(target)[0], name)
-    if _MODULES.get(promised) != _MODULES.get(name) and (name != TEXT or promised in _BINARY):
+    suffix = split_suffixes(target)[0]
+    promised = suffix[1:] if suffix in _NEVER_WRITTEN else _SUFFIXES.get(suffix, name)
+    is_other = _MODULES.get(promised) != _MODULES.get(name) and (name != TEXT or promised in _BINARY)
+    if is_other or suffix in _NEVER_WRITTEN:
         raise OutputError(
             f"is named as {promised}, but the input is {name}, and masking keeps the format", target
         )

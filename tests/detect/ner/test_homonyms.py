@@ -13,6 +13,10 @@ from veilkit.detect.ner.homonyms import is_no_person
         ("审批通过后，方可使用。", "方可", True),
         ("方可欣来了。", "方可欣", False),
         ("Her NINO is on file.", "NINO", True),
+        ("Lunch at Wendy's #4412", "Wendy", True),
+        ("TRADER JOE'S SEATTLE", "JOE", True),
+        ("Wendy's SSN is on file.", "Wendy", False),
+        ("The bag is Wendy's.", "Wendy", False),
         ("Nino is on file.", "Nino", False),
     ],
 )

@@ -27,6 +27,10 @@ MASKED = [
     "<==    Columns: id, birthday\n<==        Row: 1, <BIRTH_DATE>\n<==      Total: 1",
     "See:\nid,note,date of birth\n1,,<BIRTH_DATE>\r\n\n2,,2001-01-01",
     "Date of birth:\n<BIRTH_DATE>",
+    "   username  ...  birth date\n0     <ACCOUNT>  ...  <BIRTH_DATE>\n10    <ACCOUNT>  ...  <BIRTH_DATE>",
+    "$ list\nID  PASSWORD    NOTE\n--  --------    ----\n1   <SECRET>  on hold\n"
+    "2   <SECRET>  ok\n\n3   total92     x",
+    "   n         dob  \\\nid                \n7  1  <BIRTH_DATE>   ",
     '- name: phone\n  value: "<PHONE>"',
     "PID|1||||||<BIRTH_DATE>|F|||||<PHONE>^PRN|",
     "phones:\n  - <PHONE>\n  - '<PHONE>'\ntotals:\n  - 2065550149",
@@ -43,6 +47,7 @@ UNTOUCHED = [
     "INSERT INTO u (username, password) VALUES (new_name, hashed), (%s, :secret)",
     "queue=open id=27bb69650ea8 desk=international id=d3ca61cadef8",
     "secrets:\n  - db_password\n  - name: x1y2z3a4b5",
+    "Option    Type    Meaning\npassword  string  what to log in with",
     "Forgot your password?\nStep 1",
 ]
 
@@ -69,6 +74,8 @@ PIECES = [
     "---",
     " ",
     "pwd",
+    "  ",
+    "</key>",
     "a1b2c3",
     "<table>",
     "<tr>",

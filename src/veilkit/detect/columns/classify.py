@@ -1,5 +1,6 @@
 """Weigh a column's name, its table, its neighbours and its values against each other."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ from veilkit.detect.columns.names import (
 from veilkit.detect.columns.values import Sample
 from veilkit.formats.table import Column, Kind
 
+FEATURE = "features.properties."
+"""Where GeoJSON has its columns."""
+
 _MOST = 0.6
 _SOME = 0.3
 _ENOUGH_VALUES = 3
@@ -42,6 +46,10 @@ _TYPES_OF_KIND = {
     Kind.FIXED: (),
 }
 _LARGEST_INT = 2**32
+_LAST_DIGITS = re.compile(
+    r"(?i)(?:(?:^|\.|card|cc|pan|pm|acct|account|bank|number|phone|ssn)[ _-]?last[ _-]?(?:4|four)"
+    r"(?:[ _-]?digits)?|后[四4]位|[卡机]号?尾号)$"
+)
 
 
 class Verdict(NamedTuple):
@@ -75,6 +83,7 @@ class Company(NamedTuple):
     has_traits: bool = False
     names_someone: bool = False
     has_bank: bool = False
+    has_care: bool = False
     reached: frozenset[tuple[str, ...]] = frozenset()
     """What stands before the names of its phones and e-mail addresses."""
 
@@ -98,6 +107,7 @@ class Company(NamedTuple):
             has_traits or bool(types & {"BIRTH_DATE", "CN_ID"}),
             "PERSON" in types or any(m.role in ("names", "people") and m.owner == "person" for m in meanings),
             any(mentions(name, "banking") for name in names),
+            any(mentions(name, "care") for name in names),
             frozenset(qualifier(name) for name in names if column_meaning(name).type in ("PHONE", "EMAIL")),
         )
 
@@ -112,6 +122,8 @@ def meaning_of(column: Column) -> Meaning:
         and column_meaning(column.table.removesuffix("s") + " id").type == "DEVICE_ID"
     ):
         return Meaning("type", "DEVICE_ID")  # as the columns that refer to it are
+    if _LAST_DIGITS.search(column.name):
+        meaning = Meaning("type", "RECORD_ID")
     if meaning.type and meaning.type not in _TYPES_OF_KIND.get(column.kind, (meaning.type,)):
         return Meaning("labels")
     return meaning
@@ -122,18 +134,25 @@ def is_worth_reading(column: Column) -> bool:
     meaning = meaning_of(column)
     if meaning.type or (column.kind is Kind.INTEGER and _is_contact(column)):
         return True
+    if column.kind is Kind.INTEGER and ends_in(column.name, "birth_parts"):
+        return True
     if column.kind in (Kind.INTEGER, Kind.DECIMAL):
         return meaning.role != "figures" and (column.maximum or _LARGEST_INT) >= _LARGEST_INT
     return column.kind not in (Kind.DATE, Kind.UUID, Kind.FIXED)
 
 
 def classify(column: Column, company: Company, sample: Sample) -> Verdict:
+    if column.name.startswith(FEATURE):  # whose it is, the file's name or the values must say
+        table = column.table if table_subject(column.table) == "person" else "features"
+        column = column._replace(table=table, name=column.name.removeprefix(FEATURE))
     meaning = meaning_of(column)
     of_table = table_subject(column.table, meaning.type in PLACE_TYPES)
     subject = meaning.owner if meaning.owner in ("person", "thing") else of_table
     if not sample.values:
         type_ = meaning.type if not meaning.weak and meaning.type not in PLACE_TYPES else None
         return Verdict(type_, "its name" if type_ else "no values yet", names=True)
+    if _is_part_of_birth_date(column, sample):
+        return Verdict("BIRTH_DAY", "its name")
     if company.has_name_parts and ends_in(column.name, "name_parts") and not _is_line(column.name):
         meaning = Meaning("type", "PERSON", weak=True)
     elif column_meaning(column.name).type == "PERSON" and (company.has_contacts or company.has_traits):
@@ -149,6 +168,8 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
         subject = table_subject(column.table, of_place=True)
     elif company.has_bank and ends_in(column.name, "bank_accounts") and sample.are_issued:
         meaning = Meaning("type", "BANK_CARD")
+    elif _is_insured(column, company, sample) or sample.share(values.BILLED_CUSTOMER) >= _MOST:
+        return Verdict("RECORD_ID", "numbers that an insurer or a payment service gave")
 
     found, share = sample.commonest
     by_values = f"{share:.0%} of {len(sample.values)} sampled values"
@@ -220,6 +241,19 @@ def _type_by_shape(column: Column, meaning: Meaning, sample: Sample) -> str | No
     if is_nameless(column.name) and table_subject(column.table) != "thing":
         return "BIRTH_DATE" if sample.are_birth_dates else "PERSON" if sample.are_name_parts else None
     return None
+
+
+def _is_part_of_birth_date(column: Column, sample: Sample) -> bool:
+    return (
+        ends_in(column.name, "birth_parts")
+        and sample.share(values.DAY_OR_MONTH) >= _MOST
+        and sample.share(values.SWITCH) < 1
+    )
+
+
+def _is_insured(column: Column, company: Company, sample: Sample) -> bool:
+    is_in_care = company.has_care or mentions(f"{column.table} {column.name}", "care")
+    return is_in_care and ends_in(column.name, "insured") and sample.are_scattered
 
 
 def _is_password(column: Column, meaning: Meaning, sample: Sample, subject: str, company: Company) -> bool:

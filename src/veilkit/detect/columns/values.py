@@ -78,6 +78,9 @@ IDENTIFIER = re.compile(
 RESIDENT_ID = re.compile(r"[1-68][0-7]\d{4}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx]")
 """Whatever its check digit: a whole column does not hold birth dates in that place by chance."""
 POINT = re.compile(r"(?i)(SRID=\d+;)?(POINT ?)?[(\[]?-?\d{1,3}\.\d{3,}[, ]+-?\d{1,3}\.\d{3,}[)\]]?")
+DAY_OR_MONTH = re.compile(r"(?i)[0-3]?\d(\.0)?[月日]?|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*")
+BILLED_CUSTOMER = re.compile(r"(cus|cst|ctm)_(?=.*[A-Z\d])[A-Za-z\d]{10,}")
+"""As Stripe, Mollie and Paddle number them. It leads to the person in a system that was not masked."""
 LOGIN = re.compile(r"[A-Za-z][\w.@-]{1,39}")
 NAME = re.compile(
     r"[\u3400-\u9fff]{2,3}|[\u3400-\u9fff]+[·•][\u3400-\u9fff·•]+|[A-ZÀ-Þ][^\W\d]*([ ,.'’-]+[^\W\d]+){0,3}\.?"
@@ -104,7 +107,7 @@ LOOKS = {
         "MAC": r"[0-9A-Fa-f:.-]{12,17}",
         "LICENSE_PLATE": r"(?=.*\d)(?=.*[A-Z]).{5,10}",
         "ACCOUNT": r"[^\W\d]\S+|@\w+",
-        "SECRET": r"(?=.*\d)(?=.*[^\d.])\S{6,}|[A-Za-z]{16,}",
+        "SECRET": r"(?=.*\d)(?=.*[^\d.])\S{6,}|[A-Za-z]{16,}|(Basic|Bearer) \S{8,}",
         "POSTCODE": r"(?=.*\d)[\w -]{3,10}",
         "COORDINATE": r"(?i)[^\d]{0,20}\d{1,3}[.,°]\d.*",
         "DEVICE_ID": r"(?=.*\d)\S{8,}",
@@ -170,10 +173,16 @@ class Sample:
     @property
     def are_issued(self) -> bool:
         """Numbers that came from outside: keys that a database made rise row by row, or lie close."""
-        if self.repeats or self.share(IDENTIFIER) < 0.5:
-            return False
-        numbers = [int(digits) for value in self.values if (digits := _NOT_DIGITS.sub("", value)[:30])]
-        return numbers != sorted(numbers) and max(numbers) - min(numbers) > _KEY_GAP * len(numbers)
+        return not self.repeats and self.are_scattered and self._numbers != sorted(self._numbers)
+
+    @property
+    def are_scattered(self) -> bool:
+        numbers = self._numbers
+        return self.share(IDENTIFIER) >= 0.5 and max(numbers) - min(numbers) > _KEY_GAP * len(numbers)
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        return [int(digits) for value in self.values if (digits := _NOT_DIGITS.sub("", value)[:30])]
 
     @property
     def are_phones(self) -> bool:

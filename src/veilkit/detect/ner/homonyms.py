@@ -19,12 +19,24 @@ _ADDRESSED = re.compile(r"(?i)(?:\b(?:ask|tell|told|thanks|cc|hi|dear|by|mrs?|ms
 _CAPITALISED = re.compile(r"[A-Z][A-Za-z]+")
 # Each starts with a surname.
 _FUNCTION_WORDS = ("方可", "方能", "方才", "何况", "何必", "何时", "于是", "曾经", "任何", "毕竟", "尚未")
-_REACH = 100
+# Followed by what she owns, Wendy is a person.
+_SHOP = (
+    r"(?i)\b(?:(?:trader joe|papa john|papa murphy|jimmy john|jersey mike|ben (?:&|and) jerry)['’]?s"
+    r"|(?:sam['’]?s club|dick['’]?s sporting|carl['’]?s jr|victoria['’]?s secret|harris teeter)\b"
+    r"|(?<!is )(?<!was )(?:wendy|denny|macy|lowe|arby|kohl|mcdonald|domino|hardee|chili|applebee|zaxby"
+    r"|culver|peet|dillard|cabela|sainsbury|nando)['’]s(?= ?(?:$|[,.;)#*-]|\d|pizza|restaurant|store)))"
+)
+_REACH, _SHOP_REACH = 100, 20
 
 
 def is_no_person(passage: str, start: int, end: int) -> bool:
     name = passage[start:end]
     if name in _words("products.txt"):
+        return True
+    if name.isascii() and any(
+        shop.start() <= start and end <= shop.end()
+        for shop in re.compile(_SHOP).finditer(passage, max(start - _SHOP_REACH, 0), end + _SHOP_REACH)
+    ):
         return True
     if name in _NAMED_LIKE_PEOPLE:
         near = passage[max(start - _REACH, 0) : end + _REACH]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, takewhile
 
 from veilkit.detect.validators.people import login
 
@@ -16,15 +16,16 @@ _QUESTION = (
     rf"|^[A-Z{_HAN}][A-Za-z {_HAN}]+[:：]\r?$"
 )
 _HEADINGS = rf"^[A-Za-z_{_HAN}]+(?:[,\t][A-Za-z_{_HAN}][A-Za-z_ {_HAN}]*){{2,}}\r?$"
+_SPACED_HEADINGS = rf"^[A-Za-z_ {_HAN}]*[A-Za-z_{_HAN}][ ][ ]+[A-Za-z_.{_HAN}][0-9A-Za-z_ .\\{_HAN}-]*\r?$"
 _OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
-    r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: "
-    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}'
+    r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |</key>"
+    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}'
 )
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
 
 _LONGEST_LABEL, _LONGEST_VALUE, _LONGEST_LINE = 40, 200, 10_000
-_FORM_ROWS = 10
+_LONGEST_HEADINGS, _FORM_ROWS = 500, 10
 # They are compiled on first use, which most runs never reach.
 _RULING = r"[ :|+]*-[-: |+]*\r?"
 _GRID_CELL = r"[^|]+"
@@ -38,6 +39,7 @@ _SQL_CELL = rf"(?:{_SQL_TEXT}|\([^()]*\)|[^',])++"
 _ITEM = r"""[ \t]*(?:- ["']?([^\s"':\#]+)["']?|["']([^"']*)["'],?|null,?|None,?)\r?"""
 _NAMED = r"(?:name|key): \W?(\w[\w .-]{1,40})"
 _BOUND = r'\["(\w+)", "?([^"\]]+)"?\]'
+_PLIST_ENTRY = r"<key>([^<]{1,40})</key>\s*<(?:string|integer|real|date)>([^<\n]{1,200})"
 _ANSWER = (
     r"\s{1,4}(?:[^\n]{0,60}[:：>] ?)??(?i:(?:sure|yes|ok|it'?s|it is|that's|好的|是)[ ,，]*){0,3}"
     r"([^\n:：]{3,40}?)[.。]?\r?$"
@@ -77,6 +79,11 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from _inserts(text, start, end)
     if re.match(_HEADINGS, line):
         yield from _delimited(text, start, end, "\t" if "\t" in line else ",")
+    if re.match(_SPACED_HEADINGS, line[:_LONGEST_HEADINGS]):
+        yield from _aligned(text, start, end)
+    if "</key>" in line:
+        entries = re.compile(_PLIST_ENTRY).finditer(text, start, end + 2 * _LONGEST_VALUE)
+        yield from ((entry[1], entry.span(2)) for entry in entries if entry.start() < end)
     if opening := re.search(_OPENS_LIST, line):
         yield from _items(text, line[: opening.start() + 1][-_LONGEST_LABEL:].lstrip(), end)
     if line[:3] in _HL7_FIELDS:
@@ -168,6 +175,39 @@ def _delimited(text: str, start: int, end: int, separator: str) -> Iterable[Pair
             break
         rows.append(row)
     return _table(text, rows)
+
+
+def _aligned(text: str, start: int, end: int) -> Iterable[Pair]:
+    """Columns set flush left, as by `column -t`, or flush right behind an index, as by pandas."""
+    is_no_row = re.compile(rf"{_RULING}|\w+[ ]{{4,}}\r?").fullmatch  # the latter names pandas' index
+    lines = (line for line in _lines_after(text, end) if not is_no_row(text, *line))
+    first = next(lines, (end, end))
+
+    def shared(edge: str) -> list[int]:
+        above, below = (
+            {found.start() for found in re.finditer(edge, text[at : min(to, at + _LONGEST_HEADINGS)])}
+            for at, to in ((start, end), first)
+        )
+        return sorted(above & below)
+
+    lefts, rights = shared(r"(?:^|(?<=  ))\S"), shared(r"(?<=\S)(?!\S)")
+    is_flush_right = len(rights) > len(lefts) or (len(rights) == len(lefts) and text[start] == " ")
+    cuts = [cut for cut in rights if text[start + cut : end].strip()] if is_flush_right else lefts[1:]
+    if len(cuts) < (1 if is_flush_right else 2):
+        return ()
+    has_index = text[start] == " " and re.match(r"\S+  ", text[first[0] : first[0] + cuts[0]])
+
+    def is_row(line: Span) -> bool:
+        places = [line[0] + cut for cut in cuts]
+        return places[-1] < line[1] and all(" " in text[at - 1 : at + 1] for at in places)
+
+    def cells(line: Span) -> list[Span]:
+        at = text.find(" ", *line) if has_index else line[0]
+        return list(pairwise([at, *(line[0] + cut for cut in cuts), line[1]]))
+
+    if is_row(_line_before(text, start)):
+        return ()  # a row of words, in a table that began above
+    return _table(text, list(map(cells, chain([(start, end), first], takewhile(is_row, lines)))))
 
 
 def _items(text: str, label: str, end: int) -> Iterator[Pair]:

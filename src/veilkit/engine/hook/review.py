@@ -29,6 +29,7 @@ NEVER_BLOCKING_ALONE = {
     "HOSTNAME",
     "ACCOUNT",
     "POSTCODE",
+    "BIRTH_DAY",
     "DEVICE_ID",
     "RECORD_ID",
     "CN_USCC",

@@ -17,7 +17,7 @@ from veilkit.formats.tabular import Table, as_text
 
 KEY = "KEY"
 """The type of a column that numbers the rows or their people, and so links them to other exports."""
-QUASI_TYPES = ("BIRTH_DATE", "POSTCODE", "COORDINATE")
+QUASI_TYPES = ("BIRTH_DATE", "BIRTH_DAY", "POSTCODE", "COORDINATE")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 _QUASI_NAME = re.compile(

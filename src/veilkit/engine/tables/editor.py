@@ -15,7 +15,7 @@ from veilkit.engine.tables.binary import is_binary_key
 from veilkit.engine.tables.documents import document_cells, edit_documents
 from veilkit.engine.tables.known import RowValues
 from veilkit.engine.tables.locating import Located, locate, locate_names
-from veilkit.engine.tables.plans import Neighbours, Plan, Planner, Schema, key_of
+from veilkit.engine.tables.plans import GEOMETRY, Neighbours, Plan, Planner, Schema, key_of
 from veilkit.engine.tables.replacer import Replacer, Workshop
 from veilkit.engine.tables.tally import BINARY, Tally
 from veilkit.formats.streams import Source
@@ -80,8 +80,8 @@ class TableEditor:
     def edit(self, batch: Batch) -> Edits:
         plans = [self.planner.plan(column) for column in batch.columns]
         filled = [at for at, cells in enumerate(batch.cells) if len(cells) and self.reads(batch.columns[at])]
-        neighbours = Neighbours(batch.columns)
-        for at in filled:
+        neighbours = Neighbours(batch.columns, batch.cells)
+        for at in sorted(filled, key=lambda at: batch.columns[at].name == GEOMETRY):
             if plans[at].action != KEEP and batch.columns[at].kind not in (Kind.NAMES, Kind.BINARY):
                 self.planner.judge(plans[at], batch.cells[at], neighbours)
         known = RowValues(

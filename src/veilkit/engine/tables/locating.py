@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, compress, filterfalse
 
 from veilkit.core.finding import Finding
 from veilkit.detect.columns.classify import Verdict
-from veilkit.detect.columns.names import column_meaning, table_subject
-from veilkit.detect.columns.values import FIGURE, LABEL, NAME, ONE_LATIN_WORD, PLACEHOLDERS, SURE
+from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
+from veilkit.detect.columns.values import FIGURE, LABEL, LOGIN, NAME, ONE_LATIN_WORD, PLACEHOLDERS, SURE
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import login
 from veilkit.engine.tables.plans import Plan
 from veilkit.formats.table import Cells, Column
 
@@ -92,13 +93,15 @@ def locate(verdict: Verdict, cells: Cells, scanner: Scanner, skips_figures: bool
     return located
 
 
-def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Iterable[Plan]) -> Located:
+def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collection[Plan]) -> Located:
     """Headers and keys. One that the name model takes for a person is one only if the context agrees."""
     located = Located(has_repeats=True)
     values = list(dict.fromkeys(filter(None, names)))
     for value, findings in zip(values, scanner.find(values, ner=False), strict=True):
         if findings:
             located.add(value, findings)
+    if logins := _logins(column.name, values, located, plans):
+        located.whole.setdefault("ACCOUNT", []).extend(logins)
     taken = set(located.values())
     unknown = [value for value in values if value not in taken and _may_be_a_name(value)]
     if not unknown or not scanner.has_ner:
@@ -118,6 +121,21 @@ def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Iterable
     if people:
         located.whole.setdefault("PERSON", []).extend(people)
     return located
+
+
+def _logins(path: str, keys: list[str], located: Located, plans: Collection[Plan]) -> list[str]:
+    """Keys that each have a user's record under them. Among a user's own fields, some have plain values."""
+    if not path.endswith("s") or not (table_subject(path) == "person" or ends_in(path, "logins")):
+        return []
+    fields = {plan.column.name for plan in plans if plan.verdict}
+    if any(f"{path}.{key}" in fields for key in keys):
+        return []
+    taken = set(located.values())
+    return [
+        key
+        for key in keys
+        if key not in taken and LOGIN.fullmatch(key) and login(key) and not column_meaning(key).role
+    ]
 
 
 def _may_be_a_name(header: str) -> bool:

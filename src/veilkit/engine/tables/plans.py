@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
-from veilkit.detect.columns.classify import Company, Verdict, classify, is_worth_reading
+from veilkit.detect.columns.classify import FEATURE, Company, Verdict, classify, is_worth_reading
+from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.columns.values import Sample
 from veilkit.detect.scanner import Scanner
 from veilkit.engine.column_rules import AUTO, MASK, SEARCH, ColumnRule
@@ -15,6 +16,9 @@ from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
 
 UNNAMED_TYPE = "VALUE"
 """The type of a column to which a policy gives a masker, and which holds nothing that we know."""
+
+GEOMETRY = "features.geometry.coordinates"
+"""In GeoJSON. It is judged after the feature's other columns, which say whose it is."""
 
 Key = tuple[str, str]
 
@@ -53,8 +57,12 @@ class Plan:
 class Neighbours:
     """The columns of one batch, by the object that they are in. What is one level further down counts too."""
 
-    def __init__(self, columns: Sequence[Column] = ()) -> None:
+    def __init__(self, columns: Sequence[Column] = (), cells: Sequence[Cells] = ()) -> None:
         self._columns = columns
+        self.are_points = any(
+            column.name == "features.geometry.type" and set(shapes) == {"Point"}
+            for column, shapes in zip(columns, cells, strict=False)
+        )
         self._companies: dict[str, Company] = {}
 
     def company(self, column: Column) -> Company:
@@ -187,6 +195,8 @@ class Planner:
         if rule and rule.type:
             return Verdict(rule.type, "the policy")
         verdict = classify(column, beside.company(column), Sample(plan.sample, self._scanner))
+        if column.name == GEOMETRY and beside.are_points and self._are_features_people(column.table):
+            verdict = Verdict("COORDINATE", "points with a person's name")
         if not verdict.type and self._is_masked_date(column):
             verdict = Verdict("DATE", "its type")
         if rule and rule.action == MASK:
@@ -194,6 +204,14 @@ class Planner:
         if verdict.type in self._policy.ignored_types:
             return Verdict(None, f"the policy leaves {verdict.type} alone")
         return verdict
+
+    def _are_features_people(self, table: str) -> bool:
+        """A shop's `owner` does not make it one."""
+        return any(
+            plan.verdict and plan.verdict.type == "PERSON" and column_meaning(column.name).role != "people"
+            for column, plan in self.plans.items()
+            if column.table == table and column.name.startswith(FEATURE)
+        )
 
     def _is_masked_date(self, column: Column) -> bool:
         """Dates other than birth dates stay, unless the policy gives them a masker."""

@@ -97,6 +97,8 @@ class Walker:
         if draft.keys is None:
             paths = [path] * len(draft.values)
             paths[: len(labels)] = map(path.child, labels[: len(paths)])
+            if not labels and list(map(type, draft.values[:3])) == [str, str]:
+                paths[1] = path.child(draft.values[0]) if self.tree.is_pair(*draft.values) else path
             header, labels = (), header or self.first_row_as_header(draft.values)
         else:
             header, labels = () if HEADER_KEYS.isdisjoint(draft.keys) else self._header_in(draft), ()

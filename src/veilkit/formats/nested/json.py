@@ -44,6 +44,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _IS_SCALAR = re.compile(f"{_STRING}|{_NUMBER}").match
+_PAIR = re.compile(rf'\s*"([A-Za-z][\w -]{{1,40}})"\s*,\s*({_STRING})\s*\]').match
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 _LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
@@ -132,7 +133,7 @@ class _Container:
         """Not counting those that are dropped."""
         self.header: Sequence[str] = ()
         """The names of the cells of the lists that are in it, or in its lists."""
-        self.labels: Sequence[str] = ()
+        self.labels: Sequence[str | None] = ()
         """The names of its own cells."""
         self.names: list[str] | None = None
         """Its texts so far, if it may be a header."""
@@ -226,7 +227,8 @@ class _Parser(BlockParser):
             elif key not in parent.path.plain_keys:
                 parent.path.add(Kind.NAMES, key, self._row, token.start("key"))
         elif parent.labels and parent.members < len(parent.labels):
-            path = path.child(parent.labels[parent.members])
+            label = parent.labels[parent.members]
+            path = path if label is None else path.child(label)
         parent.members += dropped_from is None
 
         if what == "open":
@@ -239,7 +241,7 @@ class _Parser(BlockParser):
             if not is_list:
                 self._open[-1].names = parent.names if key is None else None
             elif parent.closer == "]":
-                self._open[-1].labels = parent.header
+                self._open[-1].labels = parent.header or self._labels_of_pair(token.end())
                 self._open[-1].names = [] if parent.members == 1 and not parent.header else None
             else:
                 self._open[-1].header = parent.header
@@ -257,6 +259,10 @@ class _Parser(BlockParser):
             kind = Kind.INTEGER if number.lstrip("-").isdigit() else Kind.DECIMAL
             path.add(kind, number, self._row, token.start(what))
             parent.names = None
+
+    def _labels_of_pair(self, start: int) -> Sequence[str | None]:
+        pair = _PAIR(self._text, start)
+        return (None, pair[1]) if pair and self._tree.is_pair(pair[1], pair[2][1:-1]) else ()
 
     def _flush(self) -> str:
         text, splices, comments = self._text, self._splices, self._comments

@@ -16,6 +16,8 @@ HEADER_KEYS = frozenset(
 """Under these stand the names of the cells of rows that are lists: each a text, or an object's `name`."""
 
 _HEADING = re.compile(r"(?!.*(?:@|\d{3}))[^\W\d].{0,63}|")
+_SECRET_HEADERS = frozenset({"cookie", "set-cookie", "authorization", "proxy-authorization"})
+_LIKE_A_VALUE = re.compile(r"(?=.{7})(?:.*[\d@=]|Basic |Bearer )")
 # A key like these is data (an address, a number, a date, a hash), and all of them share one path.
 _DATA_KEY = re.compile(
     r"^[^\w$@#]*\d+(?![^\W\d]|_)|\d{4}|\w@|://|.{65}|^(?=.*\d)[0-9a-fA-F:-]{12,}$", re.DOTALL
@@ -88,6 +90,14 @@ class Tree:
             return False
         known = sum(self.editor.is_field_name(name) for name in names if isinstance(name, str))
         return known > (is_first_row and len(names) < 3)
+
+    def is_pair(self, first: str, second: str) -> bool:
+        """Whether the first of two texts names the second, as in a list of HTTP headers."""
+        return (
+            (first.lower() in _SECRET_HEADERS or self.editor.is_field_name(first))
+            and bool(_LIKE_A_VALUE.match(second))
+            and not (_HEADING.fullmatch(second) and second.istitle())
+        )
 
     def edit(self, line: Callable[[Any, int], int]) -> Iterator[tuple[Any, Kind, Any]]:
         """Hand over what was gathered. `line` is given a cell's place and row."""

@@ -64,12 +64,14 @@ def edit_documents(
 class _Element:
     """One that is still open."""
 
-    __slots__ = ("cells", "header", "is_record", "last", "name", "path", "repeats")
+    __slots__ = ("cells", "header", "is_record", "key", "last", "name", "path", "repeats")
 
     def __init__(self, name: str, path: Path) -> None:
         self.name, self.path = name, path
         self.is_record = False
         """It has attributes or children."""
+        self.key = ""
+        """Its text, if it is a property list's `key`, which names the next element."""
         self.last: _Element | None = None
         self.repeats = 0
         """How many children in a row had the path of the last one."""
@@ -149,6 +151,8 @@ class _Parser(BlockParser):
                 place = (at, at + len(value), "")
                 if element.name or self._between:
                     self._add(element.path, cell := unescape(value), place)
+                    if element.name == "key" and self._open[-2].name == "dict":
+                        element.key = cell
                     if self._grid_row and self._grid_row.cells:
                         self._grid_row.cells[-1] += cell
                 else:
@@ -168,6 +172,8 @@ class _Parser(BlockParser):
             path = self._grid_cell(parent, found)
         elif tag == "Data" and self._grid_row:
             path = parent.path
+        elif parent.last and parent.last.key and self._tree.editor.is_field_name(parent.last.key):
+            path = parent.path.child(parent.last.key)
         else:
             path = parent.path.child(naming[2] if naming else tag)
         element = _Element(token["name"], path)

@@ -1,5 +1,6 @@
 """A birth date becomes another date of its decade."""
 
+import re
 from calendar import monthrange
 from datetime import date
 
@@ -35,3 +36,17 @@ def birth_date(text: str, permutation: Permutation) -> str | None:
     start = (years.index(old.year) * months + old.month - 1) * len(days) + days.index(old.day)
     new = walk(permutation.below(size, tweak), start, exists)
     return written.rewrite(date(*fields(new)))
+
+
+def birth_day(text: str, permutation: Permutation) -> str | None:
+    """A day or a month alone. None comes out above 28, so that the two still make a date."""
+    if named := text.isalpha() and read_date(f"{text} 2000"):
+        month = permutation.below(12, "day")(named.day.month - 1) + 1
+        return named.rewrite(date(2000, month, 1)).removesuffix(" 2000")
+    if not (number := re.fullmatch(r"([0-3]?[0-9])(\.0|[月日])?", text)):
+        return None
+    if not (old := int(number[1])):
+        return text
+    first, size = (1, 12) if old <= 12 else (13, 16)
+    new = first + permutation.below(size, "day")((old - first) % size)
+    return str(new).zfill(1 + text.startswith("0")) + (number[2] or "")

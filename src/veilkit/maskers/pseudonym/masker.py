@@ -38,7 +38,7 @@ class Pseudonym(Keyed):
         return list(map(partial(_undisguised, make) if may_be_disguised("".join(values)) else make, values))
 
     def is_reversible(self, type: str) -> bool:
-        return type not in STAND_INS and (self.dialable or type != "PHONE")
+        return type not in (*STAND_INS, "BIRTH_DAY") and (self.dialable or type != "PHONE")
 
     def reverse(self, value: str, context: Context) -> str:
         """The value that has this pseudonym. Any text has one, so nothing shows a wrong key or column."""

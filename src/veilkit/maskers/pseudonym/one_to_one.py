@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from veilkit.maskers.pseudonym import codes
-from veilkit.maskers.pseudonym.birth_dates import birth_date
+from veilkit.maskers.pseudonym.birth_dates import birth_date, birth_day
 from veilkit.maskers.pseudonym.coordinates import coordinate
 from veilkit.maskers.pseudonym.hexadecimal import hexadecimal, mac
 from veilkit.maskers.pseudonym.ips import ip
@@ -36,6 +36,7 @@ SCHEMES: dict[str, tuple[Scheme, ...]] = {
     "IP": (ip,),
     "MAC": (mac,),
     "BIRTH_DATE": (birth_date,),
+    "BIRTH_DAY": (birth_day,),
     "COORDINATE": (coordinate,),
 }
 
