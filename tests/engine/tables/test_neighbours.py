@@ -79,3 +79,9 @@ def test_a_key_of_a_property_list_names_its_value(mask_text, name):
     masked = mask_text(f"<plist><dict>{entries}</dict></plist>", name)
     assert "swordfish" not in masked
     assert "<string>dark</string>" in masked
+
+
+def test_trades_without_a_header_are_no_surnames(mask_text):
+    trades = ["Potter", "Mason", "Nurse", "Electrician", "Brewer", "Smith", "Barber", "Porter"]
+    text = "".join(f"{number},{trade},{number * 3}\n" for number, trade in enumerate(trades))
+    assert mask_text(text, ner=True) == text

@@ -210,6 +210,8 @@ class Sample:
             value for value in self.values if value[0].isupper() and value.lower() not in ordinary_words()
         )
         listed = sum(map(is_listed_name, names))
+        if sum(map(_is_only_a_trade, self.values)) >= len(self.values) / 4:
+            return False  # beside Nurse and Plumber, Baker is a trade too
         return len(self.values) >= _MANY and listed >= len(self.values) / 2 and not self.are_places
 
     @cached_property
@@ -240,6 +242,12 @@ class Sample:
             for value, findings in zip(self.values, found, strict=True)
             if _covers(findings, value) and findings[0].score >= least_score
         )
+
+
+def _is_only_a_trade(value: str) -> bool:
+    word = value.lower()
+    is_doer = word.endswith(("er", "ian", "ist")) or column_meaning(word).role == "people"
+    return is_doer and word in ordinary_words() and not is_listed_name(word)
 
 
 def _is_thing(value: str) -> bool:
