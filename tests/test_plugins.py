@@ -17,6 +17,7 @@ def installed(tmp_path_factory, monkeypatch):
     """What an editable install leaves behind, without the need for a package index."""
     groups = tomllib.loads((PACKAGE / "pyproject.toml").read_text())["project"]["entry-points"]
     groups["veilkit.detectors"]["typeless"] = "builtins:object"
+    groups["veilkit.validators"] = {"login": "builtins:str.isupper"}
     lines = [
         line for group, points in groups.items() for line in (f"[{group}]", *map("=".join, points.items()))
     ]
@@ -82,3 +83,8 @@ def test_a_format_s_error_gains_the_name_of_the_file(command):
     result = command("mask", "in.ltsv", "-o", "out.ltsv", "--no-ner", "--input-format", "ltsv")
     assert "in.ltsv, line 2: a field has no label" in result.stderr
     assert not Path("out.ltsv").exists()
+
+
+def test_a_validator_keeps_its_name_where_a_built_in_one_has_it_too():
+    policy = {"rules": [{"id": "word", "type": "WORD", "pattern": r"(?i)stop", "validator": "login"}]}
+    assert Veil(policy, ner=False).mask("STOP stop /home/aruiz/") == "<WORD> stop /home/<ACCOUNT>/"

@@ -51,7 +51,7 @@ def test_paths_start_from_the_policy_and_lists_may_be_gbk(tmp_path):
         ("maskers:\n  PHONE:\n    use: keep_ends\n    heads: 3", "line 4: unknown key `heads`"),
         ("types:\n  only: []", "line 2: `only` names no type"),
         ("skip_rules: [ipv5]", "line 1: unknown rule `ipv5`"),
-        ("rules:\n- {id: email, type: A, pattern: x}", "line 2: there is already a rule"),
+        ("rules:" + "\n- {id: mine, type: A, pattern: x}" * 2, "line 3: there is already a rule"),
         ("dictionaries:\n- {type: A, files: [none.txt]}", r"line 2: .*none\.txt: cannot be read"),
         ("version: 2", "line 1: .*upgrade"),
         ("maskers: [", "line 2: is not valid YAML"),
@@ -105,3 +105,8 @@ def test_a_tab_is_named_as_the_cause(tmp_path):
     (tmp_path / "p.yaml").write_text("maskers:\n\tdefault: tag\n")
     with pytest.raises(PolicyError, match=r"line 2: .*spaces, not tabs"):
         Veil(tmp_path / "p.yaml")
+
+
+def test_a_rule_runs_beside_a_built_in_one_with_its_id():
+    policy = {"rules": [{"id": "email", "type": "BADGE", "pattern": r"B\d{4}"}]}
+    assert masked(policy, "B1234 ana@fernway.org") == "<BADGE> <EMAIL>"

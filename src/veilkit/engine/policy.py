@@ -132,11 +132,13 @@ class Policy:
     def _read_rules(self) -> list[Rule]:
         own = [rule for pack in self._items("packs") for rule in read_pack(self._file(pack))]
         rules: dict[str, Rule] = {}
-        for rule in (*builtin_rules(), *own, *map(read_rule, self._items("rules"))):
+        for rule in (*own, *map(read_rule, self._items("rules"))):
             if rules.setdefault(rule.id, rule) is not rule:
                 raise rule.error(f"there is already a rule with the id {rule.id}; give this one another")
-        skipped = {entry.choice(rules, "rule") for entry in self._items("skip_rules")}
-        return [rule for rule in rules.values() if rule.id not in skipped]
+        # A later release may give a rule the id that a user chose. Both then run.
+        every = [*builtin_rules(), *rules.values()]
+        skipped = {entry.choice([rule.id for rule in every], "rule") for entry in self._items("skip_rules")}
+        return [rule for rule in every if rule.id not in skipped]
 
     def _read_types(self) -> tuple[set[str], set[str]]:
         """The types that are switched off, and those that are asked for."""

@@ -35,7 +35,7 @@ class Matcher:
 
     def __init__(self, rule: Rule, threshold: float) -> None:
         self.rule = rule
-        self._validator = find_validator(rule.validator) if rule.validator else None
+        self._validator = find_validator(rule.validator, rule.builtin) if rule.validator else None
         self._needs_context = rule.score < threshold
         self._has_words = bool(rule.context or rule.against)
         self._best_score = round(min(rule.score + CONTEXT_BONUS, 1), 2)

@@ -98,7 +98,7 @@ def _read_rule(setting: Setting, flags: str, definitions: dict[str, str], builti
         pattern = _checked(pattern, parts.get("pattern", setting))
     multiline = parts["multiline"].flag() if "multiline" in parts else not builtin and _has_line_end(pattern)
     validator = parts["validator"].text() if "validator" in parts else None
-    if validator and not find_validator(validator):
+    if validator and not find_validator(validator, builtin):
         parts["validator"].choice(VALIDATORS, "validator")
     return Rule(
         id=parts["id"].text(),

@@ -29,5 +29,7 @@ VALIDATORS: dict[str, Validator] = {
 }
 
 
-def find_validator(name: str) -> Validator | None:
-    return VALIDATORS.get(name) or load_plugin("validators", name)
+def find_validator(name: str, for_builtin_rule: bool) -> Validator | None:
+    """A plugin comes first for a user's rule, as a later release may take up its name."""
+    plugin: Validator | None = None if for_builtin_rule else load_plugin("validators", name)
+    return plugin or VALIDATORS.get(name)

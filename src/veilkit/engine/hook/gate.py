@@ -64,7 +64,7 @@ class Gate:
         self.baseline = Baseline(baseline or Path(os.path.relpath(self._top / BASELINE_FILE)))
         self._allowances = Allowances(veil.policy.settings.get("scan"), veil.policy.types)
         own = [rule for rule in veil.policy.rules if not rule.builtin]
-        self._builtin_rules = {rule.id for rule in veil.policy.rules if rule.builtin}
+        self._builtin_rules = {rule.id for rule in veil.policy.rules} - {rule.id for rule in own}
         self._name_scanner = veil.scanner.only_rules_for({"PERSON"})
         self._source_scanner = veil.scanner.only_rules_for(
             veil.policy.types - NEVER_BLOCKING_ALONE | {rule.type for rule in own}
