@@ -48,6 +48,7 @@ UNTOUCHED = [
     "queue=open id=27bb69650ea8 desk=international id=d3ca61cadef8",
     "secrets:\n  - db_password\n  - name: x1y2z3a4b5",
     "Option    Type    Meaning\npassword  string  what to log in with",
+    "| Name | Type | Description |\n|---|---|---|\n| Page Size | int | rows |",
     "Forgot your password?\nStep 1",
 ]
 
@@ -99,3 +100,9 @@ def test_a_row_belongs_to_one_table_however_many_follow():
     text = "pwd|dob\n-+-\na|b\n-+-\n-+-\n" * 50
     rulings = [found.span() for found in re.finditer(r"-\+-", text)]
     assert len([pair for span in rulings for pair in apart.pairs_at(text, *span)]) == 2 * 50
+
+
+def test_so_does_a_row_of_columns_that_are_lined_up():
+    text = "name  phone  born\n---\n" * 50
+    headings = [found.span() for found in re.finditer("name.*", text)]
+    assert len([pair for span in headings for pair in apart.pairs_at(text, *span)]) == 3 * 49

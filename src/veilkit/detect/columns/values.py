@@ -77,7 +77,10 @@ IDENTIFIER = re.compile(
 """The number of a document, and not a date, a Unix time or an amount."""
 RESIDENT_ID = re.compile(r"[1-68][0-7]\d{4}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx]")
 """Whatever its check digit: a whole column does not hold birth dates in that place by chance."""
-POINT = re.compile(r"(?i)(SRID=\d+;)?(POINT ?)?[(\[]?-?\d{1,3}\.\d{3,}[, ]+-?\d{1,3}\.\d{3,}[)\]]?")
+POINT = re.compile(
+    r"(?i)(SRID=\d+;)?(POINT ?)?[(\[]?(?!-?[0-3]\.\d+[, ]+-?[0-3]\.)"  # that is sea, and likely an interval
+    r"-?\d{1,3}\.\d{3,}[, ]+-?\d{1,3}\.\d{3,}[)\]]?"
+)
 DAY_OR_MONTH = re.compile(r"(?i)[0-3]?\d(\.0)?[月日]?|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*")
 BILLED_CUSTOMER = re.compile(r"(cus|cst|ctm)_(?=.*[A-Z\d])[A-Za-z\d]{10,}")
 """As Stripe, Mollie and Paddle number them. It leads to the person in a system that was not masked."""

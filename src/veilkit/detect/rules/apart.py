@@ -61,6 +61,8 @@ _HL7_FIELDS = {
     "NK1": {2: "surname", 5: "tel", 6: "tel"},
     "GT1": {3: "surname", 6: "tel", 7: "tel", 8: "dob", 12: "ssn"},
 }
+# Beside these, "Name" heads options such as Page Size.
+_MANUAL_HEADINGS = frozenset({"type", "description"})
 _PADDING = " \t\r\n*`'\""
 
 
@@ -205,7 +207,10 @@ def _aligned(text: str, start: int, end: int) -> Iterable[Pair]:
         at = text.find(" ", *line) if has_index else line[0]
         return list(pairwise([at, *(line[0] + cut for cut in cuts), line[1]]))
 
-    if is_row(_line_before(text, start)):
+    before = _line_before(text, start)
+    while is_no_row(text, *before):
+        before = _line_before(text, before[0])
+    if is_row(before):
         return ()  # a row of words, in a table that began above
     return _table(text, list(map(cells, chain([(start, end), first], takewhile(is_row, lines)))))
 
@@ -236,6 +241,8 @@ def _table(text: str, rows: Sequence[Sequence[Span]]) -> Iterable[Pair]:
 
 def _under(text: str, header: Sequence[Span], rows: Iterable[Sequence[Span]]) -> Iterator[Pair]:
     labels = [text[slice(*_trimmed(text, cell))] for cell in header]
+    if _MANUAL_HEADINGS.issubset(map(str.lower, labels)):
+        labels = ["" if label.lower() == "name" else label for label in labels]
     for row in rows:
         for label, cell in zip(labels, row, strict=True) if len(row) == len(labels) else ():
             first, last = _trimmed(text, cell)
