@@ -11,6 +11,8 @@ from veilkit.detect.ner.homonyms import is_no_person
         ("Julia and Hugo are coming to dinner.", "Julia", False),
         ("Ruby restarted the server.", "Ruby", False),
         ("审批通过后，方可使用。", "方可", True),
+        ("(X11; Linux i686; hu-HU) Presto", "hu-HU", True),
+        ("Ask Ji-Ho.", "Ji-Ho", False),
         ("方可欣来了。", "方可欣", False),
         ("Her NINO is on file.", "NINO", True),
         ("Lunch at Wendy's #4412", "Wendy", True),

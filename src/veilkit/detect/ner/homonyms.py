@@ -26,12 +26,13 @@ _SHOP = (
     r"|(?<!is )(?<!was )(?:wendy|denny|macy|lowe|arby|kohl|mcdonald|domino|hardee|chili|applebee|zaxby"
     r"|culver|peet|dillard|cabela|sainsbury|nando)['’]s(?= ?(?:$|[,.;)#*-]|\d|pizza|restaurant|store)))"
 )
+_LOCALE = re.compile(r"[a-z]{2,3}[-_][A-Z]{2}")
 _REACH, _SHOP_REACH = 100, 20
 
 
 def is_no_person(passage: str, start: int, end: int) -> bool:
     name = passage[start:end]
-    if name in _words("products.txt"):
+    if name in _words("products.txt") or _LOCALE.fullmatch(name):
         return True
     if name.isascii() and any(
         shop.start() <= start and end <= shop.end()
