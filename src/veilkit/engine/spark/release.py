@@ -91,8 +91,9 @@ def _positions(frame: DataFrame, names: Any) -> list[int]:
 
 def _count_and_serials(rows: DataFrame) -> tuple[int, list[int]]:
     """A column that numbers the rows links them to other exports, which a sorted part no longer shows."""
+    # A cast that fails costs Java an exception, so only what looks like a number is tried.
     numbers = {
-        at: sql.col(field.name).try_cast("long")
+        at: sql.when(sql.col(field.name).rlike(r"^\s*\+?\d+\s*$"), sql.col(field.name).try_cast("long"))
         for at, field in enumerate(rows.schema)
         if isinstance(field.dataType, IntegralType | StringType)
     }
