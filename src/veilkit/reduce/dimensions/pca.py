@@ -41,7 +41,13 @@ class PCA(Projection):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        return self._fit(self._training_rows(X))
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
         X = self._training_rows(X)
+        return self._fit(X)._project(X)
+
+    def _fit(self, X: Matrix) -> Self:
         self.mean_, spread = moments(X)
         self.scale_ = np.where(spread > 0, spread, 1.0) if self.standardize else np.ones(X.shape[1])
         total = float(np.sum((spread / self.scale_) ** 2))
@@ -60,7 +66,10 @@ class PCA(Projection):
         return self
 
     def transform(self, X: Any) -> Array:
-        return projected(self._new_rows(X), self.mean_, (self.components_ / self.scale_).T)
+        return self._project(self._new_rows(X))
+
+    def _project(self, X: Matrix) -> Array:
+        return projected(X, self.mean_, (self.components_ / self.scale_).T)
 
     def inverse_transform(self, X: Any) -> Array:
         check_is_fitted(self)
