@@ -10,7 +10,8 @@ import argparse
 import re
 import sys
 import tempfile
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -102,17 +103,12 @@ class Bench:
     def __init__(self, inputs, out, peers):
         self._inputs, self._out, self._peers = inputs, out, peers
         self._peer_cost = cache(self._call)
-        self.with_two_jobs = []
 
     def row(self, case):
         is_command = " " in case.how
         measure = self._command if is_command else self._own_call
         measure(case, WARM_UP)  # fills the caches of byte code and of numba
         small, large, huge = (measure(case, rows) for rows in (SMALL, case.rows, 10 * case.rows))
-        if case.with_two_jobs:
-            self.with_two_jobs.append(
-                (case, huge.wall, self._command(case, 10 * case.rows, "--jobs", 2).wall)
-            )
         size = f"{case.rows:,}, {self._input(case.input, case.rows).stat().st_size / 1e6:.1f} MB"
         cells = [case.feature, case.interface, size, *(figure(cost.cpu) for cost in (small, large, huge))]
         cells.append(f"{large.peak_mb:.0f}, {huge.peak_mb:.0f}")
@@ -121,6 +117,16 @@ class Bench:
         theirs = (self._peer_seconds(case, rows, is_command) for rows in (SMALL, case.rows))
         ratios = (f"{figure(peer / ours.cpu)}×" for peer, ours in zip(theirs, (small, large), strict=True))
         return [*cells, case.peer.name, *ratios]
+
+    def two_jobs_row(self, case):
+        """Wall time, the better of two runs. Two separate commands at once show what the machine can give."""
+        once = partial(self._command, case, 10 * case.rows)
+        runs = [(once().wall, once("--jobs", 2).wall) for _ in range(2)]
+        one, two = map(min, zip(*runs, strict=True))
+        with ThreadPoolExecutor() as pool:
+            both = max(cost.result().wall for cost in [pool.submit(once), pool.submit(once)])
+        gains = (f"{gain:.2f}×" for gain in (one / two, 2 * one / both))
+        return [case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", *gains]
 
     def _command(self, case, rows, *more):
         path = self._input(case.input, rows)
@@ -174,7 +180,9 @@ def heading(*cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peers", metavar="PYTHON")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="such as `mask.*CSV` or `Spark`")
+    parser.add_argument(
+        "--only", default="", metavar="PATTERN", help="such as `mask.*CSV`, `jobs` or `Spark`"
+    )
     parser.add_argument(
         "--inputs", type=Path, metavar="FOLDER", help="keep the inputs here, for the next run"
     )
@@ -189,9 +197,10 @@ def main():
             if re.search(args.only, f"{case.feature}, {case.interface}"):
                 show(*bench.row(case))
         print()
-        heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain")
-        for case, one, two in bench.with_two_jobs:
-            show(case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}×")
+        heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain", "Two commands at once")
+        for case in CASES:
+            if case.with_two_jobs and re.search(args.only, "jobs"):
+                show(*bench.two_jobs_row(case))
         if re.search(args.only, "Spark") and find_spec("pyspark"):
             print("", run(sys.executable, HERE / "spark.py", "--inputs", inputs).output, sep="\n", end="")
 
