@@ -87,13 +87,13 @@ class RuleDetector:
         if len(text) <= _SHORT_TEXT and "\n" not in text:
             if matched := self._prefilter.matching_at_once(data):
                 self._find_in_line(text, data.decode(), matched, 0, findings, pairs)
-            return findings + self._find_paired(text, pairs) if pairs else findings
-        all_ascii = len(data) == len(text)
-        bytes_done = offset = 0
-        for (start, end), matched in self._prefilter.lines(data):
-            offset = start if all_ascii else offset + len(data[bytes_done:start].decode())
-            bytes_done = start
-            self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
+        else:
+            all_ascii = len(data) == len(text)
+            bytes_done = offset = 0
+            for (start, end), matched in self._prefilter.lines(data):
+                offset = start if all_ascii else offset + len(data[bytes_done:start].decode())
+                bytes_done = start
+                self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
         return findings + self._find_paired(text, pairs) if pairs else findings
 
     def _find_paired(self, text: str, pairs: list[apart.Pair]) -> list[Finding]:
