@@ -19,9 +19,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from timing import run
-
-os.environ |= {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+from timing import on_one_core_with_a_new_key, run
 
 LOGS = ("nasa_19950801_common.log", "rootly_apache_combined.log", "elastic_apache_combined.log")
 LINE = r'^(\S+) \S+ \S+ \[([^\]]+)\] "(\S+) (\S+)[^"]*" (\d{3}) (\S+) "([^"]*)" "([^"]*)"'
@@ -207,7 +205,7 @@ def main():
         sessions = script(Path(args.script[1]))
         print(time.process_time() - start, sessions)
         return
-    os.environ.setdefault("VEILKIT_KEY", f"vk1_{os.urandom(32).hex()}")
+    on_one_core_with_a_new_key()
     with tempfile.TemporaryDirectory() as folder:
         if args.memory:
             memory(args.data, args.lines, args.all_kept, Path(folder))
