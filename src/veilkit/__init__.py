@@ -8,12 +8,12 @@ from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit
 
 if TYPE_CHECKING:
-    from veilkit.engine.analysis.normalizing import normalize
-    from veilkit.engine.analysis.sessionizing import sessionize, sessions
-    from veilkit.engine.defaults import mask, scan
-    from veilkit.engine.release.anonymizing import anonymize
-    from veilkit.engine.release.exposure import risk
-    from veilkit.engine.veil import Veil
+    from veilkit.anonymity.release.anonymizing import anonymize
+    from veilkit.anonymity.release.exposure import risk
+    from veilkit.masking.defaults import mask, scan
+    from veilkit.masking.veil import Veil
+    from veilkit.normalizing import normalize
+    from veilkit.weblog.sessionizing import sessionize, sessions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,27 +34,25 @@ __all__ = [
 ]
 
 # Imported on first use, so that each program pays only for what it calls.
-_ENGINE_MODULES = {
-    "Veil": "veil",
-    "scan": "defaults",
-    "mask": "defaults",
-    "anonymize": "release.anonymizing",
-    "risk": "release.exposure",
-    "normalize": "analysis.normalizing",
-    "sessions": "analysis.sessionizing",
-    "sessionize": "analysis.sessionizing",
+_MODULE_OF = {
+    "Veil": "masking.veil",
+    "scan": "masking.defaults",
+    "mask": "masking.defaults",
+    "anonymize": "anonymity.release.anonymizing",
+    "risk": "anonymity.release.exposure",
+    "normalize": "normalizing",
+    "sessions": "weblog.sessionizing",
+    "sessionize": "weblog.sessionizing",
 }
-
-
 _SUBPACKAGES = ("clean", "encode", "hierarchy", "reduce", "text")
 
 
 def __getattr__(name: str) -> Any:
     if name in _SUBPACKAGES:
         return import_module(f"veilkit.{name}")
-    if name not in _ENGINE_MODULES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'veilkit' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"veilkit.engine.{_ENGINE_MODULES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"veilkit.{_MODULE_OF[name]}"), name)
     return value
 
 

@@ -77,7 +77,7 @@ def test_two_inputs_never_share_an_output(command):
 
 
 def test_a_fault_of_ours_shows_no_data(command, monkeypatch):
-    monkeypatch.setattr("veilkit.engine.splicing.Splicer.splice", lambda _, text, *rest: int(text))
+    monkeypatch.setattr("veilkit.masking.splicing.Splicer.splice", lambda _, text, *rest: int(text))
     Path("in.log").write_bytes(LINE.encode())
     result = command("mask", "in.log", "-o", "out.log", "--no-ner")
     assert (result.returncode, "ValueError" in result.stderr, "138" in result.stderr) == (2, True, False)

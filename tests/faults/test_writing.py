@@ -16,9 +16,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from veilkit import InputError
-from veilkit.engine.tables.editor import TableEditor
 from veilkit.formats.compression import compressing, decompressing
 from veilkit.formats.output.unfinished import MARKER
+from veilkit.masking.tables.editor import TableEditor
 
 FORMATS = ["log", "csv", "json", "xml", "sql", "sqlite", "parquet", "xlsx", "zip", "tar", "csv.gz", "log.zst"]
 ATTRIBUTES = "in.csv --columns age,height"

@@ -6,12 +6,12 @@ from pathlib import Path
 from veilkit.cli.options import add_input_options
 from veilkit.core.errors import OutputError
 from veilkit.core.messages import say
-from veilkit.engine.files import FileOptions
-from veilkit.engine.tables.drafting import draft_policy
-from veilkit.engine.veil import Veil
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, open_source
+from veilkit.masking.files import FileOptions
+from veilkit.masking.tables.drafting import draft_policy
+from veilkit.masking.veil import Veil
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

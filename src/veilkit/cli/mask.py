@@ -7,13 +7,13 @@ from veilkit.cli.options import add_baseline_option, add_reading_options, file_o
 from veilkit.core.errors import OutputError, VeilkitError
 from veilkit.core.messages import complain, say
 from veilkit.core.wording import by_type, counted
-from veilkit.engine.batch import mask_files, routes
-from veilkit.engine.files import Masked
-from veilkit.engine.hook.gate import Gate
-from veilkit.engine.hook.targets import Target
-from veilkit.engine.tables.tally import BINARY
 from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO
+from veilkit.hook.gate import Gate
+from veilkit.hook.targets import Target
+from veilkit.masking.batch import mask_files, routes
+from veilkit.masking.files import Masked
+from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
 
 

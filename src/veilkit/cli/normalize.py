@@ -10,11 +10,11 @@ from veilkit.cli.table_options import COLUMNS
 from veilkit.core.errors import InputError, OutputError, PolicyError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
-from veilkit.engine.analysis.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
-from veilkit.engine.veil import Veil
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import STDIO, open_source
+from veilkit.masking.veil import Veil
+from veilkit.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
 from veilkit.report.progress import progress_bar
 from veilkit.text.steps import CHOICES, WORD_LISTS, Steps
 from veilkit.text.tokenizer import Tokenizer

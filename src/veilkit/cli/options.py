@@ -4,10 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
-from veilkit.engine.files import FileOptions
-from veilkit.engine.veil import Veil
 from veilkit.formats.folders import repository_top
 from veilkit.maskers.keys import Keys
+from veilkit.masking.files import FileOptions
+from veilkit.masking.veil import Veil
 
 POLICY_FILE = "veilkit.yaml"
 

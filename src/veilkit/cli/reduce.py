@@ -68,8 +68,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from veilkit.engine.analysis import clustering, reducing
     from veilkit.formats.tabular import write_table
+    from veilkit.masking.analysis import clustering, reducing
     from veilkit.reduce import load, save
     from veilkit.report import reduction as report
 

@@ -8,7 +8,7 @@ from veilkit.core.messages import complain, say
 from veilkit.core.wording import counted
 from veilkit.detect.rules.checking import failed_examples
 from veilkit.detect.rules.packs import read_pack
-from veilkit.engine.policy import Policy
+from veilkit.masking.policy import Policy
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,10 +10,10 @@ from veilkit.cli.options import add_baseline_option, add_reading_options, file_o
 from veilkit.core.errors import InputError
 from veilkit.core.messages import complain, say
 from veilkit.core.wording import counted
-from veilkit.engine.hook import targets
-from veilkit.engine.hook.gate import Gate, Status, Verdict
-from veilkit.engine.tables.tally import BINARY
 from veilkit.formats.streams import STDIO
+from veilkit.hook import targets
+from veilkit.hook.gate import Gate, Status, Verdict
+from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
 from veilkit.report.scan_text import advice_lines, finding_lines, summary_lines
 

@@ -5,12 +5,12 @@ import argparse
 from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.core.errors import OutputError
 from veilkit.core.messages import say
-from veilkit.engine.veil import Veil
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.output.atomic import together
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO
 from veilkit.maskers.keys import Keys
+from veilkit.masking.veil import Veil
 from veilkit.report.progress import progress_bar
 
 _PASSED_ON = (
@@ -78,9 +78,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from veilkit.engine.analysis.sessionizing import sessionize
     from veilkit.report.sessions import plot_summary, summarize, summary_line, write_summary
     from veilkit.weblog.blocks import log_files
+    from veilkit.weblog.sessionizing import sessionize
 
     files = log_files(args.logs or [STDIO])
     _check_outputs(args, files)

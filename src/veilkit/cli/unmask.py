@@ -6,11 +6,11 @@ from pathlib import Path
 from veilkit.cli.options import add_input_options, add_policy_option, policy_of
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
-from veilkit.engine.batch import routes
-from veilkit.engine.veil import Veil
 from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO
 from veilkit.maskers.keys import Keys
+from veilkit.masking.batch import routes
+from veilkit.masking.veil import Veil
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.sql import edit_definitions, types
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.dialect import SQLITE, Dialect
-from veilkit.formats.sql.lanes import Lane, edit_lanes, is_read
+from veilkit.formats.sql.field_cells import Lane, edit_lanes, is_read
 from veilkit.formats.sql.types import Field
 from veilkit.formats.sql.values import number_field, string_field
 from veilkit.formats.streams import Source

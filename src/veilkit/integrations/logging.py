@@ -11,9 +11,9 @@ from veilkit.core.finding import Finding
 from veilkit.detect.columns.values import FLAG, PLACEHOLDERS
 from veilkit.detect.fields import field_type
 from veilkit.detect.overlaps import merge_overlaps
-from veilkit.engine.policy import PolicySource
-from veilkit.engine.splicing import Splicer
-from veilkit.engine.veil import Veil
+from veilkit.masking.policy import PolicySource
+from veilkit.masking.splicing import Splicer
+from veilkit.masking.veil import Veil
 
 _STANDARD_FIELDS = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
 

@@ -10,9 +10,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from veilkit.engine.defaults import default_veil
-from veilkit.engine.veil import Veil
 from veilkit.formats.libraries import library_of
+from veilkit.masking.defaults import default_veil
+from veilkit.masking.veil import Veil
 
 
 class MaskingTransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from veilkit.clean.advice import Advice
 from veilkit.clean.columns import Positions
+from veilkit.clean.table_cleaning import Change
 from veilkit.core.wording import counted, first_few, printable
-from veilkit.engine.analysis.advice import Advice
-from veilkit.engine.analysis.cleaning import Change
 from veilkit.formats.tabular import Table
 
 _SHOWN_PLACES = 8

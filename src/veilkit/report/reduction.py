@@ -7,7 +7,6 @@ import pandas as pd
 from scipy import sparse
 
 from veilkit.core.errors import OutputError
-from veilkit.engine.analysis.reducing import Reduction, unwrapped
 from veilkit.formats.streams import PathLike
 from veilkit.reduce import (
     MDPA,
@@ -24,6 +23,7 @@ from veilkit.reduce.attributes.pruning import ROUTES
 from veilkit.reduce.matrices import moments
 from veilkit.reduce.rows.sampling import Sampler
 from veilkit.reduce.rows.summary import Summary
+from veilkit.reduce.table_reduction import Reduction, unwrapped
 
 _SCREE_COMPONENTS = 20
 _HEAT_ROWS, _HEAT_COLUMNS = 25, 12

@@ -10,10 +10,10 @@ from veilkit.anonymity.columns import Coded, Floats
 from veilkit.anonymity.distributions import FEWEST_PEOPLE, bins_of
 from veilkit.anonymity.model import Model
 from veilkit.anonymity.recoding import Recoding
+from veilkit.anonymity.release.anonymizing import Job, Release
+from veilkit.anonymity.release.exposure import Exposure
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError
-from veilkit.engine.release.anonymizing import Job, Release
-from veilkit.engine.release.exposure import Exposure
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.report import html

@@ -4,11 +4,11 @@ import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 
+from veilkit.anonymity.release.anonymizing import Job, Release
+from veilkit.anonymity.release.exposure import Exposure
 from veilkit.anonymity.risk import Risk
 from veilkit.core.wording import counted, printable
 from veilkit.detect.columns.names import refers_to_person
-from veilkit.engine.release.anonymizing import Job, Release
-from veilkit.engine.release.exposure import Exposure
 
 
 def percent(share: float) -> str:

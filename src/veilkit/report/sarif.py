@@ -8,7 +8,7 @@ from urllib.parse import quote
 from veilkit import __version__
 from veilkit.core.hit import Hit
 from veilkit.core.wording import counted
-from veilkit.engine.hook.gate import Status, Verdict
+from veilkit.hook.gate import Status, Verdict
 
 MAX_RESULTS = 25_000
 """GitHub refuses a run with more."""

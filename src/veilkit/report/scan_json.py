@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from veilkit.engine.hook.gate import Status, Verdict
+from veilkit.hook.gate import Status, Verdict
 
 REPORT_VERSION = 1
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from veilkit.core.wording import by_type, counted, first_few, printable
-from veilkit.engine.hook.gate import Status, Verdict
-from veilkit.engine.hook.roles import Role
+from veilkit.hook.gate import Status, Verdict
+from veilkit.hook.roles import Role
 
 PLACES_PER_TYPE = 5
 

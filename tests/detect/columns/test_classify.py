@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from veilkit import Veil
 from veilkit.detect.columns.classify import Company, classify
 from veilkit.detect.columns.values import Sample
-from veilkit.engine.tables.editor import TableEditor
 from veilkit.formats.table import Batch, Column, Kind
+from veilkit.masking.tables.editor import TableEditor
 
 
 def read_schemas(path):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from veilkit import PolicyError, Veil
 from veilkit.core.config import Setting
 from veilkit.detect.rules.checking import failed_examples
-from veilkit.detect.rules.loosening import loosen
 from veilkit.detect.rules.packs import builtin_rules, read_pack, read_rule
+from veilkit.detect.rules.re2_patterns import loosen
 
 
 def veil_with(**rule):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from veilkit.core.finding import Finding
-from veilkit.detect.rules import apart
+from veilkit.detect.rules import distant_labels
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
@@ -45,7 +45,7 @@ class RuleDetector:
             entries.append([loose_pattern(self._labelled.trigger, trusted=True)])
         # Their authors may have written them for the text as it stands, backslashes and all.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
-        self._prefilter = Prefilter([*entries, [DISGUISED], [apart.TRIGGER]])
+        self._prefilter = Prefilter([*entries, [DISGUISED], [distant_labels.TRIGGER]])
         self._plan = lru_cache(maxsize=4096)(self._make_plan)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -83,7 +83,7 @@ class RuleDetector:
         findings: list[Finding] = []
         # A stray byte becomes one "?", so characters are still counted right.
         data = text.encode("utf-8", "replace")
-        pairs: list[apart.Pair] = []
+        pairs: list[distant_labels.Pair] = []
         if len(text) <= _SHORT_TEXT and "\n" not in text:
             if matched := self._prefilter.matching_at_once(data):
                 self._find_in_line(text, data.decode(), matched, 0, findings, pairs)
@@ -96,7 +96,7 @@ class RuleDetector:
                 self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
         return findings + self._find_paired(text, pairs) if pairs else findings
 
-    def _find_paired(self, text: str, pairs: list[apart.Pair]) -> list[Finding]:
+    def _find_paired(self, text: str, pairs: list[distant_labels.Pair]) -> list[Finding]:
         """Each value is judged as if its label stood right in front of it."""
         written = [f'{label}: "{text[start:end]}"' for label, (start, end) in pairs]
         distinct = list(dict.fromkeys(written))
@@ -115,12 +115,12 @@ class RuleDetector:
         matched: Numbers,
         offset: int,
         findings: list[Finding],
-        pairs: list[apart.Pair],
+        pairs: list[distant_labels.Pair],
     ) -> None:
         matchers, spanning, disguised, has_pairs = self._plan(matched)
         if has_pairs:
-            pairs += apart.pairs_at(text, offset, offset + len(line))
-            if answer := apart.answer_to(text, offset, offset + len(line)):
+            pairs += distant_labels.pairs_at(text, offset, offset + len(line))
+            if answer := distant_labels.answer_to(text, offset, offset + len(line)):
                 pairs += ((label, answer) for label in self._labelled.labels_in(line))
         if disguised:
             for start, end, type, score, rule in self._find_disguised(line, matchers):

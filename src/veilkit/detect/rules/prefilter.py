@@ -8,7 +8,7 @@ from typing import Any
 import re2
 
 from veilkit.core.errors import PolicyError
-from veilkit.detect.rules.loosening import loosen
+from veilkit.detect.rules.re2_patterns import loosen
 
 EVERY_LINE = "^"
 _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")

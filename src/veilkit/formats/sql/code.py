@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from veilkit.formats.sql import types
 from veilkit.formats.sql.catalog import Catalog, Table, new_field
 from veilkit.formats.sql.dialect import MYSQL, Dialect
-from veilkit.formats.sql.lanes import Lanes, check_decoded, edit_lanes
+from veilkit.formats.sql.field_cells import Lanes, check_decoded, edit_lanes
 from veilkit.formats.sql.literals import Literal, read_literal
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, token_at
 from veilkit.formats.sql.types import Field, SqlType, read_type

@@ -8,7 +8,7 @@ from typing import Any
 from veilkit.formats.sql.catalog import Catalog
 from veilkit.formats.sql.dialect import Dialect
 from veilkit.formats.sql.escapes import PLAIN_DOUBLE_QUOTED, copy_field
-from veilkit.formats.sql.lanes import Lane, edit_lanes, is_read
+from veilkit.formats.sql.field_cells import Lane, edit_lanes, is_read
 from veilkit.formats.sql.literals import read_literal
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, nest, split_at_commas, token_at
 from veilkit.formats.sql.window import Window

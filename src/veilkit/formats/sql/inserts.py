@@ -8,8 +8,8 @@ from veilkit.formats.sql import rows
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.code import Code
 from veilkit.formats.sql.dialect import SQLITE, Dialect
+from veilkit.formats.sql.field_cells import Lane, Lanes, edit_lanes, is_read
 from veilkit.formats.sql.headers import Header, column_names
-from veilkit.formats.sql.lanes import Lane, Lanes, edit_lanes, is_read
 from veilkit.formats.sql.literals import Literal, binary_value, read_literal, spell_number, string_escaping
 from veilkit.formats.sql.tokens import Sort, read_tokens
 from veilkit.formats.sql.types import Field, Layout

@@ -1,0 +1,272 @@
+"""Clean a table by a plan. Only the cells that a step changes are written anew, and each is recorded."""
+
+import re
+import shlex
+from collections.abc import Hashable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from veilkit import clean
+from veilkit.anonymity.release.column_roles import Roles
+from veilkit.clean.columns import Positions, is_number, put
+from veilkit.clean.profile import ColumnProfile
+from veilkit.core.errors import InputError
+from veilkit.detect.columns.names import column_meaning
+from veilkit.formats.tabular import Table
+from veilkit.masking.defaults import default_veil
+
+_FLAG = "outlier"
+_IMPERSONAL = ("LOCATION", "ORG", "COORDINATE")
+_ASKS_FOR_PROSE = re.compile(
+    r"(?i)\b(comments?|remarks?|feedback|suggestions?|describe|explain)\b.*[?:]$|(意见|建议|说明)[？：]?$|description$"
+)
+_MENDED = {"missing": "emptied", "clip": "clipped", "mean": "set to the mean"}
+
+
+class Step(NamedTuple):
+    method: str
+    columns: Sequence[str] = ()
+    """None are named where it is for all that it suits, less those that another step names."""
+    argument: Any = None
+    """The limits of a range, or the text of a constant."""
+
+
+class Plan(NamedTuple):
+    drop_duplicates: bool = False
+    similarity: float | None = None
+    key: Sequence[str] = ()
+    outliers: Sequence[Step] = ()
+    outlier_action: str = "missing"
+    impute: Sequence[Step] = ()
+    by: Sequence[str] = ()
+    seed: int = 0
+
+
+class Change(NamedTuple):
+    column: Hashable | None
+    """None where whole rows went."""
+    what: str
+    rows: Positions
+    """Positions in the table as it was read."""
+
+
+class Cleaned(NamedTuple):
+    frame: pd.DataFrame
+    changes: list[Change]
+    left: list[Change]
+    """What a user might expect to be mended, and was not."""
+
+
+def profile_columns(table: Table) -> dict[Hashable, ColumnProfile]:
+    return {
+        name: ColumnProfile(table, name, _is_personal(str(name)), partial(_role_of_words, table))
+        for name in table.frame
+    }
+
+
+def clean_table(table: Table, plan: Plan) -> Cleaned:
+    """Duplicates go first, so that they do not weigh twice, and outliers before they can bend a mean."""
+    work = _Work(table, plan)
+    if plan.drop_duplicates or plan.similarity:
+        work.drop_duplicates()
+    for step in plan.outliers:
+        work.mend_outliers(step)
+    for step in sorted(plan.impute, key=lambda step: not step.columns):
+        work.impute(step)
+    return work.finish()
+
+
+def _is_personal(name: str) -> bool:
+    """A mean of phone numbers, or the commonest name, would be a false fact about somebody."""
+    meaning = column_meaning(name)
+    is_typed = meaning.type not in (None, *_IMPERSONAL) and not meaning.weak
+    return is_typed or (meaning.role == "names" and meaning.owner in ("", "person"))
+
+
+def _role_of_words(table: Table, name: Hashable) -> str:
+    """Nor may a gap get the commonest of the names under "Owner", or somebody else's comment."""
+    if Roles(table, default_veil().scanner).verdict(name).type not in (None, *_IMPERSONAL):
+        return "identifier"
+    return (
+        "text"
+        if column_meaning(str(name)).role == "prose" or _ASKS_FOR_PROSE.search(str(name))
+        else "category"
+    )
+
+
+class _Work:
+    def __init__(self, table: Table, plan: Plan) -> None:
+        self._table, self._plan, self._profiles = table, plan, profile_columns(table)
+        self._frame = table.frame.reset_index(drop=True)
+        self._rows = np.arange(len(self._frame))
+        self._values: dict[Hashable, pd.Series] = {}
+        """The columns in use, as the methods see them: floats or text, for every row that was read."""
+        self._open = {name: profile.gaps.copy() for name, profile in self._profiles.items()}
+        self._changes: list[Change] = []
+
+    def drop_duplicates(self) -> None:
+        names = self._named(self._plan.key) or list(self._profiles)
+        texts = pd.DataFrame({name: self._profiles[name].texts.array for name in names})
+        self._drop(texts.duplicated().to_numpy(), "dropped as duplicate")
+        if self._plan.similarity and len(self._rows):
+            view = self._view(names)
+            for name in names:
+                if self._profiles[name].is_identifier and not _is_name(name):
+                    view[name] = view[name].str.strip().str.lower().factorize()[0]
+                elif len(self._profiles[name].strays):
+                    view[name] = texts[name].factorize()[0][self._rows]
+            near = clean.DropNearDuplicates(similarity=self._plan.similarity).fit(view)
+            self._drop(~near.keeps(view), "dropped as near duplicate")
+
+    def mend_outliers(self, step: Step) -> None:
+        names = self._named(step.columns) or [
+            name
+            for name in self._unnamed(self._plan.outliers)
+            if self._profiles[name].role == "number" and (step.argument or self._profiles[name].is_measure)
+        ]
+        if not names or not len(self._rows):
+            return
+        predictors = self._having("number") if step.method == "regression" else []
+        view, action = self._view([*names, *predictors], numbers=names), self._plan.outlier_action
+        finder = clean.Outliers(
+            step.method,
+            names,
+            action=action if action in _MENDED else "missing",
+            limits=dict.fromkeys(names, step.argument) if step.method == "range" else None,
+            random_state=self._plan.seed,
+        ).fit(view)
+        found, mended = finder.find(view), finder.transform(view)
+        for name in names:
+            outside = found[name].to_numpy()
+            what = f"outlier ({step.method})"
+            if step.method in ("3sigma", "iqr", "range"):
+                low, high = finder.limits_[name]
+                what = f"outside {low:.6g}..{high:.6g} ({step.method})"
+            if action in _MENDED:
+                self._write(name, self._rows[outside], mended[name][outside], f"{what}, {_MENDED[action]}")
+            else:
+                self._record(
+                    name, f"{what}, {'flagged' if action == 'flag' else 'row dropped'}", self._rows[outside]
+                )
+        anywhere = found.any(axis=1).to_numpy()
+        if action == "drop":
+            self._rows = self._rows[~anywhere]
+        elif action == "flag":
+            if _FLAG in self._profiles:
+                raise InputError(f"already has a column {_FLAG}", self._table.name)
+            self._frame[_FLAG] = self._frame.get(_FLAG, False) | self._frame.index.isin(self._rows[anywhere])
+
+    def impute(self, step: Step) -> None:
+        names = [name for name in self._named(step.columns) or self._suited(step) if len(self._gaps(name))]
+        if step.method == "drop":
+            if names:
+                self._drop(np.any([self._open[name][self._rows] for name in names], 0), "dropped for a gap")
+        elif step.method == "constant":
+            for name in names:
+                self._fill_constant(name, step.argument)
+        elif names:
+            numbers = names if step.method in ("mean", "median") else []
+            by = self._named(self._plan.by) if step.method in ("mean", "median", "mode", "random") else []
+            predictors = self._having("number", "category") if step.method in ("hot-deck", "model") else by
+            view = self._view([*names, *predictors], numbers)
+            names = [name for name in names if name not in by and (step.columns or _has_values(view[name]))]
+            filled = self._imputer(step.method, names, by).fit_transform(view)
+            for name in names:
+                gaps = self._gaps(name)
+                what = f"filled ({step.method}{' by class' * bool(by)})"
+                if numbers and not by:
+                    what = f"filled (the {step.method}, {filled[name][gaps[0]]:.6g})"
+                self._write(name, gaps, filled[name].loc[gaps], what)
+
+    def finish(self) -> Cleaned:
+        left = []
+        for name, profile in self._profiles.items() if self._plan.impute or self._plan.outliers else ():
+            if len(strays := profile.strays[np.isin(profile.strays, self._rows)]):
+                left.append(Change(name, "not a number, left as typed (see --missing)", strays))
+            if self._plan.impute and len(gaps := self._gaps(name)):
+                how = "constant:VALUE" if profile.role != "category" else "mode"
+                step = f"{name}={how}" if str(name).isidentifier() else shlex.quote(f"{name}={how}")
+                left.append(Change(name, f"still missing ({profile.role}; see --impute {step})", gaps))
+        return Cleaned(self._frame.iloc[self._rows], self._changes, left)
+
+    def _imputer(self, method: str, names: list[Hashable], by: list[Hashable]) -> Any:
+        if method in ("hot-deck", "model"):
+            kind = clean.HotDeckImputer if method == "hot-deck" else clean.ModelImputer
+            return kind(names, random_state=self._plan.seed)
+        return clean.Imputer(method, names, by=by, random_state=self._plan.seed)
+
+    def _suited(self, step: Step) -> list[Hashable]:
+        roles = ["number"] if step.method in ("mean", "median") else ["number", "category"]
+        if step.method == "drop":
+            roles += ["date", "identifier", "text"]
+        elif step.method == "constant":
+            is_numeric = Table(pd.DataFrame([step.argument])).kind(0) == "number"
+            roles = ["number", "empty"] if is_numeric else ["category", "text", "empty"]
+        return [name for name in self._unnamed(self._plan.impute) if self._profiles[name].role in roles]
+
+    def _fill_constant(self, name: Hashable, text: str) -> None:
+        column, gaps = self._frame[name], self._gaps(name)
+        value: Any = text
+        if is_number(column) or column.dtype.kind == "M":
+            given = Table(pd.DataFrame({name: [text]}), "--impute", options=self._table.options)
+            value = (given.numbers if is_number(column) else given.dates)(name)[0]
+        self._frame[name] = put(column, self._frame.index.isin(gaps), value)
+        self._open[name][gaps] = False
+        self._record(name, "filled (constant)", gaps)
+
+    def _named(self, columns: Sequence[str]) -> list[Hashable]:
+        return self._table.columns(columns)
+
+    def _unnamed(self, steps: Sequence[Step]) -> list[Hashable]:
+        named = {name for step in steps for name in self._named(step.columns)}
+        return [name for name in self._profiles if name not in named]
+
+    def _having(self, *roles: str) -> list[Hashable]:
+        return [name for name, profile in self._profiles.items() if profile.role in roles]
+
+    def _view(self, names: Sequence[Hashable], numbers: Sequence[Hashable] = ()) -> pd.DataFrame:
+        for name in names:
+            profile = self._profiles[name]
+            if name not in self._values or (name in numbers and not is_number(self._values[name])):
+                numeric = name in numbers or profile.role == "number"
+                self._values[name] = pd.Series(profile.numbers if numeric else profile.texts.array)
+        return pd.DataFrame({name: self._values[name] for name in names}).iloc[self._rows]
+
+    def _gaps(self, name: Hashable) -> Positions:
+        return self._rows[self._open[name][self._rows]]
+
+    def _drop(self, going: Any, what: str) -> None:
+        self._record(None, what, self._rows[going])
+        self._rows = self._rows[~going]
+
+    def _write(self, name: Hashable, rows: Positions, values: pd.Series, what: str) -> None:
+        if not len(rows):
+            return
+        where, profile = self._frame.index.isin(rows), self._profiles[name]
+        if is_number(values):
+            cells = profile.spell(values.to_numpy(float))
+        else:
+            # Back from text to the column's own type, which may be dates or booleans.
+            own = pd.Series(profile.cells.array, profile.texts)
+            cells = own[~own.index.duplicated()].loc[values]
+        self._frame[name] = put(self._frame[name], where, cells.array)
+        self._values[name] = put(self._values[name], where, values.array)
+        self._open[name][rows] = values.isna()
+        self._record(name, what, rows)
+
+    def _record(self, column: Hashable | None, what: str, rows: Positions) -> None:
+        if len(rows):
+            self._changes.append(Change(column, what, rows))
+
+
+def _has_values(column: pd.Series) -> bool:
+    return bool((np.isfinite(column) if is_number(column) else column.notna()).any())
+
+
+def _is_name(name: Hashable) -> bool:
+    """A name or an address may be misspelt; an identifier that differs by a letter is another one."""
+    meaning = column_meaning(str(name))
+    return meaning.role == "names" or meaning.type in ("PERSON", "ADDRESS")

@@ -1,0 +1,185 @@
+"""Judge each file of a scan."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import copy
+from enum import StrEnum
+from pathlib import Path, PurePath
+
+from veilkit.core.errors import InputError
+from veilkit.core.hit import Hit
+from veilkit.core.parallel import ordered_map
+from veilkit.formats.folders import repository_top
+from veilkit.formats.registry import TEXT
+from veilkit.formats.streams import STDIO, Source, file_size
+from veilkit.hook.allowances import Allowances
+from veilkit.hook.baseline import BASELINE_FILE, Baseline, digest_of
+from veilkit.hook.review import NEVER_BLOCKING_ALONE, HookReview, is_toy_fixture
+from veilkit.hook.roles import Role, holds_samples, role_of
+from veilkit.hook.targets import Target
+from veilkit.maskers.protocol import hides_all
+from veilkit.masking.column_rules import KEEP
+from veilkit.masking.files import FileOptions, scan_source
+from veilkit.masking.tables.tally import BINARY
+from veilkit.masking.veil import Veil
+
+MAX_HITS_PER_FILE = 100_000
+# Below these, someone could find a file's values by trying them against its digest.
+MIN_ACCEPTED_VALUES, MIN_ACCEPTED_PACKED_BYTES = 10, 256
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+class Status(StrEnum):
+    CLEAN = "clean"
+    BLOCKED = "findings"
+    ACCEPTED = "accepted"
+    SKIPPED = "skipped"
+    FAILED = "error"
+
+
+class Verdict:
+    def __init__(self, target: Target, status: Status = Status.CLEAN) -> None:
+        self.target, self.status, self.role = target, status, Role.DATA
+        self.hits: list[Hit] = []
+        """The first `MAX_HITS_PER_FILE`; `counts` has them all."""
+        self.counts: Counter[str] = Counter()
+        self.unread_values = 0
+        """Binary cells and embedded files."""
+        self.error: InputError | None = None
+
+    def clear(self) -> None:
+        self.status, self.hits, self.counts = Status.CLEAN, [], Counter()
+
+
+class Gate:
+    """`strict` holds every file to the standard of data, and excuses nothing that the policy does not."""
+
+    def __init__(
+        self, veil: Veil, options: FileOptions, baseline: Path | None = None, strict: bool = False
+    ) -> None:
+        self._veil, self._options, self._strict = veil, options, strict
+        self._top = repository_top(Path()) or Path.cwd()
+        self.baseline = Baseline(baseline or Path(os.path.relpath(self._top / BASELINE_FILE)))
+        self._allowances = Allowances(veil.policy.settings.get("scan"), veil.policy.types)
+        own = [rule for rule in veil.policy.rules if not rule.builtin]
+        self._builtin_rules = {rule.id for rule in veil.policy.rules} - {rule.id for rule in own}
+        self._name_scanner = veil.scanner.only_rules_for({"PERSON"})
+        self._source_scanner = veil.scanner.only_rules_for(
+            veil.policy.types - NEVER_BLOCKING_ALONE | {rule.type for rule in own}
+        )
+
+    def judge_all(self, targets: Sequence[Target]) -> Iterator[Verdict]:
+        jobs, progress = self._options.jobs, self._options.progress
+        if jobs == 1 or len(targets) == 1:
+            yield from map(self.judge, targets)
+            return
+        worker = copy(self)
+        worker._options = self._options._replace(jobs=1, progress=None)
+        for target, verdict in ordered_map(worker.judge, targets, jobs):
+            if progress:
+                progress(file_size(target.path))
+            yield verdict
+
+    def judge(self, target: Target) -> Verdict:
+        verdict = Verdict(target)
+        name = self.name_of(target.path)
+        try:
+            if self._allowances.whole_file(name) or (
+                name in self.baseline.digests and self._is_accepted(target)
+            ):
+                return Verdict(target, Status.ACCEPTED)
+            if name != self.name_of(self.baseline.path):
+                self._read_as_best_we_can(name, verdict)
+            if verdict.counts:
+                # A file that was only renamed is still the one that was accepted.
+                accepted = name not in self.baseline.digests and self._is_accepted(target)
+                return Verdict(target, Status.ACCEPTED) if accepted else verdict
+        except InputError as error:
+            verdict.status, verdict.error = Status.FAILED, error
+        return verdict
+
+    def accept(self, target: Target, values: int | None = None) -> None:
+        """Record a file in the baseline. `values` counts the real ones in it; a masked file has none."""
+        if target.path == STDIO:
+            raise InputError("only a file can be accepted, not a pipe")
+        if values is not None and (
+            values < MIN_ACCEPTED_VALUES or _packed_size(target) < MIN_ACCEPTED_PACKED_BYTES
+        ):
+            cause = (
+                "is not accepted: it holds so little that its values could be guessed from a digest; "
+                "mask all of it, put `veilkit:allow` on its lines, or allow its path in veilkit.yaml"
+            )
+            raise InputError(cause, target.path)
+        with target.raw() as stream:
+            self.baseline.accept(self.name_of(target.path), digest_of(stream))
+
+    def accept_masked(self, target: Target, values: int) -> None:
+        """A digest of pseudonyms gives nothing away, but some maskers leave real values, or parts."""
+        policy = self._veil.policy
+        shows_values = not all(map(hides_all, filter(None, policy.named_maskers)))
+        keeps_columns = any(rule.action == KEEP for rule in policy.columns.rules)
+        self.accept(target, values if shows_values or keeps_columns else None)
+
+    def name_of(self, path: str | Path) -> str:
+        """From the top of the repository, so that it means the same to everyone."""
+        absolute = Path(path).parent.resolve() / Path(path).name
+        return (
+            absolute.relative_to(self._top) if absolute.is_relative_to(self._top) else Path(path)
+        ).as_posix()
+
+    def _is_accepted(self, target: Target) -> bool:
+        if not self.baseline.digests or not (target.blob or Path(target.path).is_file()):
+            return False
+        with target.raw() as stream:
+            return digest_of(stream) in self.baseline.digests.values()
+
+    def _read_as_best_we_can(self, name: str, verdict: Verdict) -> None:
+        try:
+            with verdict.target.source(self._options.progress) as source:
+                self._read(source, name, verdict, self._options)
+        except InputError:
+            # Tests keep malformed documents on purpose, and those can still be read as text.
+            if self._strict or not (name.endswith((".json", ".xml")) and holds_samples(PurePath(name))):
+                raise
+            verdict.clear()
+            with verdict.target.source() as source:
+                self._read(source, name, verdict, self._options._replace(input_format=TEXT))
+
+    def _read(self, source: Source, name: str, verdict: Verdict, options: FileOptions) -> None:
+        scanner = self._veil.scanner
+        role = verdict.role = Role.DATA if options.input_format else role_of(PurePath(name), source.head)
+        if source.head.startswith(_LFS_POINTER) and verdict.target.blob and role is Role.DATA:
+            raise InputError(
+                "is kept in Git LFS, so git has only a pointer; scan the file itself", source.name
+            )
+        if role is Role.OPAQUE:
+            verdict.status = Status.SKIPPED
+            return
+        samples = holds_samples(PurePath(name))
+        if not self._strict:
+            if role is not Role.DATA:
+                options, scanner = options._replace(input_format=TEXT), self._source_scanner
+            scanner = scanner.reviewed_by(HookReview(role, samples, self._name_scanner, self._builtin_rules))
+        is_allowed = self._allowances.for_file(name)
+
+        def report(hit: Hit) -> None:
+            if hit.type == BINARY:
+                verdict.unread_values += hit.values
+            elif not is_allowed(hit):
+                verdict.status = Status.BLOCKED
+                verdict.counts[hit.type] += hit.values
+                if len(verdict.hits) < MAX_HITS_PER_FILE:
+                    verdict.hits.append(hit)
+
+        scan_source(self._veil.policy, scanner, source, options, report)
+        if samples and role is Role.DATA and not self._strict and is_toy_fixture(verdict.hits):
+            verdict.clear()
+
+
+def _packed_size(target: Target) -> int:
+    import zlib
+
+    with target.source() as source:
+        return len(zlib.compress(source.head))

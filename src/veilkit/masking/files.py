@@ -1,0 +1,138 @@
+"""Scan or mask one file, whatever its format."""
+
+import os
+import stat
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from veilkit.core.errors import OutputError
+from veilkit.core.hit import Hit
+from veilkit.detect.scanner import Scanner
+from veilkit.formats.compression import split_suffixes
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.overwriting import refuse_overwriting
+from veilkit.formats.registry import TEXT, check_target, format_name
+from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
+from veilkit.formats.table import Options
+from veilkit.maskers.keys import is_key_file
+from veilkit.masking.plain_text import mask_text, scan_text
+from veilkit.masking.policy import Policy
+from veilkit.masking.splicing import Splicer
+
+
+class FileOptions(NamedTuple):
+    encoding: str | None = None
+    input_format: str | None = None
+    schema: PathLike | None = None
+    jobs: int = 1
+    progress: Progress | None = None
+    checks_columns: bool = True
+    """The file must have every column that the policy names."""
+
+    @property
+    def of_format(self) -> Options:
+        return Options(self.encoding, self.schema)
+
+
+class Masked(NamedTuple):
+    counts: Counter[str]
+    columns: Sequence[Hit] = ()
+    """Of a table: one for each column and type."""
+
+
+def mask_file(
+    policy: Policy, scanner: Scanner, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
+) -> Masked:
+    """A dump whose constraints follow its data is read again, should the first try break one of them."""
+    schema = None
+    while True:
+        may_restart = schema is None and _is_plain_file(path) and _is_plain_file(target, missing=True)
+        try:
+            with _opened(policy, path, target, options, in_place) as (source, sink, name):
+                if name == TEXT:
+                    reader = TextReader(source, options.encoding)
+                    return Masked(mask_text(reader, sink, scanner, Splicer(policy), options.jobs))
+                from veilkit.masking.tables.passes import FilePass
+
+                reading = FilePass(
+                    policy, scanner, options.of_format, None, schema, may_restart, options.jobs
+                )
+                reading.run(source, sink, name, options.checks_columns)
+                if (schema := reading.schema_for_restart()) is None:
+                    return Masked(reading.counts(), reading.editor.tally.hits())
+                raise _Discard
+        except _Discard:
+            options = options._replace(progress=None)
+
+
+def unmask_file(
+    policy: Policy, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
+) -> int:
+    """Returns how many values were brought back."""
+    from veilkit.masking.tables.unmasking import UnmaskEditor
+
+    editor = UnmaskEditor(policy, options.of_format)
+    with _opened(policy, path, target, options, in_place) as (source, sink, name):
+        editor.edit_file(source, sink, name)
+    return editor.count
+
+
+def scan_source(
+    policy: Policy, scanner: Scanner, source: Source, options: FileOptions, report: Callable[[Hit], None]
+) -> None:
+    """Text is reported value by value, and a table once for each column and type."""
+    name = format_name(source, options.input_format)
+    if name == TEXT:
+        hits: Iterable[Hit] = scan_text(TextReader(source, options.encoding), scanner, options.jobs)
+    else:
+        from veilkit.masking.tables.passes import FilePass
+
+        reading = FilePass(policy, scanner, options.of_format, report, jobs=options.jobs)
+        reading.run(source, None, name, check_rules=False)
+        hits = reading.editor.tally.hits()
+    for hit in hits:
+        report(hit)
+
+
+class _Discard(Exception):
+    """Leaves a sink without keeping what was written to it."""
+
+
+@contextmanager
+def _opened(
+    policy: Policy, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
+) -> Iterator[tuple[Source, BinaryIO, str]]:
+    overwrites = _same_file(path, target)
+    if overwrites and (not in_place or target == STDIO):
+        cause = "is also the input; name another output, or ask for this with --in-place (in_place=True)"
+        raise OutputError(cause, os.fspath(target))
+    if target != STDIO and Path(target).is_file():
+        if is_key_file(Path(target)) or (policy.keys.file and _same_file(policy.keys.file, target)):
+            cause = "is a key, which masked data may depend on; keep it apart from the data, and out of git"
+            raise OutputError(cause, os.fspath(target))
+        if not overwrites:
+            refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
+    with open_source(path, options.progress) as source:
+        name = format_name(source, options.input_format)
+        if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:
+            check_target(name, os.fspath(target))
+        with open_sink(target, source.compression if overwrites else None) as sink:
+            yield source, sink, name
+
+
+def _is_plain_file(path: PathLike, missing: bool = False) -> bool:
+    return path != STDIO and (Path(path).is_file() or (missing and not Path(path).exists()))
+
+
+def _same_file(path: PathLike, target: PathLike) -> bool:
+    try:
+        read = os.fstat(sys.stdin.fileno()) if path == STDIO else Path(path).stat()
+        written = os.fstat(sys.stdout.fileno()) if target == STDIO else Path(target).stat()
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)

@@ -1,0 +1,82 @@
+"""Scan or mask a stream of plain text, of any size, a window at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import itemgetter
+from typing import BinaryIO
+
+from veilkit.core.errors import InputError
+from veilkit.core.finding import Finding
+from veilkit.core.hit import Hit
+from veilkit.core.parallel import ordered_map
+from veilkit.detect.scanner import Scanner
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.windows import LOOK_AHEAD, Window, windows
+from veilkit.masking.splicing import Splicer
+
+
+def mask_text(
+    reader: TextReader, sink: BinaryIO, scanner: Scanner, splicer: Splicer, jobs: int = 1
+) -> Counter[str]:
+    """Returns how many values of each type were replaced."""
+    counts: Counter[str] = Counter()
+    for window, start, findings in _findings(windows(reader), reader.name, scanner, jobs):
+        unspliced = iter(findings)
+        try:
+            masked = splicer.splice(window.text, unspliced, start, window.end)
+        except InputError as error:  # from a masker, which does not know where it is
+            line, _ = _Cursor(window).at(findings[-1 - len(list(unspliced))].start)
+            raise InputError(error.cause, reader.name, line) from None
+        sink.write(reader.encode(masked))
+        counts.update(map(itemgetter(2), findings))
+    return counts
+
+
+def scan_text(reader: TextReader, scanner: Scanner, jobs: int = 1) -> Iterator[Hit]:
+    for window, _, findings in _findings(windows(reader), reader.name, scanner, jobs):
+        place = _Cursor(window)
+        for start, end, type, score, rule in findings:
+            (line, column), (end_line, end_column) = place.at(start), place.at(end)
+            yield Hit(reader.name, line, column, end_line, end_column, type, score, rule)
+
+
+def _findings(
+    pieces: Iterable[Window], name: str, scanner: Scanner, jobs: int
+) -> Iterator[tuple[Window, int, list[Finding]]]:
+    """Each window, where its part of the output starts, and the findings that are its to replace."""
+    overhang = 0
+    for window, findings in ordered_map(partial(_find_in_body, scanner), pieces, jobs):
+        start = window.start + overhang
+        while findings and findings[0].start < start:
+            # The window before took it, up to `start` at least. Any remainder is still hidden.
+            first = findings.pop(0)
+            if first.end > start:
+                findings.insert(0, first._replace(start=start))
+        if findings and findings[-1].end == len(window.text) and not window.last:
+            line, _ = _Cursor(window).at(findings[-1].start)
+            raise InputError(
+                f"a value here is over {LOOK_AHEAD} characters long, which is the limit", name, line
+            )
+        overhang = max(findings[-1].end if findings else 0, start, window.end) - window.end
+        yield window, start, findings
+
+
+def _find_in_body(scanner: Scanner, window: Window) -> list[Finding]:
+    (findings,) = scanner.find([window.text])
+    return [finding for finding in findings if finding.end > window.start and finding.start < window.end]
+
+
+class _Cursor:
+    """Turns rising offsets into lines and columns, reading the text once."""
+
+    def __init__(self, window: Window) -> None:
+        self._text, self._offset, self._line = window.text, window.start, window.line
+        self._line_start = window.start - window.column + 1
+
+    def at(self, offset: int) -> tuple[int, int]:
+        if line_ends := self._text.count("\n", self._offset, offset):
+            self._line += line_ends
+            self._line_start = self._text.rfind("\n", self._offset, offset) + 1
+        self._offset = offset
+        return self._line, offset - self._line_start + 1

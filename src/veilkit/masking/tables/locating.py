@@ -1,0 +1,169 @@
+"""Where the personal values of one column are. Each distinct cell is looked at once."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, compress, filterfalse
+
+from veilkit.core.finding import Finding
+from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
+from veilkit.detect.columns.values import FIGURE, LABEL, LOGIN, NAME, ONE_LATIN_WORD, PLACEHOLDERS, SURE
+from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import login
+from veilkit.formats.table import Cells, Column
+from veilkit.masking.tables.plans import Plan
+
+SHORT_FIGURE = re.compile(
+    r"-?[0-9]{1,8}(?:\.[0-9]{1,2})?|[0-9]{4}-[01][0-9]-[0-3][0-9](?:[ T][0-9:.]{5,15}(?:Z|[+-][0-9:]{2,5})?)?"
+)
+"""Most cells of most tables. No built-in detector finds anything in one, so it need not be searched."""
+
+# A checksum, a date and a province do not come together by chance.
+_NEVER_BY_CHANCE = ("CN_ID",)
+_SENTENCE = re.compile(r" [a-z]{2,} [A-Z][a-z]|[a-z] [a-z]{2,} [a-z]|[\u3400-\u9fff，]{8}")
+_PERMISSION = re.compile(r"[a-z]+:(?:list|view|read|query|add|create|edit|update|write|del|delete)")
+_HAS_AT = re.compile("@")
+_UNLIKE = dict.fromkeys(("PERSON", "ACCOUNT", "ADDRESS"), re.compile(r"@|^[\d ()+.X-]{7,}$"))
+_UNLIKE["EMAIL"] = re.compile(r"^[^@]*$")
+_MOST = 0.6
+
+
+@dataclass
+class Located:
+    whole: dict[str, list[str]] = field(default_factory=dict)
+    """By type, the values that are wholly of it."""
+    inside: dict[str, list[Finding]] = field(default_factory=dict)
+    by_cell: dict[int, list[Finding]] = field(default_factory=dict)
+    """Findings that depend on the rest of the row. They replace those of `inside`."""
+    left_some: bool = False
+    has_repeats: bool = False
+
+    def values(self) -> Iterator[str]:
+        return chain(*self.whole.values(), self.inside)
+
+    def counts(self, cells: Cells) -> Iterator[tuple[Finding, int, int]]:
+        """For each type: a finding, how many there are, and the first cell with one."""
+        for type_, values in self.whole.items():
+            count = sum(map(set(values).__contains__, cells)) if self.has_repeats else len(values)
+            yield Finding(0, 0, type_, 1.0, "column"), count, cells.index(values[0])
+        firsts: dict[str, tuple[Finding, int]] = {}
+        counts: Counter[str] = Counter()
+        places = compress(range(len(cells)), map(self.inside.__contains__, cells)) if self.inside else ()
+        for at in sorted({*places, *self.by_cell}):
+            for found in self.by_cell.get(at) or self.inside[cells[at]]:
+                firsts.setdefault(found.type, (found, at))
+                counts[found.type] += 1
+        yield from ((found, counts[type_], at) for type_, (found, at) in firsts.items())
+
+    def add(self, value: str, findings: list[Finding]) -> None:
+        if _is_whole(value, findings):
+            self.whole.setdefault(findings[0].type, []).append(value)
+        else:
+            self.inside[value] = findings
+
+
+def locate(verdict: Verdict, cells: Cells, scanner: Scanner, skips_figures: bool = False) -> Located:
+    distinct = dict.fromkeys(cells)
+    nulls = cells.count(None) if distinct.pop(None, False) is None else 0
+    located = Located(has_repeats=len(distinct) + nulls < len(cells))
+    if verdict.type:
+        values = scanner.reported(
+            [value for value in distinct if value.strip() not in PLACEHOLDERS], verdict.type
+        )
+        if verdict.mixed and (strangers := _strangers(values, verdict.type, scanner)):
+            for value in values:
+                located.whole.setdefault(strangers.get(value, verdict.type), []).append(value)
+        elif values:
+            located.whole[verdict.type] = values
+        return located
+
+    values = list(filterfalse(SHORT_FIGURE.fullmatch, distinct) if skips_figures else distinct)
+    found = scanner.find(values, verdict.names)
+    if verdict.sentences and scanner.has_ner and _SENTENCE.search("\n".join(values)):
+        places = [at for at, value in enumerate(values) if _SENTENCE.search(value)]
+        for at, findings in zip(places, scanner.find([values[at] for at in places]), strict=True):
+            found[at] = findings
+    for value, findings in compress(zip(values, found, strict=True), found):
+        if len(findings) > 1 or not _is_chance(value.strip(), findings[0], verdict):
+            located.add(value, findings)
+    blanks = sum(map(distinct.__contains__, PLACEHOLDERS))
+    located.left_some = sum(map(len, located.whole.values())) + blanks < len(distinct)
+    return located
+
+
+def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collection[Plan]) -> Located:
+    """Headers and keys. One that the name model takes for a person is one only if the context agrees."""
+    located = Located(has_repeats=True)
+    values = list(dict.fromkeys(filter(None, names)))
+    for value, findings in zip(values, scanner.find(values, ner=False), strict=True):
+        if findings:
+            located.add(value, findings)
+    if logins := _logins(column.name, values, located, plans):
+        located.whole.setdefault("ACCOUNT", []).extend(logins)
+    taken = set(located.values())
+    unknown = [value for value in values if value not in taken and _may_be_a_name(value)]
+    if not unknown or not scanner.has_ner:
+        return located
+    found = scanner.find(unknown)
+    people = [
+        value
+        for value, findings in zip(unknown, found, strict=True)
+        if findings and findings[0].type == "PERSON"
+    ]
+    if len(people) >= max(_MOST * (len(values) - 1), 1 if table_subject(column.name) == "person" else 2):
+        people = [value for value in unknown if value in people or not column_meaning(value).role]
+    elif people:
+        # A table of names without a header has lost its first row to one.
+        headed = {plan.column.name for plan in plans if plan.verdict and plan.verdict.type == "PERSON"}
+        people = [value for value in people if value.strip() in headed]
+    if people:
+        located.whole.setdefault("PERSON", []).extend(people)
+    return located
+
+
+def _logins(path: str, keys: list[str], located: Located, plans: Collection[Plan]) -> list[str]:
+    """Keys that each have a user's record under them. Among a user's own fields, some have plain values."""
+    if not path.endswith("s") or not (table_subject(path) == "person" or ends_in(path, "logins")):
+        return []
+    fields = {plan.column.name for plan in plans if plan.verdict}
+    if any(f"{path}.{key}" in fields for key in keys):
+        return []
+    taken = set(located.values())
+    return [
+        key
+        for key in keys
+        if key not in taken and LOGIN.fullmatch(key) and login(key) and not column_meaning(key).role
+    ]
+
+
+def _may_be_a_name(header: str) -> bool:
+    """Not if it is a field's name. "Sam Farmer" only ends in one."""
+    if not NAME.fullmatch(header.strip()):
+        return False
+    meaning = column_meaning(header)
+    return not meaning.role or (meaning.owner == "other" and meaning.role in ("people", "things"))
+
+
+def _strangers(values: list[str], type_: str, scanner: Scanner) -> dict[str, str]:
+    """Values of another type, such as a phone number among user names. They keep that type's pseudonym."""
+    suspects = list(filter(_UNLIKE.get(type_, _HAS_AT).search, values))
+    found = zip(suspects, scanner.find(suspects, ner=False), strict=True)
+    return {value: findings[0].type for value, findings in found if _is_whole(value, findings)}
+
+
+def _is_whole(value: str, findings: list[Finding]) -> bool:
+    return len(findings) == 1 and findings[0].end - findings[0].start == len(value.strip())
+
+
+def _is_chance(value: str, found: Finding, verdict: Verdict) -> bool:
+    """One of a series of numbers that passes a check, a word that is also a name, or `user:list`."""
+    if found.type == verdict.spared or _PERMISSION.fullmatch(value):
+        return True
+    if found.type == "PERSON" and found.rule.startswith("ner") and not verdict.prose:
+        is_doubtful = verdict.terse and found.score < SURE and LABEL.fullmatch(value)
+        return bool(is_doubtful or ONE_LATIN_WORD.fullmatch(value))
+    return (
+        len(value) in verdict.figures and found.type not in _NEVER_BY_CHANCE and bool(FIGURE.fullmatch(value))
+    )

@@ -1,0 +1,143 @@
+"""Find in a row's free text the values that its other columns are known to hold."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from veilkit.core.finding import Finding
+from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.values import PLACEHOLDERS
+from veilkit.detect.scanner import Scanner
+from veilkit.formats.table import Batch, Cells
+from veilkit.masking.tables.locating import Located
+from veilkit.text.folding import same_length_lower
+
+Known = list[tuple[str, str]]
+"""Values, each with its type."""
+
+KNOWN_TYPES = frozenset({"PERSON", "ACCOUNT", "ADDRESS", "RECORD_ID", "ID_NUMBER", "PASSPORT", "DEVICE_ID"})
+
+_SHORTEST = 5
+_LETTER = re.compile(r"[^\W\d_]{2}")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_NAME_PART = re.compile(r"[^\W\d_]{2,}")
+_INSIDE_WORD = re.compile("(?<=[A-Za-z0-9À-ɏ])[A-Za-z0-9À-ɏ]").match
+_PARTICLES = frozenset(
+    {
+        "mr",
+        "mrs",
+        "ms",
+        "miss",
+        "dr",
+        "prof",
+        "jr",
+        "sr",
+        "ii",
+        "iii",
+        "md",
+        "phd",
+        "de",
+        "del",
+        "la",
+        "van",
+        "von",
+    }
+    | {"der", "the", "and", "of", "先生", "女士", "小姐", "老师"}
+)
+# In lower case, these are the ordinary words.
+_ALSO_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """admin an art bill black brown can case chase cook day do drew gift grant gray green guest hall he
+        hill hope king long ma man mark may new no page pat price ray rich rob root rose so sue sun system
+        test to user ward white will wood you young""",
+    )
+)
+
+
+class RowValues:
+    """The values in a batch's classified columns. For a batch inside cells, `outer` has their own rows'."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        verdicts: Sequence[Verdict | None],
+        scanner: Scanner,
+        outer: "RowValues | None",
+        outer_rows: Sequence[int],
+    ) -> None:
+        self._batch, self._outer, self._outer_rows = batch, outer if outer_rows else None, outer_rows
+        self._scanner = scanner
+        self._types = {
+            at: verdict.type for at, verdict in enumerate(verdicts) if verdict and verdict.type in KNOWN_TYPES
+        }
+
+    def __bool__(self) -> bool:
+        return bool(self._types or self._outer)
+
+    def find(
+        self, cells: Cells, rows: Sequence[int], located: Located
+    ) -> Iterator[tuple[int, list[Finding]]]:
+        """The cells, of a column that was searched, in which their rows' values stand."""
+        if not self or not _LETTER.search("".join(filter(None, cells))):
+            return
+        whole = {value for values in located.whole.values() for value in values}
+        for at, (text, row) in enumerate(zip(cells, rows, strict=True)):
+            if text and text not in whole and (findings := find_known(text, self._of(row))):
+                yield at, findings
+
+    def _of(self, row: int) -> Known:
+        known = self._by_row.get(row, [])
+        return known + self._outer._of(self._outer_rows[row]) if self._outer else known
+
+    @cached_property
+    def _by_row(self) -> dict[int, Known]:
+        by_row: dict[int, Known] = {}
+        for at, type_ in self._types.items():
+            cells = self._batch.cells[at]
+            personal = set(self._scanner.reported(list(set(filter(None, cells)) - PLACEHOLDERS), type_ or ""))
+            for row, value in zip(
+                (self._batch.rows and self._batch.rows[at]) or range(len(cells)), cells, strict=True
+            ):
+                if type_ and value in personal:
+                    by_row.setdefault(row, []).append((value, type_))
+        return by_row
+
+
+def find_known(text: str, known: Known) -> list[Finding]:
+    """
+    >>> row = [("Will Lee", "PERSON"), ("王小明", "PERSON")]
+    >>> [found[:2] for found in find_known("Will said he will call 小明", row)]
+    [(0, 4), (23, 25)]
+    """
+    lowered = same_length_lower(text)
+    spellings = [spelling for value in known for spelling in _spellings(*value)]
+    # A surname and a given name in columns of their own are written together in a note.
+    short = [
+        value for value, type_ in known if type_ == "PERSON" and len(value) < 3 and _HAN.fullmatch(value)
+    ]
+    spellings += [(one + other, "PERSON") for one in short[:4] for other in short[:4]]
+    return [
+        found
+        for spelling, type_ in spellings
+        if spelling in lowered
+        for found in _find(text, lowered, spelling, type_)
+    ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
+    value = same_length_lower(value.strip())
+    if type_ != "PERSON":
+        is_long_enough = len(value) >= _SHORTEST or (len(value) > 1 and not value.isascii())
+        return [(value, type_)] if is_long_enough else []
+    parts = [value[1:]] if len(value) == 3 and _HAN.fullmatch(value) else _NAME_PART.findall(value)
+    return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
+
+
+def _find(text: str, lowered: str, spelling: str, type_: str) -> Iterator[Finding]:
+    start = -1
+    while (start := lowered.find(spelling, start + 1)) >= 0:
+        end = start + len(spelling)
+        if not (_INSIDE_WORD(text, start) or _INSIDE_WORD(text, end) or text[start:end] in _ALSO_WORDS):
+            yield Finding(start, end, type_, 0.9, "column.row")

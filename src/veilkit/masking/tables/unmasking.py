@@ -1,0 +1,121 @@
+"""Bring back a table's encrypted values, and the reversible pseudonyms of the columns that a policy names."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, BinaryIO
+
+from veilkit.core.errors import InputError
+from veilkit.detect.columns.classify import meaning_of
+from veilkit.detect.columns.names import is_field_name
+from veilkit.detect.columns.values import PLACEHOLDERS
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.registry import find_format, format_name, is_opaque
+from veilkit.formats.streams import Source
+from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options
+from veilkit.maskers import Context
+from veilkit.maskers.pseudonym import Pseudonym
+from veilkit.masking.column_rules import MASK, ColumnRule
+from veilkit.masking.policy import Policy
+from veilkit.masking.tables.column_limits import TEXT_KINDS
+from veilkit.masking.tables.documents import document_cells, edit_documents
+from veilkit.masking.tables.plans import UNNAMED_TYPE
+from veilkit.masking.tables.replacer import padded
+from veilkit.masking.unmasking import Unmasker
+
+
+class UnmaskEditor:
+    def __init__(self, policy: Policy, options: Options) -> None:
+        self._policy, self._options = policy, options._replace(unmasks=True)
+        self._unmasker = Unmasker(policy.keys)
+        self._restore = self._unmasker.text
+        self._reversed = 0
+
+    @property
+    def count(self) -> int:
+        """How many values were brought back. In a table, a value counts once in each batch of its column."""
+        return self._unmasker.count + self._reversed
+
+    def declare(self, columns: Sequence[Column]) -> None:
+        pass
+
+    def is_field_name(self, text: str) -> bool:
+        return is_field_name(text)
+
+    def reads(self, column: Column) -> bool:
+        return column.kind in (*TEXT_KINDS, Kind.JSON, Kind.XML) or self._rule(column) is not None
+
+    def drops(self, column: Column) -> bool:
+        return False
+
+    def edit(self, batch: Batch) -> Edits:
+        edits = {}
+        for at, (column, cells) in enumerate(zip(batch.columns, batch.cells, strict=True)):
+            if column.kind is not Kind.BINARY and self.reads(column):
+                new = self._edit_column(column, cells, partial(batch.line, at))
+                if new != list(cells):
+                    edits[at] = new
+        return edits
+
+    def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
+        return self._each(self._restore, texts, line)
+
+    def keeps_embedded(self, name: str) -> bool:
+        return True
+
+    def edit_file(self, source: Source, sink: BinaryIO | None, name: str | None = None) -> None:
+        assert sink
+        try:
+            if name is None and is_opaque(source):
+                shutil.copyfileobj(source.stream, sink)
+            elif format_ := find_format(format_name(source, name)):
+                format_.rewrite(source, sink, self, self._options)
+            else:
+                self._unmasker.stream(TextReader(source, self._options.encoding), sink)
+        except InputError as error:
+            raise InputError(error.cause, error.source or source.name, error.line) from None
+
+    def _edit_column(self, column: Column, cells: Cells, line: Callable[[int], int]) -> list[Any]:
+        places = document_cells(column, cells, skip=())
+        texts = [cells[at] for at in places]
+        edited = edit_documents(texts, self, column, lambda at: line(places[at])) if places else []
+        documents = dict(zip(places, edited, strict=True))
+        rest = [None if at in documents else cell for at, cell in enumerate(cells)]
+        new = self._each(self._reverser(column) or self._restore, rest, line)
+        return [documents.get(at, cell) for at, cell in enumerate(new)]
+
+    def _reverser(self, column: Column) -> Callable[[str], str] | None:
+        rule = self._rule(column)
+        if rule is None:
+            return None
+        # Masking may have taken the type from the values, which are gone: so it is never guessed.
+        type_ = rule.type or meaning_of(column).type or UNNAMED_TYPE
+        masker = rule.masker or self._policy.cell_masker(type_)
+        if not isinstance(masker, Pseudonym) or not masker.is_reversible(type_):
+            return None
+        if rule.type is None:
+            raise rule.name.error(f"to reverse `{rule.name.text()}`, give its `type` as well")
+        context = Context(type_, None, column.kind, column.width, column.maximum)
+        reverse = padded(masker.reverse)
+
+        def restore(value: str) -> str:
+            if value.strip() in PLACEHOLDERS:
+                return value
+            self._reversed += 1
+            return reverse(value, context)
+
+        return restore
+
+    def _rule(self, column: Column) -> ColumnRule | None:
+        rules = self._policy.columns.matching(column.table, column.name, column.position)
+        return rules[0] if rules and rules[0].action == MASK and column.kind is not Kind.NAMES else None
+
+    @staticmethod
+    def _each(restore: Callable[[str], str], cells: Cells, line: Callable[[int], int]) -> list[Any]:
+        restored: dict[str, str] = {}
+        for value in dict.fromkeys(filter(None, cells)):
+            try:
+                restored[value] = restore(value)
+            except InputError as error:
+                raise InputError(error.cause, None, line(cells.index(value))) from None
+        return list(map(restored.get, cells, cells))
