@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from veilkit.core.errors import InputError, OutputError, PolicyError, VeilkitError
 from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit
+from veilkit.core.version import VERSION
 
 if TYPE_CHECKING:
     from veilkit.anonymity.release.anonymizing import anonymize
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from veilkit.normalizing import normalize
     from veilkit.weblog.sessionizing import sessionize, sessions
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Finding",
     "Hit",

@@ -7,7 +7,7 @@ from typing import Any
 
 from veilkit.core.errors import InputError, PolicyError
 from veilkit.formats.decoding import TextReader, read_text
-from veilkit.formats.libraries import is_spark_frame, library_of
+from veilkit.formats.libraries import is_spark_frame, library_of, spark_adapter
 from veilkit.formats.streams import PathLike, Source, open_source
 from veilkit.masking.defaults import default_veil
 from veilkit.text.columns import texts_of
@@ -29,9 +29,7 @@ def normalize(text: Any, **steps: Any) -> Any:
     ['订单', '没有', '发货', 'call', '<PHONE>']
     """
     if not isinstance(text, str) and is_spark_frame(text):
-        from veilkit.integrations.spark.normalizing import normalize_frame
-
-        return normalize_frame(text, **steps)
+        return spark_adapter().normalize_frame(text, **steps)
     tokenizer = tokenizer_for(**steps)
     if isinstance(text, str):
         return tokenizer.tokens((text,))[0]

@@ -14,9 +14,8 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
-from veilkit.masking.analysis import normalizing
 
-from veilkit import InputError, PolicyError, Veil, normalize
+from veilkit import InputError, PolicyError, Veil, normalize, normalizing
 from veilkit.cli.main import main
 from veilkit.formats.sparse import read_matrix
 from veilkit.reduce import PCA

@@ -12,10 +12,10 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from veilkit import __version__
 from veilkit.cli.failures import describe
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import complain
+from veilkit.core.version import VERSION
 
 ERROR = 2
 
@@ -122,7 +122,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         description="Make data safe to share and ready to analyse, in Chinese and English.",
         epilog="example: veilkit mask app.log -o safe.log. `veilkit COMMAND --help` has more.",
     )
-    parser.add_argument("--version", action="version", version=f"veilkit {__version__}")
+    parser.add_argument("--version", action="version", version=f"veilkit {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(

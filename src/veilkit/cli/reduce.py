@@ -69,8 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.formats.tabular import write_table
-    from veilkit.masking.analysis import clustering, reducing
-    from veilkit.reduce import load, save
+    from veilkit.reduce import clustering, load, save, table_reduction
     from veilkit.report import reduction as report
 
     name = args.apply or args.method or "pca"
@@ -79,11 +78,11 @@ def run(args: argparse.Namespace) -> int:
     data = attributes_of(args)
     with plain_messages(data), _size_as_typed(name, args):
         with stage(f"{name} on {len(data.table.frame):,} rows"):
-            reducing.check_sparse(reducer, data, name)
+            table_reduction.check_sparse(reducer, data, name)
             if args.apply:
-                result = reducing.apply_columns(reducer, data)
+                result = table_reduction.apply_columns(reducer, data)
             else:
-                result = reducing.fit(
+                result = table_reduction.fit(
                     reducer, data, args.discretize, args.reconstruct, args.weights, args.error
                 )
             labels, clusters = data.labels(), None
@@ -96,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
             with stage("plotting"):
                 kind = args.plot_kind or report.plot_kinds(reducer)[0]
                 report.plot(args.plot, kind, reducer, result, labels, name)
-        write_table(result.table, args.output, reducing.layout_of(result, data))
+        write_table(result.table, args.output, table_reduction.layout_of(result, data))
         if args.save:
             save(reducer, args.save)
         if args.rules:

@@ -12,7 +12,7 @@ from veilkit.core.messages import complain, say
 from veilkit.core.wording import counted
 from veilkit.formats.streams import STDIO
 from veilkit.hook import targets
-from veilkit.hook.gate import Gate, Status, Verdict
+from veilkit.hook.gate import FileOutcome, Gate, Status
 from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
 from veilkit.report.scan_text import advice_lines, finding_lines, summary_lines
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     return 2 if Status.FAILED in statuses else int(Status.BLOCKED in statuses)
 
 
-def _accept(gate: Gate, verdicts: list[Verdict]) -> None:
+def _accept(gate: Gate, verdicts: list[FileOutcome]) -> None:
     accepted = 0
     for number, verdict in enumerate(verdicts):
         if verdict.status is Status.BLOCKED:
@@ -82,14 +82,14 @@ def _accept(gate: Gate, verdicts: list[Verdict]) -> None:
             except InputError as error:
                 complain(error)
                 continue
-            verdicts[number] = Verdict(verdict.target, Status.ACCEPTED)
+            verdicts[number] = FileOutcome(verdict.target, Status.ACCEPTED)
             accepted += 1
     if accepted:
         gate.baseline.save()
         say(f"recorded {counted(accepted, 'file')} in {gate.baseline.path}, unmasked")
 
 
-def _write_report(args: argparse.Namespace, gate: Gate, verdicts: Sequence[Verdict]) -> None:
+def _write_report(args: argparse.Namespace, gate: Gate, verdicts: Sequence[FileOutcome]) -> None:
     if args.format == "json":
         from veilkit.report.scan_json import json_report
 

@@ -39,7 +39,7 @@ class Status(StrEnum):
     FAILED = "error"
 
 
-class Verdict:
+class FileOutcome:
     def __init__(self, target: Target, status: Status = Status.CLEAN) -> None:
         self.target, self.status, self.role = target, status, Role.DATA
         self.hits: list[Hit] = []
@@ -70,7 +70,7 @@ class Gate:
             veil.policy.types - NEVER_BLOCKING_ALONE | {rule.type for rule in own}
         )
 
-    def judge_all(self, targets: Sequence[Target]) -> Iterator[Verdict]:
+    def judge_all(self, targets: Sequence[Target]) -> Iterator[FileOutcome]:
         jobs, progress = self._options.jobs, self._options.progress
         if jobs == 1 or len(targets) == 1:
             yield from map(self.judge, targets)
@@ -82,20 +82,20 @@ class Gate:
                 progress(file_size(target.path))
             yield verdict
 
-    def judge(self, target: Target) -> Verdict:
-        verdict = Verdict(target)
+    def judge(self, target: Target) -> FileOutcome:
+        verdict = FileOutcome(target)
         name = self.name_of(target.path)
         try:
             if self._allowances.whole_file(name) or (
                 name in self.baseline.digests and self._is_accepted(target)
             ):
-                return Verdict(target, Status.ACCEPTED)
+                return FileOutcome(target, Status.ACCEPTED)
             if name != self.name_of(self.baseline.path):
                 self._read_as_best_we_can(name, verdict)
             if verdict.counts:
                 # A file that was only renamed is still the one that was accepted.
                 accepted = name not in self.baseline.digests and self._is_accepted(target)
-                return Verdict(target, Status.ACCEPTED) if accepted else verdict
+                return FileOutcome(target, Status.ACCEPTED) if accepted else verdict
         except InputError as error:
             verdict.status, verdict.error = Status.FAILED, error
         return verdict
@@ -135,7 +135,7 @@ class Gate:
         with target.raw() as stream:
             return digest_of(stream) in self.baseline.digests.values()
 
-    def _read_as_best_we_can(self, name: str, verdict: Verdict) -> None:
+    def _read_as_best_we_can(self, name: str, verdict: FileOutcome) -> None:
         try:
             with verdict.target.source(self._options.progress) as source:
                 self._read(source, name, verdict, self._options)
@@ -147,7 +147,7 @@ class Gate:
             with verdict.target.source() as source:
                 self._read(source, name, verdict, self._options._replace(input_format=TEXT))
 
-    def _read(self, source: Source, name: str, verdict: Verdict, options: FileOptions) -> None:
+    def _read(self, source: Source, name: str, verdict: FileOutcome, options: FileOptions) -> None:
         scanner = self._veil.scanner
         role = verdict.role = Role.DATA if options.input_format else role_of(PurePath(name), source.head)
         if source.head.startswith(_LFS_POINTER) and verdict.target.blob and role is Role.DATA:

@@ -9,9 +9,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import veilkit
 from veilkit.core.errors import OutputError
 from veilkit.core.hit import Hit
+from veilkit.core.version import VERSION
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, PathLike
@@ -46,7 +46,7 @@ class Audit:
         self._totals: Counter[str] = Counter()
         self._head = {
             "version": AUDIT_VERSION,
-            "veilkit": veilkit.__version__,
+            "veilkit": VERSION,
             "action": action,
             "started": datetime.now(UTC).isoformat(timespec="seconds"),
             "policy": {

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit, count_by_type
-from veilkit.formats.libraries import is_spark_frame, library_of
+from veilkit.formats.libraries import is_spark_frame, library_of, spark_adapter
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.maskers.keys import Keys
 from veilkit.masking import files
@@ -158,9 +158,7 @@ class Veil:
         from veilkit.masking.tables.passes import mask_data
 
         if is_spark_frame(data):
-            from veilkit.integrations.spark.masking import mask_frame
-
-            return mask_frame(self.policy, self.masking_scanner, data)
+            return spark_adapter().mask_frame(self.policy, self.masking_scanner, data)
         if library_of(data) == "polars" and hasattr(data, "collect"):
             from veilkit.masking.lazy_frames import mask_lazy_frame
 

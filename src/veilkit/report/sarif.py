@@ -5,10 +5,10 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 from urllib.parse import quote
 
-from veilkit import __version__
 from veilkit.core.hit import Hit
+from veilkit.core.version import VERSION
 from veilkit.core.wording import counted
-from veilkit.hook.gate import Status, Verdict
+from veilkit.hook.gate import FileOutcome, Status
 
 MAX_RESULTS = 25_000
 """GitHub refuses a run with more."""
@@ -16,7 +16,7 @@ MAX_RESULTS = 25_000
 _HELP = "Mask the file with `veilkit mask`, or allow the value if it is not personal."
 
 
-def sarif_report(verdicts: Sequence[Verdict], name_of: Callable[[str], str]) -> dict[str, Any]:
+def sarif_report(verdicts: Sequence[FileOutcome], name_of: Callable[[str], str]) -> dict[str, Any]:
     """`name_of` gives a path from the top of the repository."""
     uris = [quote(name_of(verdict.target.path), errors="surrogateescape") for verdict in verdicts]
     # Taken in turns, so that one huge file cannot crowd the others out.
@@ -29,7 +29,7 @@ def sarif_report(verdicts: Sequence[Verdict], name_of: Callable[[str], str]) -> 
     ]
     driver = {
         "name": "veilkit",
-        "version": __version__,
+        "version": VERSION,
         "rules": [_rule(type) for type in sorted({hit.type for _, hit in hits})],
     }
     invocation = {
@@ -72,7 +72,7 @@ def _result(uri: str, hit: Hit) -> dict[str, Any]:
     }
 
 
-def _note(uri: str, verdict: Verdict) -> dict[str, Any]:
+def _note(uri: str, verdict: FileOutcome) -> dict[str, Any]:
     return {
         "level": "error" if verdict.error else "note",
         "message": {"text": verdict.error.cause if verdict.error else "skipped: no text that veilkit reads"},

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from veilkit.hook.gate import Status, Verdict
+from veilkit.hook.gate import FileOutcome, Status
 
 REPORT_VERSION = 1
 
 
-def json_report(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+def json_report(verdicts: Sequence[FileOutcome]) -> dict[str, Any]:
     def paths(status: Status) -> list[str]:
         return [verdict.target.path for verdict in verdicts if verdict.status is status]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from veilkit.core.wording import by_type, counted, first_few, printable
-from veilkit.hook.gate import Status, Verdict
+from veilkit.hook.gate import FileOutcome, Status
 from veilkit.hook.roles import Role
 
 PLACES_PER_TYPE = 5
 
 
-def finding_lines(verdict: Verdict, every_place: bool = False) -> Iterator[str]:
+def finding_lines(verdict: FileOutcome, every_place: bool = False) -> Iterator[str]:
     commit = f" in commit {blob.commit}" if (blob := verdict.target.blob) and blob.commit else ""
     shown: Counter[str] = Counter()
     places: Counter[str] = Counter()
@@ -31,7 +31,7 @@ def finding_lines(verdict: Verdict, every_place: bool = False) -> Iterator[str]:
         yield printable(f"{verdict.target.path}: and another {by_type(rest)}")
 
 
-def summary_lines(verdicts: Sequence[Verdict], ignored: int) -> Iterator[str]:
+def summary_lines(verdicts: Sequence[FileOutcome], ignored: int) -> Iterator[str]:
     files = {status: [v for v in verdicts if v.status is status] for status in Status}
     read = counted(len(verdicts) - len(files[Status.SKIPPED]) - len(files[Status.FAILED]), "file")
     if total := sum((verdict.counts for verdict in verdicts), Counter[str]()):
@@ -52,7 +52,7 @@ def summary_lines(verdicts: Sequence[Verdict], ignored: int) -> Iterator[str]:
         yield f"left out {counted(ignored, 'path')} that .gitignore names"
 
 
-def advice_lines(verdicts: Sequence[Verdict], flags: Sequence[str]) -> Iterator[str]:
+def advice_lines(verdicts: Sequence[FileOutcome], flags: Sequence[str]) -> Iterator[str]:
     """`flags` are the scan's own options that masking needs too."""
     blocked = [verdict for verdict in verdicts if verdict.status is Status.BLOCKED]
     if any(verdict.target.blob and verdict.target.blob.commit for verdict in blocked):
@@ -69,5 +69,5 @@ def advice_lines(verdicts: Sequence[Verdict], flags: Sequence[str]) -> Iterator[
         yield "If a column is not personal, allow it in veilkit.yaml."
 
 
-def _names(verdicts: Sequence[Verdict]) -> str:
+def _names(verdicts: Sequence[FileOutcome]) -> str:
     return first_few([verdict.target.path for verdict in verdicts])

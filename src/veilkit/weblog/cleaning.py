@@ -25,7 +25,7 @@ Verdicts = NDArray[np.uint8]
 _STATUS_RANGE = re.compile(r"([0-9]{3})(?:-([0-9]{3}))?|([0-9])xx", re.IGNORECASE)
 
 
-class Verdict(IntEnum):
+class LineOutcome(IntEnum):
     """A line has the first that applies."""
 
     KEPT = 0
@@ -41,7 +41,7 @@ class Verdict(IntEnum):
 
     @property
     def label(self) -> str:
-        return "blank or comment" if self is Verdict.COMMENT else self.name.lower().replace("_", " ")
+        return "blank or comment" if self is LineOutcome.COMMENT else self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -63,30 +63,32 @@ class Cleaning:
 
     def verdicts(self, parsed: Parsed) -> Verdicts:
         fields = parsed.fields
-        verdicts = np.where(parsed.times == NO_TIME, Verdict.UNPARSABLE, Verdict.KEPT).astype(np.uint8)
+        verdicts = np.where(parsed.times == NO_TIME, LineOutcome.UNPARSABLE, LineOutcome.KEPT).astype(
+            np.uint8
+        )
 
-        def drop(verdict: Verdict, role: str, pattern: str, matching: bool = True) -> None:
+        def drop(verdict: LineOutcome, role: str, pattern: str, matching: bool = True) -> None:
             if role in fields:
-                rows = np.flatnonzero(verdicts == Verdict.KEPT)
+                rows = np.flatnonzero(verdicts == LineOutcome.KEPT)
                 verdicts[rows[matches(fields[role].take(rows).distinct(), pattern) == matching]] = verdict
 
         numbers = {role: fields[role].integers() for role in ("status", "bytes") if role in fields}
         for role, values in numbers.items():
             odd = np.flatnonzero(values < 0)
-            verdicts[odd[~fields[role].take(odd).is_empty]] = Verdict.UNPARSABLE
+            verdicts[odd[~fields[role].take(odd).is_empty]] = LineOutcome.UNPARSABLE
         if self.methods:
-            drop(Verdict.METHOD, "method", f"^({_any_of(map(str.upper, self.methods))})$", matching=False)
+            drop(LineOutcome.METHOD, "method", f"^({_any_of(map(str.upper, self.methods))})$", matching=False)
         if self.statuses and "status" in fields:
             unwanted = ~self._is_kept_status.take(numbers["status"], mode="clip")
-            verdicts[unwanted & (verdicts == Verdict.KEPT)] = Verdict.STATUS
+            verdicts[unwanted & (verdicts == LineOutcome.KEPT)] = LineOutcome.STATUS
         if self.suffixes:
             endings = _any_of(suffix.removeprefix(".") for suffix in self.suffixes)
-            drop(Verdict.STATIC, "target", rf"(?i)^[^?]*\.({endings})(\?|$)")
+            drop(LineOutcome.STATIC, "target", rf"(?i)^[^?]*\.({endings})(\?|$)")
         if self.robots:
             # IIS writes a space as +, and CloudFront as %20 or %2520.
-            drop(Verdict.ROBOT, "agent", "(?i)" + _any_of(self.robots).replace(r"\ ", r"( |\+|%(25)?20)"))
+            drop(LineOutcome.ROBOT, "agent", "(?i)" + _any_of(self.robots).replace(r"\ ", r"( |\+|%(25)?20)"))
         if self.exclude:
-            drop(Verdict.EXCLUDED, "target", self.exclude)
+            drop(LineOutcome.EXCLUDED, "target", self.exclude)
         return verdicts
 
     @cached_property

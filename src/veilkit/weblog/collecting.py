@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from veilkit.core.errors import InputError
 from veilkit.formats.streams import Progress, Source, open_source
-from veilkit.weblog.cleaning import Cleaning, Verdict, Verdicts
+from veilkit.weblog.cleaning import Cleaning, LineOutcome, Verdicts
 from veilkit.weblog.fields import Parsed
 from veilkit.weblog.kernels import Integers
 from veilkit.weblog.log import TIME, SessionLog
@@ -40,7 +40,7 @@ class Collector:
         for file in files:
             with open_source(file, progress) as source:
                 verdicts[source.name] = found = self._read(source)
-            failed, lines = found == Verdict.UNPARSABLE, np.count_nonzero(found != Verdict.COMMENT)
+            failed, lines = found == LineOutcome.UNPARSABLE, np.count_nonzero(found != LineOutcome.COMMENT)
             if failed.any():
                 first = int(failed.argmax()) + 1
                 check_forms(int(failed.sum()), int(lines), bool(self._reader.format), source.name, first)
@@ -60,11 +60,11 @@ class Collector:
     def _read(self, source: Source) -> Verdicts:
         parts = [np.empty(0, np.uint8)]
         for block in self._reader.read(source):
-            parts.append(np.full(block.size, Verdict.COMMENT, np.uint8))
+            parts.append(np.full(block.size, LineOutcome.COMMENT, np.uint8))
             for rows, parsed in block.batches:
                 verdicts = self._cleaning.verdicts(parsed)
-                if len(kept := np.flatnonzero(verdicts == Verdict.KEPT)):
-                    verdicts[self._keep(parsed, kept)] = Verdict.NO_USER
+                if len(kept := np.flatnonzero(verdicts == LineOutcome.KEPT)):
+                    verdicts[self._keep(parsed, kept)] = LineOutcome.NO_USER
                 parts[-1][rows] = verdicts
         return np.concatenate(parts)
 

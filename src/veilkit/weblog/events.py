@@ -12,7 +12,7 @@ from veilkit.core.errors import InputError
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Table, write_table
 from veilkit.formats.tabular.texts import TEXT, text_array
-from veilkit.weblog.cleaning import Verdict
+from veilkit.weblog.cleaning import LineOutcome
 from veilkit.weblog.kernels import NO_TIME, Integers
 from veilkit.weblog.log import TIME, SessionLog
 from veilkit.weblog.privacy import Privacy, telling, without_own_names
@@ -41,8 +41,10 @@ class TableSessions(SessionLog):
         user, time = table.columns(user), table.column(time)
         times = _times(table, time, zone)
         nameless = np.logical_and.reduce([table.missing(name).to_numpy() for name in user])
-        verdicts = np.select([nameless, times == NO_TIME], [Verdict.NO_USER, Verdict.NO_TIME], Verdict.KEPT)
-        rows = np.flatnonzero(verdicts == Verdict.KEPT)
+        verdicts = np.select(
+            [nameless, times == NO_TIME], [LineOutcome.NO_USER, LineOutcome.NO_TIME], LineOutcome.KEPT
+        )
+        rows = np.flatnonzero(verdicts == LineOutcome.KEPT)
 
         parts = (pc.utf8_trim_whitespace(text_array(table.frame[name]).fill_null("")) for name in user)
         keys = pc.binary_join_element_wise(*parts, pa.scalar("\t", TEXT)).take(rows)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from veilkit.core.errors import InputError
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular.streaming import decoded, write_parts
-from veilkit.weblog.cleaning import Verdict, Verdicts
+from veilkit.weblog.cleaning import LineOutcome, Verdicts
 from veilkit.weblog.features import NEEDED, page_matrix, session_rows
 from veilkit.weblog.store import Store
 
@@ -56,9 +56,9 @@ class SessionLog:
         files = self._verdicts.values()
         counts = {
             verdict.label: sum(int(np.count_nonzero(file == verdict)) for file in files)
-            for verdict in Verdict
+            for verdict in LineOutcome
         }
-        kept = counts.pop(Verdict.KEPT.label)
+        kept = counts.pop(LineOutcome.KEPT.label)
         dropped = {reason: count for reason, count in counts.items() if count}
         return Tally(
             sum(map(len, files)), kept, dropped, self._user_count, int(self._sessions.max(initial=0))
@@ -100,7 +100,7 @@ class SessionLog:
         return map(session_rows, self._by_session())
 
     def dropped_parts(self) -> Iterator[pa.Table]:
-        reasons = pa.array([verdict.label for verdict in Verdict], pa.large_string())
+        reasons = pa.array([verdict.label for verdict in LineOutcome], pa.large_string())
         for name, verdicts in self._verdicts.items():
             file = pa.scalar(name.encode("utf-8", "replace").decode(), pa.large_string())
             for start in range(0, len(verdicts) or 1, _PART):

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from veilkit.core.errors import InputError, PolicyError
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.libraries import is_spark_frame
+from veilkit.formats.libraries import is_spark_frame, spark_adapter
 from veilkit.formats.streams import Progress, Source
 from veilkit.formats.tabular import ReadOptions, as_table, like
 from veilkit.maskers.keys import Keys
@@ -40,9 +40,7 @@ def sessions(source: Any, **options: Any) -> Any:
     A Polars, Arrow or Spark table gives one of its kind; anything else gives a pandas DataFrame.
     """
     if is_spark_frame(source):
-        from veilkit.integrations.spark.sessionizing import session_frame
-
-        return session_frame(source, **options)
+        return spark_adapter().session_frame(source, **options)
     return like(sessionize(source, **options).requests(), source)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from veilkit import InputError, Veil
 from veilkit.formats import parquet
 from veilkit.formats.decoding import TextReader
-from veilkit.masking.tables import spreading
+from veilkit.masking.tables import parallel_parts
 
 ROWS = 2500
 
@@ -64,8 +64,8 @@ def test_jobs_change_nothing_while_columns_are_still_being_judged(tmp_path, suff
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_workers_do_most_of_a_steady_table(tmp_path, monkeypatch, suffix):
-    adopted, adopt = [], spreading._adopt
-    monkeypatch.setattr(spreading, "_adopt", lambda *args: adopted.append(adopt(*args)) or adopted[-1])
+    adopted, adopt = [], parallel_parts._adopt
+    monkeypatch.setattr(parallel_parts, "_adopt", lambda *args: adopted.append(adopt(*args)) or adopted[-1])
     Veil(ner=False).mask_file(
         write(records(1), tmp_path / f"in.{suffix}"), tmp_path / f"out.{suffix}", jobs=2
     )

@@ -20,7 +20,7 @@ from veilkit.anonymity.release.other_columns import screen
 from veilkit.anonymity.risk import Risk, measure_risk
 from veilkit.core.codes import Codes, group_codes
 from veilkit.core.errors import InputError, OutputError
-from veilkit.formats.libraries import is_spark_frame
+from veilkit.formats.libraries import is_spark_frame, spark_adapter
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Layout, like, to_pandas, write_table
 
@@ -82,9 +82,8 @@ def anonymize(
     arguments = dict(locals())
     model = Model(k, l, diversity, c, t, suppression)
     if is_spark_frame(table):
-        from veilkit.integrations.spark.release import release_frame
-
-        return release_frame(**arguments)
+        released: Release = spark_adapter().release_frame(**arguments)
+        return released
     exposure = Exposure(table, [] if qi is None else qi, sensitive, person, categorical, order, ner, _judged)
     job = Job(exposure, model, hierarchies, weights, method, effort, keep, drop, seed)
     release = job.release(job.recode())

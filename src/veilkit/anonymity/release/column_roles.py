@@ -8,7 +8,7 @@ from pathlib import PurePath
 import pandas as pd
 
 from veilkit.core.errors import InputError
-from veilkit.detect.columns.classify import Company, Verdict, classify, is_worth_reading
+from veilkit.detect.columns.classify import ColumnVerdict, Company, classify, is_worth_reading
 from veilkit.detect.columns.names import refers_to_person
 from veilkit.detect.columns.values import Sample
 from veilkit.detect.scanner import Scanner
@@ -35,7 +35,7 @@ _KEY_NAME = re.compile(
 _KEY_VALUE = r"(?i)[a-z]{1,8}[-_]?[0-9]{3,}|[0-9a-f-]{24,}"
 _ENOUGH_ROWS = 20
 
-Judged = tuple[dict[Hashable, Verdict], dict[Hashable, str]]
+Judged = tuple[dict[Hashable, ColumnVerdict], dict[Hashable, str]]
 """The `verdicts` and `types` of a table's columns."""
 
 
@@ -55,7 +55,7 @@ class Roles:
         return self.table.columns(listed)  # type: ignore[arg-type]
 
     @cached_property
-    def verdicts(self) -> dict[Hashable, Verdict]:
+    def verdicts(self) -> dict[Hashable, ColumnVerdict]:
         return {name: self.verdict(name) for name in self.table.frame}
 
     @cached_property
@@ -87,13 +87,13 @@ class Roles:
             return "cn-region"
         return "postcode" if self.types.get(name) == "POSTCODE" else None
 
-    def verdict(self, name: Hashable) -> Verdict:
+    def verdict(self, name: Hashable) -> ColumnVerdict:
         dtype = self.table.frame[name].dtype
         kinds = {"i": Kind.INTEGER, "u": Kind.INTEGER, "f": Kind.DECIMAL, "M": Kind.DATE, "b": Kind.FIXED}
         table_name = PurePath(self.table.name or "").name.partition(".")[0]
         column = Column(table_name, str(name), kinds.get(dtype.kind, Kind.UNTYPED))
         if not is_worth_reading(column):
-            return Verdict(None, "its type")
+            return ColumnVerdict(None, "its type")
         return classify(column, self._company, Sample(self._sample(name).tolist(), self._scanner))
 
     def _sample(self, name: Hashable) -> pd.Series:

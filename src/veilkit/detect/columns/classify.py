@@ -52,7 +52,7 @@ _LAST_DIGITS = re.compile(
 )
 
 
-class Verdict(NamedTuple):
+class ColumnVerdict(NamedTuple):
     type: str | None
     """Every cell is of this type. Where it is None, each cell is searched."""
     evidence: str
@@ -141,7 +141,7 @@ def is_worth_reading(column: Column) -> bool:
     return column.kind not in (Kind.DATE, Kind.UUID, Kind.FIXED)
 
 
-def classify(column: Column, company: Company, sample: Sample) -> Verdict:
+def classify(column: Column, company: Company, sample: Sample) -> ColumnVerdict:
     if column.name.startswith(FEATURE):  # whose it is, the file's name or the values must say
         table = column.table if table_subject(column.table) == "person" else "features"
         column = column._replace(table=table, name=column.name.removeprefix(FEATURE))
@@ -150,9 +150,9 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     subject = meaning.owner if meaning.owner in ("person", "thing") else of_table
     if not sample.values:
         type_ = meaning.type if not meaning.weak and meaning.type not in PLACE_TYPES else None
-        return Verdict(type_, "its name" if type_ else "no values yet", names=True)
+        return ColumnVerdict(type_, "its name" if type_ else "no values yet", names=True)
     if _is_part_of_birth_date(column, sample):
-        return Verdict("BIRTH_DAY", "its name")
+        return ColumnVerdict("BIRTH_DAY", "its name")
     if company.has_name_parts and ends_in(column.name, "name_parts") and not _is_line(column.name):
         meaning = Meaning("type", "PERSON", weak=True)
     elif column_meaning(column.name).type == "PERSON" and (company.has_contacts or company.has_traits):
@@ -169,66 +169,70 @@ def classify(column: Column, company: Company, sample: Sample) -> Verdict:
     elif company.has_bank and ends_in(column.name, "bank_accounts") and sample.are_issued:
         meaning = Meaning("type", "BANK_CARD")
     elif _is_insured(column, company, sample) or sample.share(values.BILLED_CUSTOMER) >= _MOST:
-        return Verdict("RECORD_ID", "numbers that an insurer or a payment service gave")
+        return ColumnVerdict("RECORD_ID", "numbers that an insurer or a payment service gave")
 
     found, share = sample.commonest
     by_values = f"{share:.0%} of {len(sample.values)} sampled values"
     if meaning.type and _bears_out(meaning, column, sample, subject, company):
         is_sure = len(sample.values) >= _ENOUGH_VALUES or meaning.type in _BROAD
         if found and share >= _MOST and is_sure and meaning.type not in (found, *_ANY_SHAPE):
-            return Verdict(found, by_values, mixed=True)
+            return ColumnVerdict(found, by_values, mixed=True)
         evidence = f"its name, and {by_values}" if found == meaning.type else "its name"
-        return Verdict(meaning.type, evidence, mixed=meaning.type in ("ACCOUNT", "ID_NUMBER"))
+        return ColumnVerdict(meaning.type, evidence, mixed=meaning.type in ("ACCOUNT", "ID_NUMBER"))
     if meaning.type in PLACE_TYPES:
-        return Verdict(None, "a place, but not a person's", spared=meaning.type)
+        return ColumnVerdict(None, "a place, but not a person's", spared=meaning.type)
     is_about_people = of_table == "person" or (not of_table and company.has_traits)
     if is_about_people and not (found and share >= 0.5) and _numbers_people(column, sample):
-        return Verdict("RECORD_ID", "distinct long numbers, in a table of people")
+        return ColumnVerdict("RECORD_ID", "distinct long numbers, in a table of people")
     if not (found and share >= _MOST):
         if type_ := _type_by_shape(column, meaning, sample):
-            return Verdict(type_, "the shape of its values", mixed=True)
+            return ColumnVerdict(type_, "the shape of its values", mixed=True)
         if (
             (is_about_people or company.concerns_people)
             and names_a_document(column.name)
             and sample.are_issued
         ):
-            return Verdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
+            return ColumnVerdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
     is_text = meaning.role == "prose" or (meaning.role == "descriptions" and subject != "thing")
     is_text |= column.name.endswith(("?", "？")) and sample.share(values.LABEL) < 0.5
     is_figure = meaning.role == "figures" or sample.share(values.FRACTION) >= 0.5
     if is_figure and not (found and share >= _MOST and sample.share(values.FIGURE) < _MOST):
-        return Verdict(None, "figures", sentences=True, figures=sample.figure_lengths(0.1))
+        return ColumnVerdict(None, "figures", sentences=True, figures=sample.figure_lengths(0.1))
     if found and share >= 0.5 and len(sample.values) >= _ENOUGH_VALUES and not is_text:
-        return Verdict(found, by_values, mixed=True)
+        return ColumnVerdict(found, by_values, mixed=True)
     if person := _as_person(meaning, column, sample, subject, company):
         return person
 
     by_chance = len(sample.values) >= 10 and share <= _SOME
     figures = sample.figure_lengths(_SOME) if by_chance else frozenset()
     if is_text:
-        return Verdict(None, "its name: free text", names=True, prose=True)
+        return ColumnVerdict(None, "its name: free text", names=True, prose=True)
     if ends_in(column.name, "devices") or (
         ends_in(column.name, "echoes") and subject != "thing" and (is_about_people or company.is_personal)
     ):
-        return Verdict(None, "its name: it may repeat a person's", names=True, terse=True, figures=figures)
+        return ColumnVerdict(
+            None, "its name: it may repeat a person's", names=True, terse=True, figures=figures
+        )
     if meaning.role in ("names", "descriptions") and is_of_works(column.table):
-        return Verdict(None, "its name or table: labels", spared="ADDRESS")
+        return ColumnVerdict(None, "its name or table: labels", spared="ADDRESS")
     if meaning.role in ("labels", "things", "figures") or (subject == "thing" and meaning.role != "people"):
         is_written = meaning.role in ("descriptions", "") and mentions(column.table, "happenings")
         sentences = is_written or (meaning.role == "labels" and subject != "thing")
-        return Verdict(None, "its name or table: labels", sentences=sentences, figures=figures)
+        return ColumnVerdict(None, "its name or table: labels", sentences=sentences, figures=figures)
     if sample.share(values.LINK) >= _MOST:
-        return Verdict(None, "links")
+        return ColumnVerdict(None, "links")
     if meaning.role in ("", "names") and subject != "person" and sample.are_places:
-        return Verdict(None, "names of places", sentences=True)
+        return ColumnVerdict(None, "names of places", sentences=True)
     is_impersonal = subject != "person" and not (company.is_personal or _is_party(column))
     is_category = (
         not (meaning.role or company.has_bank) and sample.repeats and sample.share(values.LABEL) == 1
     )
     if (meaning.role == "names" or is_category) and is_impersonal and sample.are_hardly_people:
-        return Verdict(None, "names, but not of people", sentences=True, figures=figures)
+        return ColumnVerdict(None, "names, but not of people", sentences=True, figures=figures)
     terse = meaning.role != "people" and sample.share(values.LABEL) >= 0.8
-    return Verdict(None, "nothing in its name or first values", names=True, terse=terse, figures=figures)
+    return ColumnVerdict(
+        None, "nothing in its name or first values", names=True, terse=terse, figures=figures
+    )
 
 
 def _type_by_shape(column: Column, meaning: Meaning, sample: Sample) -> str | None:
@@ -334,7 +338,7 @@ def _is_party(column: Column) -> bool:
 
 def _as_person(
     meaning: Meaning, column: Column, sample: Sample, subject: str, company: Company
-) -> Verdict | None:
+) -> ColumnVerdict | None:
     if meaning.role not in ("names", "people", "") or sample.share(values.FLAG) == 1:
         return None
     is_their_name = meaning.role == "names" and subject == "person" and meaning.owner != "other"
@@ -347,19 +351,19 @@ def _as_person(
         if not company.has_traits and (subject != "person" or _is_party(column)) and sample.are_things:
             return None
         if owner == "person":
-            return Verdict("PERSON", "its name", mixed=True)
+            return ColumnVerdict("PERSON", "its name", mixed=True)
         if not owner and subject == "person":
-            return Verdict("PERSON", "its name, in a table of people", mixed=True)
+            return ColumnVerdict("PERSON", "its name, in a table of people", mixed=True)
         if owner == "thing":
             return None
         if not owner and not subject and (company.is_personal or company.has_contacts):
-            return Verdict("PERSON", "its name, beside personal columns", mixed=True)
+            return ColumnVerdict("PERSON", "its name, beside personal columns", mixed=True)
         if owner == "other" and qualifier(column.name) in company.reached - {()}:
-            return Verdict("PERSON", "its name, beside a phone or e-mail of that name", mixed=True)
+            return ColumnVerdict("PERSON", "its name, beside a phone or e-mail of that name", mixed=True)
         if company.has_traits and company.has_contacts and not company.names_someone and not owner:
-            return Verdict("PERSON", "its name, beside a person's traits", mixed=True)
+            return ColumnVerdict("PERSON", "its name, beside a person's traits", mixed=True)
     elif meaning.role == "people" and owner == "person" and not ends_in(column.name, "logins"):
-        return Verdict("PERSON", "its name", mixed=True)
+        return ColumnVerdict("PERSON", "its name", mixed=True)
 
     # What is left to the values needs more of them the less its name says.
     if meaning.role == "":
@@ -370,10 +374,12 @@ def _as_person(
         needed = _SOME if meaning.role == "people" or subject == "person" else _MOST if owner else 0.5
     may_be_login = meaning.role == "people" and ends_in(column.name, "logins")
     if may_be_login and sample.share(values.LOGIN) >= _MOST > sample.share(values.NAME):
-        return Verdict("ACCOUNT", "its name, and the shape of its values", mixed=True)
+        return ColumnVerdict("ACCOUNT", "its name, and the shape of its values", mixed=True)
     is_likely = meaning.role == "people" or (meaning.role == "names" and subject != "thing" and not owner)
     if needed <= 1 and (people := sample.people(is_likely)) >= needed:
-        return Verdict("PERSON", f"{people:.0%} of {len(sample.values)} sampled values are names", mixed=True)
+        return ColumnVerdict(
+            "PERSON", f"{people:.0%} of {len(sample.values)} sampled values are names", mixed=True
+        )
     if may_be_login and (owner == "person" or sample.share(values.LOGIN) >= _MOST):
-        return Verdict("PERSON" if owner == "person" else "ACCOUNT", "its name", mixed=True)
+        return ColumnVerdict("PERSON" if owner == "person" else "ACCOUNT", "its name", mixed=True)
     return None

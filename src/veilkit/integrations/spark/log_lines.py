@@ -13,7 +13,7 @@ from veilkit.core.errors import InputError
 from veilkit.formats.streams import as_source
 from veilkit.formats.tabular.streaming import decoded
 from veilkit.integrations.spark.frames import Shipped, map_tables, places, positional
-from veilkit.weblog.cleaning import Verdict
+from veilkit.weblog.cleaning import LineOutcome
 from veilkit.weblog.collecting import check_forms, check_user_fields
 from veilkit.weblog.log import SessionLog
 from veilkit.weblog.sessionizing import sessionize
@@ -39,8 +39,8 @@ def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame,
         kept = decoded(pa.concat_tables(log.request_parts())).drop_columns("session")
         dropped = log.tally.dropped
         counts = {
-            "lines": log.tally.lines - dropped.get(Verdict.COMMENT.label, 0),
-            "failures": dropped.get(Verdict.UNPARSABLE.label, 0),
+            "lines": log.tally.lines - dropped.get(LineOutcome.COMMENT.label, 0),
+            "failures": dropped.get(LineOutcome.UNPARSABLE.label, 0),
             "unseen": log.unseen_user_fields if len(kept) else None,
             "has_directives": any(line.startswith("#Fields") for line in lines),
         }

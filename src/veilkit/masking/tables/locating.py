@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, compress, filterfalse
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
 from veilkit.detect.columns.values import FIGURE, LABEL, LOGIN, NAME, ONE_LATIN_WORD, PLACEHOLDERS, SURE
 from veilkit.detect.scanner import Scanner
@@ -64,7 +64,7 @@ class Located:
             self.inside[value] = findings
 
 
-def locate(verdict: Verdict, cells: Cells, scanner: Scanner, skips_figures: bool = False) -> Located:
+def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures: bool = False) -> Located:
     distinct = dict.fromkeys(cells)
     nulls = cells.count(None) if distinct.pop(None, False) is None else 0
     located = Located(has_repeats=len(distinct) + nulls < len(cells))
@@ -157,7 +157,7 @@ def _is_whole(value: str, findings: list[Finding]) -> bool:
     return len(findings) == 1 and findings[0].end - findings[0].start == len(value.strip())
 
 
-def _is_chance(value: str, found: Finding, verdict: Verdict) -> bool:
+def _is_chance(value: str, found: Finding, verdict: ColumnVerdict) -> bool:
     """One of a series of numbers that passes a check, a word that is also a name, or `user:list`."""
     if found.type == verdict.spared or _PERMISSION.fullmatch(value):
         return True

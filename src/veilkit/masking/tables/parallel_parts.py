@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from veilkit.core.errors import VeilkitError
 from veilkit.core.parallel import ordered_map
-from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import SAMPLE_ROWS, Cells, Column
 from veilkit.masking.policy import Policy
@@ -28,7 +28,7 @@ class _Task(NamedTuple):
     part: Any
     work: bytes
     """Pickled without the editor, and at once, as the format's own state moves on too."""
-    verdicts: dict[Column, Verdict | None]
+    verdicts: dict[Column, ColumnVerdict | None]
     unsettled: set[Column]
 
 
@@ -106,7 +106,7 @@ class _WorkersPlanner(Planner):
         plan.verdict = self._task.verdicts[column]
         return plan
 
-    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> Verdict:
+    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> ColumnVerdict:
         if plan.verdict is None:
             raise _OutOfTurn
         if plan.column in self._task.unsettled:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
-from veilkit.detect.columns.classify import FEATURE, Company, Verdict, classify, is_worth_reading
+from veilkit.detect.columns.classify import FEATURE, ColumnVerdict, Company, classify, is_worth_reading
 from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.columns.values import Sample
 from veilkit.detect.scanner import Scanner
@@ -27,7 +27,7 @@ Key = tuple[str, str]
 class Plan:
     column: Column
     rule: ColumnRule | None
-    verdict: Verdict | None = None
+    verdict: ColumnVerdict | None = None
     sample: list[str] = field(default_factory=list)
     judged_on: int = 0
     settled: bool = False
@@ -89,7 +89,7 @@ class Schema:
         """Columns that are unique, or part of a key."""
         self._groups: dict[Key, list[Key]] = {}
         self.widths: dict[Key, int] = {}
-        self.decided: dict[Key, tuple[Verdict, ColumnRule | None]] = {}
+        self.decided: dict[Key, tuple[ColumnVerdict, ColumnRule | None]] = {}
 
     def learn(self, column: Column) -> None:
         key = key_of(column)
@@ -142,7 +142,7 @@ class Planner:
             or any(member.rule or member.is_worth_reading for member in (plan, *self._joined_to(key)))
         )
 
-    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> Verdict:
+    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> ColumnVerdict:
         """Classify a column on its first cells, again each time that they have doubled."""
         if plan.verdict and plan.settled:
             return plan.verdict
@@ -188,21 +188,21 @@ class Planner:
                 )
                 raise rule.name.error(f"the data has no column `{rule.name.text()}`; {hint}")
 
-    def _verdict(self, plan: Plan, beside: Neighbours) -> Verdict:
+    def _verdict(self, plan: Plan, beside: Neighbours) -> ColumnVerdict:
         column, rule = plan.column, plan.rule
         if rule and rule.action == SEARCH:
-            return Verdict(None, "the policy", names=True, prose=True)
+            return ColumnVerdict(None, "the policy", names=True, prose=True)
         if rule and rule.type:
-            return Verdict(rule.type, "the policy")
+            return ColumnVerdict(rule.type, "the policy")
         verdict = classify(column, beside.company(column), Sample(plan.sample, self._scanner))
         if column.name == GEOMETRY and beside.are_points and self._are_features_people(column.table):
-            verdict = Verdict("COORDINATE", "points with a person's name")
+            verdict = ColumnVerdict("COORDINATE", "points with a person's name")
         if not verdict.type and self._is_masked_date(column):
-            verdict = Verdict("DATE", "its type")
+            verdict = ColumnVerdict("DATE", "its type")
         if rule and rule.action == MASK:
-            return Verdict(verdict.type or UNNAMED_TYPE, "the policy")
+            return ColumnVerdict(verdict.type or UNNAMED_TYPE, "the policy")
         if verdict.type in self._policy.ignored_types:
-            return Verdict(None, f"the policy leaves {verdict.type} alone")
+            return ColumnVerdict(None, f"the policy leaves {verdict.type} alone")
         return verdict
 
     def _are_features_people(self, table: str) -> bool:

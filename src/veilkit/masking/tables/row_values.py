@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.columns.values import PLACEHOLDERS
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Batch, Cells
@@ -61,7 +61,7 @@ class RowValues:
     def __init__(
         self,
         batch: Batch,
-        verdicts: Sequence[Verdict | None],
+        verdicts: Sequence[ColumnVerdict | None],
         scanner: Scanner,
         outer: "RowValues | None",
         outer_rows: Sequence[int],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from veilkit.detect.columns.classify import Verdict
+from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
 from veilkit.masking.policy import Policy
@@ -14,7 +14,7 @@ from veilkit.masking.tables.plans import Neighbours, Plan, Planner, Schema
 from veilkit.masking.tables.row_values import RowValues
 
 Identity = tuple[str, int | None, Kind]
-Verdicts = Mapping[Identity, Verdict]
+Verdicts = Mapping[Identity, ColumnVerdict]
 """They hold no values, so they can be sent anywhere."""
 
 
@@ -57,10 +57,10 @@ class _Sampler(Planner):
         super().__init__(policy, scanner, schema)
         self._samples: dict[Identity, tuple[Plan, list[str], Neighbours]] = {}
 
-    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> Verdict:
+    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> ColumnVerdict:
         _, sample, _ = self._samples.setdefault(_identity(plan.column), (plan, [], beside))
         sample += islice(filter(None, cells), SAMPLE_ROWS - len(sample))
-        return Verdict(None, "not judged yet")
+        return ColumnVerdict(None, "not judged yet")
 
     def judge_samples(self) -> None:
         for plan, sample, beside in self._samples.values():
@@ -75,7 +75,7 @@ class _Follower(Planner):
         super().__init__(policy, scanner, schema)
         self._verdicts = verdicts
 
-    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> Verdict:
+    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> ColumnVerdict:
         if verdict := self._verdicts.get(_identity(plan.column)):
             plan.verdict = verdict
             return verdict
