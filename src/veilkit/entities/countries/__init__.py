@@ -1,0 +1,1 @@
+"""One module for each country whose numbers have a type of their own."""
