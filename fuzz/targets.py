@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 import veilkit
-from veilkit.formats.registry import find_format
+from veilkit.formats.registry import format_named
 from veilkit.formats.streams import as_source
 from veilkit.formats.table import Options
 
@@ -125,7 +125,7 @@ class Idle:
 def copied(name, data):
     sink = io.BytesIO()
     source = as_source(io.BytesIO(data), f"in.{name}")
-    find_format(name).rewrite(source, sink, Idle(), Options())
+    format_named(name).load()(source, sink, Idle(), Options())
     return data if source.compression else sink.getvalue()
 
 

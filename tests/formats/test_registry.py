@@ -1,4 +1,5 @@
 import io
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ ACCESS_LOG = b'81.2.69.142 - - [02/Jan/2024:10:00:00 +0000] "GET /a,b HTTP/1.1" 
 
 
 def name_of(content, name="<stdin>", asked=None):
-    return registry.format_name(as_source(io.BytesIO(content), name), asked)
+    return registry.format_of(as_source(io.BytesIO(content), name), asked).name
 
 
 @pytest.mark.parametrize(
@@ -63,20 +64,42 @@ def test_a_format_that_we_cannot_read_is_named(content, name, named):
         name_of(content, name)
 
 
-def test_an_unknown_format_is_a_plugin_or_an_error(monkeypatch):
-    with pytest.raises(InputError, match="avro is not one of text, csv"):
-        registry.find_format("avro")
-    monkeypatch.setattr(registry, "load_plugin", lambda kind, name: (kind, name))
-    assert registry.find_format("avro") == ("formats", "avro")
+@pytest.fixture
+def plugins(monkeypatch):
+    installed = {}
+    monkeypatch.setattr(registry, "load_plugin", lambda kind, name: installed.get(name))
+    registry._plugin.cache_clear()
+    yield installed
+    registry._plugin.cache_clear()
+
+
+def test_an_unknown_format_is_a_plugin_or_an_error(plugins):
+    plugins["orc"] = SimpleNamespace(rewrite=print)
+    assert registry.format_named("orc").load() is print
+    with pytest.raises(InputError, match="avro is not one of csv, "):
+        registry.format_named("avro")
+
+
+def test_a_plugin_claims_only_a_suffix_that_veilkit_does_not_know(plugins):
+    plugins |= dict.fromkeys((".ltsv", ".csv", ".log", ".txt"), SimpleNamespace(rewrite=print))
+    names = ("a.LTSV.gz", "a.csv", "a.log", "a.txt")
+    assert [name_of(b"a:1", name) for name in names] == ["ltsv", "csv", "text", "text"]
+
+
+def test_no_two_formats_declare_one_name_or_suffix():
+    claims = [claim for one in registry.FORMATS for claim in (one.name, *one.aliases, *one.suffixes)]
+    assert len(claims) == len(set(claims))
 
 
 def test_an_output_may_not_be_named_as_another_format():
-    registry.check_target("csv", "out.tsv.gz")
-    registry.check_target("sql", "out.txt")
+    named = registry.format_named
+    registry.check_target(named("csv"), "out.tsv.gz")
+    registry.check_target(named("sql"), "out.txt")
+    registry.check_target(named("json"), "out.log")
     with pytest.raises(OutputError, match="masking keeps the format"):
-        registry.check_target("csv", "out.parquet")
+        registry.check_target(named("csv"), "out.parquet")
     with pytest.raises(OutputError, match="named as docx"):
-        registry.check_target("xlsx", "out.docx")
+        registry.check_target(named("xlsx"), "out.docx")
 
 
 @given(

@@ -1,92 +1,120 @@
-"""Which format a source is in. A format's module is imported only when a source needs it."""
+"""Find the format of a source, and pass the source through an editor in that format."""
 
 import re
+import shutil
+from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
-from typing import cast
+from pathlib import Path
+from typing import BinaryIO
 
 from veilkit.core.errors import InputError, OutputError
 from veilkit.core.plugins import load_plugin
+from veilkit.formats import builtin
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.decoding import WIDE_MARKS
-from veilkit.formats.recognition import binary_format, text_format, unreadable_format
+from veilkit.formats.declaration import Format
+from veilkit.formats.decoding import WIDE_MARKS, byte_order_mark
 from veilkit.formats.streams import Source
-from veilkit.formats.table import Format
+from veilkit.formats.table import Editor, Options
+from veilkit.formats.unreadable import unreadable_format
 
+
+def _declarations() -> Iterator[Format]:
+    for file in sorted(Path(builtin.__file__).parent.glob("[!_]*.py")):
+        yield import_module(f"{builtin.__name__}.{file.stem}").FORMAT
+
+
+FORMATS = tuple(sorted(_declarations(), key=lambda format_: format_.order))
+_BY_NAME = {name: format_ for format_ in FORMATS for name in (format_.name, *format_.aliases)}
+_BY_SUFFIX = {suffix: format_ for format_ in FORMATS for suffix in format_.suffixes}
 TEXT = "text"
+PLAIN_TEXT = _BY_NAME[TEXT]
 
-_MODULES = {
-    "csv": "delimited",
-    "tsv": "delimited",
-    "json": "nested.json",
-    "jsonl": "nested.json",
-    "mail": "mail",
-    "parquet": "parquet",
-    "sql": "sql",
-    "sqlite": "sqlite",
-    "xlsx": "xlsx",
-    "xml": "nested.xml",
-    "zip": "archives.zip",
-    "tar": "archives.tar",
-}
-FORMAT_NAMES = (TEXT, *_MODULES)
-ONE_TABLE = ("csv", "tsv", "parquet")
-_BINARY = ("parquet", "sqlite", "xlsx", "zip", "tar")
-
-_SUFFIXES = {
-    **{f".{name}": name for name in _MODULES},
-    **dict.fromkeys((".eml", ".mbox"), "mail"),
-    **dict.fromkeys((".tab", ".psv"), "csv"),
-    **dict.fromkeys((".ndjson", ".geojson", ".har", ".ipynb"), "json"),
-    **dict.fromkeys((".pgsql", ".mysql", ".ddl"), "sql"),
-    ".xlsm": "xlsx",
-}
-_NEVER_WRITTEN = (".doc", ".docx", ".pdf", ".ppt", ".pptx", ".odt", ".ods", ".xlsb", ".7z", ".rar")
-# These say nothing of what is inside.
+_UNREADABLE_SUFFIXES = (".doc", ".docx", ".pdf", ".ppt", ".pptx", ".odt", ".ods", ".xlsb", ".7z", ".rar")
+# These suffixes say nothing of what is inside.
 _VAGUE_SUFFIX = re.compile(r"|\.(txt|dat|data|out|dump|dmp|bak|backup|export|tmp|xls|[-\d_]+)")
 _BINARY_BYTES = re.compile(rb"[\x01-\x08]\0|\0[\x01-\x08]")
 _ROTATED_LOG = re.compile(r"(?i)[._]log([.-][^/]*)?$")
 
 
-def format_name(source: Source, asked: str | None = None) -> str:
+def rewrite(
+    source: Source, sink: BinaryIO | None, editor: Editor, options: Options, format_: Format | None = None
+) -> None:
+    """Pass a whole file through the editor. Without `format_`, it is a file inside another.
+
+    Such a file may be an image, a program or the like, which the editor keeps or empties.
+    """
+    try:
+        if format_ or not _is_opaque(source):
+            (format_ or format_of(source)).load()(source, sink, editor, options)
+        elif editor.keeps_embedded(source.name) and sink:
+            shutil.copyfileobj(source.stream, sink)
+    except (InputError, OutputError) as error:
+        raise error if error.source else type(error)(error.cause, source.name, error.line) from None
+
+
+def format_of(source: Source, asked: str | None = None) -> Format:
     """The format that was asked for; else by signature, by suffix and then by what the text looks like."""
     if asked:
-        return asked.lower()
+        return format_named(asked)
     if unreadable := unreadable_format(source.head, source.suffix):
         raise InputError(f"is {unreadable}", source.name)
-    if name := binary_format(source.head, source.suffix) or _SUFFIXES.get(source.suffix):
-        return name
+    if format_ := format_by_signature(source.head, source.suffix) or format_by_suffix(source.suffix):
+        return format_
     if _VAGUE_SUFFIX.fullmatch(source.suffix) and not _ROTATED_LOG.search(source.name):
-        return text_format(source.head) or TEXT
-    return TEXT
+        return format_by_content(source.head)
+    return PLAIN_TEXT
 
 
-def is_opaque(source: Source) -> bool:
-    """True for an image, a program or the like: inside an archive, it is counted and not an error."""
+def format_named(name: str) -> Format:
+    if format_ := _BY_NAME.get(name.lower()) or _plugin(name.lower()):
+        return format_
+    raise InputError(
+        f"--input-format {name} is not one of {', '.join(sorted(_BY_NAME))}, nor an installed plugin"
+    )
+
+
+def format_by_signature(head: bytes, suffix: str) -> Format | None:
+    return next((one for one in FORMATS if one.signature and one.signature(head, suffix)), None)
+
+
+def format_by_suffix(suffix: str) -> Format | None:
+    """A plugin claims a suffix with an entry point of that name. It is asked only about unknown ones."""
+    return _BY_SUFFIX.get(suffix) or (None if _VAGUE_SUFFIX.fullmatch(suffix) else _plugin(suffix))
+
+
+def format_by_content(head: bytes) -> Format:
+    """The structure that a text starts with. Wherever there is doubt, it is plain text."""
+    # Only the punctuation counts here, so a wrong guess at the encoding does no harm.
+    mark, encoding = byte_order_mark(head)
+    text = head[len(mark) :].decode(encoding or "utf-8", "replace").replace("\ufffd", "x")
+    return next((one for one in FORMATS if one.looks_like and one.looks_like(text)), PLAIN_TEXT)
+
+
+def check_target(format_: Format, target: str) -> None:
+    """Masking keeps a file's format, so an output whose name promises another is a mistake."""
+    suffix = split_suffixes(target)[0]
+    promised = _BY_SUFFIX.get(suffix)
+    if promised is None:
+        is_mistake = suffix in _UNREADABLE_SUFFIXES
+    else:
+        # Any file may be named as text, and text as any format that is not binary.
+        is_mistake = promised not in (format_, PLAIN_TEXT) and (
+            format_ is not PLAIN_TEXT or bool(promised.signature)
+        )
+    if is_mistake:
+        cause = f"is named as {suffix[1:]}, but the input is {format_.name}, and masking keeps the format"
+        raise OutputError(cause, target)
+
+
+@cache
+def _plugin(name: str) -> Format | None:
+    plugin = load_plugin("formats", name)
+    return plugin and Format(name.lstrip("."), plugin.rewrite)
+
+
+def _is_opaque(source: Source) -> bool:
     if unreadable_format(source.head, source.suffix):
         return True
     is_wide_text = source.head.startswith(WIDE_MARKS)
-    return format_name(source) == TEXT and not is_wide_text and bool(_BINARY_BYTES.search(source.head))
-
-
-def check_target(name: str, target: str) -> None:
-    """Masking keeps a file's format, so an output whose name promises another is a mistake."""
-    suffix = split_suffixes(target)[0]
-    promised = suffix[1:] if suffix in _NEVER_WRITTEN else _SUFFIXES.get(suffix, name)
-    is_other = _MODULES.get(promised) != _MODULES.get(name) and (name != TEXT or promised in _BINARY)
-    if is_other or suffix in _NEVER_WRITTEN:
-        raise OutputError(
-            f"is named as {promised}, but the input is {name}, and masking keeps the format", target
-        )
-
-
-def find_format(name: str) -> Format | None:
-    """The reader and writer of a format; None for plain text."""
-    if name == TEXT:
-        return None
-    if name in _MODULES:
-        return cast(Format, import_module(f"veilkit.formats.{_MODULES[name]}"))
-    if plugin := load_plugin("formats", name):
-        return cast(Format, plugin)
-    raise InputError(
-        f"--input-format {name} is not one of {', '.join(FORMAT_NAMES)}, nor an installed plugin"
-    )
+    return not is_wide_text and bool(_BINARY_BYTES.search(source.head)) and format_of(source) is PLAIN_TEXT

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
+from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import PathLike, Source
 
 SAMPLE_ROWS = 1000
@@ -128,6 +129,9 @@ class Editor(Protocol):
     def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
         """Loose text outside any column, such as comments. `names=False`, for code, runs the rules alone."""
 
+    def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
+        """Plain text of any length. The editor reads it, and writes the result through `reader.encode`."""
+
     def keeps_embedded(self, name: str) -> bool:
         """Count an embedded file that cannot be inspected. False means that it must be emptied."""
 
@@ -147,13 +151,6 @@ class Options(NamedTuple):
     The function may hold the editor, and it and the parts must pickle. Its own state may change only on
     the first part, and on a part that shows the editor a new column.
     """
-
-
-class Format(Protocol):
-    """A module, or a plugin's object, that reads and writes one format."""
-
-    def rewrite(self, source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
-        """Pass all of `source` through `editor`, into `sink` if there is one. Bad input raises InputError."""
 
 
 def table_name(source: Source) -> str:

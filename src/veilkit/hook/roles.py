@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.decoding import WIDE_MARKS, is_binary
-from veilkit.formats.recognition import binary_format, text_format
+from veilkit.formats.registry import format_by_content, format_by_signature, format_by_suffix
 
 
 class Role(Enum):
@@ -86,10 +86,12 @@ _MANUAL = (b'.\\"', b".TH ", b".Dd ", b"'\\\"")
 def role_of(path: PurePath, head: bytes) -> Role:
     name, folders = path.name.lower(), path.parent.parts
     suffix = split_suffixes(_ROTATED.sub("", name.removesuffix(split_suffixes(name)[1] or "")))[0]
-    if binary_format(head, suffix):
+    if format_by_signature(head, suffix):
         return Role.OPAQUE if suffix in _OPAQUE else Role.DATA
     if not _is_text(head):
-        is_data = (suffix in _DATA and not head.startswith(_IMAGE)) or head.startswith(b"PGDMP")
+        is_data = (
+            (suffix in _DATA or _is_declared_data(suffix)) and not head.startswith(_IMAGE)
+        ) or head.startswith(b"PGDMP")
         return Role.DATA if is_data else Role.OPAQUE
     is_credits = _CREDITS_DOCUMENT.fullmatch(path.name) and suffix not in _DATA - {".txt"}
     if is_credits or suffix in _CREDITS or _METADATA_NAME.fullmatch(name):
@@ -105,7 +107,10 @@ def role_of(path: PurePath, head: bytes) -> Role:
     ):
         return Role.SOURCE
     is_data = (
-        suffix in _DATA or suffix in ("", ".dat", ".data") or text_format(head) in ("csv", "json", "sql")
+        suffix in _DATA
+        or suffix in ("", ".dat", ".data")
+        or format_by_content(head).name in ("csv", "json", "sql")
+        or _is_declared_data(suffix)
     )
     return Role.DATA if is_data else Role.SETTINGS
 
@@ -115,6 +120,11 @@ def holds_samples(path: PurePath) -> bool:
     return any(map(_SAMPLE_FOLDER.fullmatch, path.parent.parts)) or bool(
         _SAMPLE_NAME.fullmatch(path.name.lower())
     )
+
+
+def _is_declared_data(suffix: str) -> bool:
+    format_ = format_by_suffix(suffix)
+    return format_ is not None and not format_.is_document
 
 
 def _is_text(head: bytes) -> bool:

@@ -4,8 +4,8 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -13,16 +13,15 @@ from veilkit.core.errors import OutputError
 from veilkit.core.hit import Hit
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.decoding import TextReader
+from veilkit.formats.declaration import Format
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.overwriting import refuse_overwriting
-from veilkit.formats.registry import TEXT, check_target, format_name
+from veilkit.formats.registry import PLAIN_TEXT, check_target, format_of
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
 from veilkit.formats.table import Options
 from veilkit.maskers.keys import is_key_file
-from veilkit.masking.plain_text import mask_text, scan_text
+from veilkit.masking.plain_text import TextPass
 from veilkit.masking.policy import Policy
-from veilkit.masking.splicing import Splicer
 
 
 class FileOptions(NamedTuple):
@@ -53,16 +52,17 @@ def mask_file(
     while True:
         may_restart = schema is None and _is_plain_file(path) and _is_plain_file(target, missing=True)
         try:
-            with _opened(policy, path, target, options, in_place) as (source, sink, name):
-                if name == TEXT:
-                    reader = TextReader(source, options.encoding)
-                    return Masked(mask_text(reader, sink, scanner, Splicer(policy), options.jobs))
+            with _opened(policy, path, target, options, in_place) as (source, sink, format_):
+                if format_ is PLAIN_TEXT:
+                    return Masked(
+                        TextPass(policy, scanner, None, options.jobs).run(source, sink, options.of_format)
+                    )
                 from veilkit.masking.tables.passes import FilePass
 
                 reading = FilePass(
                     policy, scanner, options.of_format, None, schema, may_restart, options.jobs
                 )
-                reading.run(source, sink, name, options.checks_columns)
+                reading.run(source, sink, format_, options.checks_columns)
                 if (schema := reading.schema_for_restart()) is None:
                     return Masked(reading.counts(), reading.editor.tally.hits())
                 raise _Discard
@@ -77,8 +77,8 @@ def unmask_file(
     from veilkit.masking.tables.unmasking import UnmaskEditor
 
     editor = UnmaskEditor(policy, options.of_format)
-    with _opened(policy, path, target, options, in_place) as (source, sink, name):
-        editor.edit_file(source, sink, name)
+    with _opened(policy, path, target, options, in_place) as (source, sink, format_):
+        editor.edit_file(source, sink, format_)
     return editor.count
 
 
@@ -86,16 +86,15 @@ def scan_source(
     policy: Policy, scanner: Scanner, source: Source, options: FileOptions, report: Callable[[Hit], None]
 ) -> None:
     """Text is reported value by value, and a table once for each column and type."""
-    name = format_name(source, options.input_format)
-    if name == TEXT:
-        hits: Iterable[Hit] = scan_text(TextReader(source, options.encoding), scanner, options.jobs)
-    else:
-        from veilkit.masking.tables.passes import FilePass
+    format_ = format_of(source, options.input_format)
+    if format_ is PLAIN_TEXT:
+        TextPass(policy, scanner, report, options.jobs).run(source, None, options.of_format)
+        return
+    from veilkit.masking.tables.passes import FilePass
 
-        reading = FilePass(policy, scanner, options.of_format, report, jobs=options.jobs)
-        reading.run(source, None, name, check_rules=False)
-        hits = reading.editor.tally.hits()
-    for hit in hits:
+    reading = FilePass(policy, scanner, options.of_format, report, jobs=options.jobs)
+    reading.run(source, None, format_, check_rules=False)
+    for hit in reading.editor.tally.hits():
         report(hit)
 
 
@@ -106,7 +105,7 @@ class _Discard(Exception):
 @contextmanager
 def _opened(
     policy: Policy, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
-) -> Iterator[tuple[Source, BinaryIO, str]]:
+) -> Iterator[tuple[Source, BinaryIO, Format]]:
     overwrites = _same_file(path, target)
     if overwrites and (not in_place or target == STDIO):
         cause = "is also the input; name another output, or ask for this with --in-place (in_place=True)"
@@ -117,12 +116,16 @@ def _opened(
             raise OutputError(cause, os.fspath(target))
         if not overwrites:
             refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
-    with open_source(path, options.progress) as source:
-        name = format_name(source, options.input_format)
+    # The input is closed before the output takes its name, as Windows cannot replace an open file.
+    with ExitStack() as output, open_source(path, options.progress) as source:
+        format_ = format_of(source, options.input_format)
         if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:
-            check_target(name, os.fspath(target))
-        with open_sink(target, source.compression if overwrites else None) as sink:
-            yield source, sink, name
+            check_target(format_, os.fspath(target))
+        yield (
+            source,
+            output.enter_context(open_sink(target, source.compression if overwrites else None)),
+            format_,
+        )
 
 
 def _is_plain_file(path: PathLike, missing: bool = False) -> bool:

@@ -1,10 +1,10 @@
 """Scan or mask a stream of plain text, of any size, a window at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from operator import itemgetter
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from veilkit.core.errors import InputError
 from veilkit.core.finding import Finding
@@ -12,8 +12,34 @@ from veilkit.core.hit import Hit
 from veilkit.core.parallel import ordered_map
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.registry import PLAIN_TEXT, rewrite
+from veilkit.formats.streams import Source
+from veilkit.formats.table import Editor, Options
 from veilkit.formats.windows import LOOK_AHEAD, Window, windows
+from veilkit.masking.policy import Policy
 from veilkit.masking.splicing import Splicer
+
+
+class TextPass:
+    """The editor of a plain text file, which starts without the code for tables."""
+
+    def __init__(
+        self, policy: Policy, scanner: Scanner, report: Callable[[Hit], None] | None, jobs: int
+    ) -> None:
+        self._policy, self._scanner, self._report, self._jobs = policy, scanner, report, jobs
+        self._counts: Counter[str] = Counter()
+
+    def run(self, source: Source, sink: BinaryIO | None, options: Options) -> Counter[str]:
+        rewrite(source, sink, cast(Editor, self), options, PLAIN_TEXT)
+        return self._counts
+
+    def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
+        if self._report:
+            for hit in scan_text(reader, self._scanner, self._jobs):
+                self._report(hit)
+        else:
+            assert sink
+            self._counts += mask_text(reader, sink, self._scanner, Splicer(self._policy), self._jobs)
 
 
 def mask_text(

@@ -5,15 +5,15 @@ from importlib import import_module
 from typing import Any
 
 from veilkit.core.errors import InputError
-from veilkit.formats.registry import TEXT, format_name
+from veilkit.formats.registry import format_of
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.formats.tabular.converting import to_pandas
 from veilkit.formats.tabular.options import ReadOptions
 from veilkit.formats.tabular.table import Table
 
 _MODULES = {
-    **dict.fromkeys(("csv", "tsv", TEXT), "delimited"),
-    **dict.fromkeys(("json", "jsonl"), "json"),
+    **dict.fromkeys(("csv", "text"), "delimited"),
+    "json": "json",
     "parquet": "parquet",
     "xlsx": "xlsx",
 }
@@ -22,7 +22,7 @@ _MODULES = {
 def read_table(path: PathLike, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
     with open_source(path) as source:
-        name = format_name(source, options.format)
+        name = format_of(source, options.format).name
         if name not in _MODULES:
             raise InputError(f"is {name}; a table must be CSV, TSV, JSON, Parquet or xlsx", source.name)
         table: Table = import_module(f"veilkit.formats.tabular.{_MODULES[name]}").read(source, options)

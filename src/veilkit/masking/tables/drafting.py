@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from veilkit.core.errors import InputError
 from veilkit.detect.scanner import Scanner
-from veilkit.formats.registry import ONE_TABLE, TEXT, format_name
+from veilkit.formats.registry import PLAIN_TEXT, format_of
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Kind
 from veilkit.masking.column_rules import AUTO
@@ -32,11 +32,11 @@ _WIDEST_ALIGNED = 70
 
 
 def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: FileOptions) -> str:
-    name = format_name(source, options.input_format)
-    if name == TEXT:
+    format_ = format_of(source, options.input_format)
+    if format_ is PLAIN_TEXT:
         raise InputError("is plain text, which has no columns; if it has, pass --input-format", source.name)
     reading = FilePass(policy, scanner, options.of_format, lambda _: None)
-    reading.run(source, None, name, check_rules=False)
+    reading.run(source, None, format_, check_rules=False)
     tally, planner = reading.editor.tally, reading.editor.planner
     found: dict[str, list[str]] = {}
     for hit in tally.hits():
@@ -52,7 +52,7 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
         if is_column and not plan.part_of and (label not in chosen or _rank(plan) > _rank(chosen[label])):
             chosen[label] = plan
     entries = list(
-        _entries(list(chosen.values()), tally, found, one_table=name in (*ONE_TABLE, "json", "jsonl"))
+        _entries(list(chosen.values()), tally, found, one_table=format_.one_table or format_.name == "json")
     )
     width = max((len(entry) for entry, _ in entries if len(entry) <= _WIDEST_ALIGNED), default=0)
     return "\n".join([_PREAMBLE, *(f"  {entry:<{width}}  # {why}" for entry, why in entries), ""])

@@ -8,6 +8,7 @@ from veilkit.core.errors import InputError, OutputError, PolicyError
 from veilkit.detect.columns.names import is_field_name
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
+from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind
 from veilkit.masking.column_rules import DROP, KEEP
@@ -43,6 +44,7 @@ class TableEditor:
         edit_file: EditFile | None = None,
         schema: Schema | None = None,
         may_restart: bool = False,
+        edit_stream: Callable[[TextReader, BinaryIO | None], None] | None = None,
     ) -> None:
         self.policy, self.scanner, self.masks = policy, scanner, masks
         self.planner = Planner(policy, scanner, schema or Schema())
@@ -52,7 +54,7 @@ class TableEditor:
         self.checks_rules_early = False
         """For a file of one table: a mistyped column is then refused before anything is written."""
         self.shop = Workshop(policy, self.planner.schema, self.tally.label)
-        self._edit_file, self._may_restart = edit_file, may_restart
+        self._edit_file, self._edit_stream, self._may_restart = edit_file, edit_stream, may_restart
         self._replacers: dict[Plan, Replacer] = {}
         self._outer: RowValues | None = None
         self._outer_rows: Sequence[int] = ()
@@ -113,6 +115,10 @@ class TableEditor:
             if findings and self.masks:
                 edited[at] = self.shop.splicer.splice(texts[at], findings)
         return edited
+
+    def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
+        assert self._edit_stream
+        self._edit_stream(reader, sink)
 
     def keeps_embedded(self, name: str) -> bool:
         if not self.policy.keeps_binary:

@@ -1,18 +1,18 @@
 """Run the table editor over a file, and over the files inside it, or over data in memory."""
 
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from veilkit.core.errors import InputError, OutputError
+from veilkit.core.errors import InputError
 from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.scanner import Scanner
+from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.memory import rewrite_data
-from veilkit.formats.registry import ONE_TABLE, TEXT, find_format, format_name, is_opaque
+from veilkit.formats.registry import PLAIN_TEXT, format_of, rewrite
 from veilkit.formats.streams import PathLike, Source, open_source
 from veilkit.formats.table import Options
 from veilkit.masking.plain_text import mask_text, scan_text
@@ -23,7 +23,7 @@ from veilkit.masking.tables.plans import Schema
 
 
 class FilePass:
-    """One reading of a structured file. `report` is told of what plain text inside it holds."""
+    """One reading of a file. `report` is told of what its plain text holds."""
 
     def __init__(
         self,
@@ -35,15 +35,17 @@ class FilePass:
         may_restart: bool = False,
         jobs: int = 1,
     ) -> None:
-        self.editor = TableEditor(policy, scanner, report is None, self._edit_member, schema, may_restart)
+        self.editor = TableEditor(
+            policy, scanner, report is None, self._edit, schema, may_restart, self._edit_stream
+        )
         self._options = options._replace(spread=partial(spread, self.editor, jobs))
         self._report, self._jobs = report, jobs
         self._text_counts: Counter[str] = Counter()
 
-    def run(self, source: Source, sink: BinaryIO | None, name: str, check_rules: bool) -> None:
+    def run(self, source: Source, sink: BinaryIO | None, format_: Format, check_rules: bool) -> None:
         editor = self.editor
-        editor.checks_rules_early = check_rules and name in ONE_TABLE
-        self._edit(source, sink, name)
+        editor.checks_rules_early = check_rules and format_.one_table
+        self._edit(source, sink, format_)
         if check_rules:
             editor.planner.check_rules()
 
@@ -57,29 +59,21 @@ class FilePass:
     def counts(self) -> Counter[str]:
         return self._text_counts + count_by_type(self.editor.tally.hits())
 
-    def _edit_member(self, source: Source, sink: BinaryIO | None) -> None:
-        if not is_opaque(source):
-            self._edit(source, sink, format_name(source))
-        elif self.editor.keeps_embedded(source.name) and sink:
-            shutil.copyfileobj(source.stream, sink)
-
-    def _edit(self, source: Source, sink: BinaryIO | None, name: str) -> None:
-        editor = self.editor
-        outer_path, editor.path = editor.path, source.name
+    def _edit(self, source: Source, sink: BinaryIO | None, format_: Format | None = None) -> None:
+        outer_path, self.editor.path = self.editor.path, source.name
         try:
-            if format_ := find_format(name):
-                format_.rewrite(source, sink, editor, self._options)
-            elif self._report:
-                for hit in scan_text(TextReader(source, self._options.encoding), editor.scanner, self._jobs):
-                    self._report(hit)
-            else:
-                assert sink
-                reader = TextReader(source, self._options.encoding)
-                self._text_counts += mask_text(reader, sink, editor.scanner, editor.shop.splicer, self._jobs)
-        except (InputError, OutputError) as error:
-            raise error if error.source else type(error)(error.cause, source.name, error.line) from None
+            rewrite(source, sink, self.editor, self._options, format_)
         finally:
-            editor.path = outer_path
+            self.editor.path = outer_path
+
+    def _edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
+        editor = self.editor
+        if self._report:
+            for hit in scan_text(reader, editor.scanner, self._jobs):
+                self._report(hit)
+        else:
+            assert sink
+            self._text_counts += mask_text(reader, sink, editor.scanner, editor.shop.splicer, self._jobs)
 
 
 def check_columns(
@@ -94,8 +88,8 @@ def check_columns(
             return
         # A file that cannot be read is reported when its turn comes.
         with suppress(InputError), open_source(path) as source:
-            if (name := format_name(source, asked)) != TEXT:
-                reading.run(source, None, name, check_rules=False)
+            if (format_ := format_of(source, asked)) is not PLAIN_TEXT:
+                reading.run(source, None, format_, check_rules=False)
     planner.check_rules()
 
 

@@ -1,6 +1,5 @@
 """Bring back a table's encrypted values, and the reversible pseudonyms of the columns that a policy names."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, BinaryIO
@@ -9,8 +8,9 @@ from veilkit.core.errors import InputError
 from veilkit.detect.columns.classify import meaning_of
 from veilkit.detect.columns.names import is_field_name
 from veilkit.detect.columns.values import PLACEHOLDERS
+from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.registry import find_format, format_name, is_opaque
+from veilkit.formats.registry import rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options
 from veilkit.maskers import Context
@@ -63,17 +63,12 @@ class UnmaskEditor:
     def keeps_embedded(self, name: str) -> bool:
         return True
 
-    def edit_file(self, source: Source, sink: BinaryIO | None, name: str | None = None) -> None:
+    def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         assert sink
-        try:
-            if name is None and is_opaque(source):
-                shutil.copyfileobj(source.stream, sink)
-            elif format_ := find_format(format_name(source, name)):
-                format_.rewrite(source, sink, self, self._options)
-            else:
-                self._unmasker.stream(TextReader(source, self._options.encoding), sink)
-        except InputError as error:
-            raise InputError(error.cause, error.source or source.name, error.line) from None
+        self._unmasker.stream(reader, sink)
+
+    def edit_file(self, source: Source, sink: BinaryIO | None, format_: Format | None = None) -> None:
+        rewrite(source, sink, self, self._options, format_)
 
     def _edit_column(self, column: Column, cells: Cells, line: Callable[[int], int]) -> list[Any]:
         places = document_cells(column, cells, skip=())

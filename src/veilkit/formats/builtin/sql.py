@@ -1,0 +1,31 @@
+"""SQL dumps and scripts."""
+
+import re
+
+from veilkit.formats.declaration import Format
+
+_SQL_BANNER = r"--\s+(PostgreSQL database|MySQL dump|MariaDB dump|phpMyAdmin SQL)|/\*M?!\d{5}|\s*Navicat "
+_SQL_STATEMENT = r"""(
+      (CREATE|DROP) \s+ (\w+\s+){0,3}? (TABLE|DATABASE|SCHEMA) \s+ (IF\s+(NOT\s+)?EXISTS\s+)? [^\s(;]+ \s*
+        ([(;,]|/\*|CASCADE|DEFAULT|CHARACTER|WITH\s+[A-Z]+\s*=)
+    | (INSERT|REPLACE) \s+ (\w+\s+){0,2}? INTO \s+ [^\s(]+ \s* (\(|VALUES|SET\s|OVERRIDING)
+    | COPY \s+ \S+ \s+ (\(|FROM\s+stdin) | LOCK\s+TABLES\s+\S+\s+WRITE | PRAGMA\s+\w+\s*= | USE\s+\S+;
+    | (BEGIN|START)(\s+TRANSACTION)?\s*; | SET\s+(NAMES\s|[@\w.]+\s*=[^\n]*;)
+)"""
+_SQL_COMMENTS = r"(?:\s+|--[^\n]*|\#[^\n]*|\\\w[^\n]*|/\*.*?\*/;?)*+"
+
+
+def _starts_with_sql(text: str) -> bool:
+    return bool(
+        re.search(f"^({_SQL_BANNER})", text[:512], re.MULTILINE)
+        or re.match(_SQL_COMMENTS + _SQL_STATEMENT, text, re.IGNORECASE | re.VERBOSE | re.DOTALL)
+    )
+
+
+FORMAT = Format(
+    "sql",
+    "veilkit.formats.sql",
+    suffixes=(".sql", ".pgsql", ".mysql", ".ddl"),
+    looks_like=_starts_with_sql,
+    order=1,
+)
