@@ -3,6 +3,7 @@
   description: Stop files that hold personal data
   entry: veilkit scan
   language: python
+  additional_dependencies: [".[parquet]"]
   # Not `text`, which would pass workbooks, Parquet, archives and UTF-16 logs unread.
   types: [file]
   # One process loads the rules once, and prints one command for all the files.

@@ -217,6 +217,6 @@ def test_spacy_goes_by_context():
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "nltk.stem.snowball", None)
+    monkeypatch.setitem(sys.modules, "nltk", None)
     with pytest.raises(PolicyError, match=r"veilkit\[nltk\]"):
         Normalizer(lemmas="snowball").transform(["cats"])

@@ -1,5 +1,9 @@
 """Cleaning, integration, scaling and discretisation, as scikit-learn transformers over mixed tables."""
 
+from veilkit.core.extras import require
+
+require("analysis", needed_by="veilkit.clean")
+
 from veilkit.clean.deriving import DateFeatures, DerivedColumns
 from veilkit.clean.discretizing import Discretizer
 from veilkit.clean.duplicates import DropDuplicates, DropNearDuplicates

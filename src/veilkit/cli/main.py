@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from veilkit.cli.failures import describe
 from veilkit.core.errors import VeilkitError
+from veilkit.core.extras import require
 from veilkit.core.messages import complain
 from veilkit.core.version import VERSION
 
@@ -33,6 +34,10 @@ COMMANDS = {
     "clean": "profile a table, and mend duplicates, gaps and outliers",
     "reduce": "reduce a table's dimensions, attributes or rows",
     "compare": "cross-evaluate reducers with classifiers",
+}
+_EXTRAS_OF_COMMAND = {
+    **dict.fromkeys(("risk", "anonymize", "sessions", "clean", "reduce", "compare"), ("analysis",)),
+    "normalize": ("text",),
 }
 
 
@@ -130,6 +135,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         )
         command.set_defaults(parser=command)
         if name == chosen:
+            require(*_EXTRAS_OF_COMMAND.get(name, ()), needed_by=f"`veilkit {name}`")
             module = import_module(f"veilkit.cli.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)

@@ -26,5 +26,12 @@ class PolicyError(VeilkitError):
     """A policy, rule pack, word list or key is wrong."""
 
 
+class MissingExtraError(PolicyError, ImportError):
+    """A library that a plain install leaves out is needed.
+
+    It is no `InputError`, so nothing can take the file for a damaged one and pass over it.
+    """
+
+
 class MethodError(VeilkitError, ValueError):
     """A parameter is wrong, or the data does not allow the method. scikit-learn expects a ValueError."""

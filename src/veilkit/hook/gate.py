@@ -7,7 +7,7 @@ from copy import copy
 from enum import StrEnum
 from pathlib import Path, PurePath
 
-from veilkit.core.errors import InputError
+from veilkit.core.errors import InputError, MissingExtraError
 from veilkit.core.hit import Hit
 from veilkit.core.parallel import ordered_map
 from veilkit.formats.folders import repository_top
@@ -98,6 +98,8 @@ class Gate:
                 return FileOutcome(target, Status.ACCEPTED) if accepted else verdict
         except InputError as error:
             verdict.status, verdict.error = Status.FAILED, error
+        except MissingExtraError as error:
+            verdict.status, verdict.error = Status.FAILED, InputError(error.cause, target.path)
         return verdict
 
     def accept(self, target: Target, values: int | None = None) -> None:

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from veilkit.core.extras import require
+
+require("analysis", needed_by="MaskingTransformer")
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from veilkit.core.errors import InputError, OutputError, VeilkitError
+from veilkit.core.errors import InputError, MissingExtraError, OutputError, VeilkitError
 from veilkit.core.parallel import ordered_map
 from veilkit.formats.folders import files_under
 from veilkit.formats.streams import STDIO, PathLike, file_size
@@ -78,6 +78,8 @@ def _mask_one(veil: Veil, options: FileOptions, in_place: bool, route: Route) ->
         return mask_file(veil.policy, veil.masking_scanner, source, target, options, in_place)
     except (InputError, OutputError) as error:
         return error
+    except MissingExtraError as error:
+        return InputError(error.cause, str(source))
 
 
 def _suffixes(paths: Sequence[str]) -> Iterator[str]:

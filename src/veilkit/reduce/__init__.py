@@ -1,5 +1,9 @@
 """Reduce the dimensions, attributes or rows of a table, with scikit-learn estimators."""
 
+from veilkit.core.extras import require
+
+require("analysis", needed_by="veilkit.reduce")
+
 from veilkit.core.errors import MethodError as ReductionError
 from veilkit.reduce.attributes.genetic import GeneticSelection
 from veilkit.reduce.attributes.mdpa import MDPA

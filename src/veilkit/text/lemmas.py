@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from veilkit.core.errors import PolicyError
-from veilkit.core.extras import import_extra, load_spacy
+from veilkit.core.extras import import_extra, load_spacy, require
 from veilkit.text.word_lists import lemma_corrections
 
 InContext = Callable[[Iterable[list[str]]], Iterator[list[str]]]
@@ -82,6 +82,7 @@ def spacy_lemmatizer(model: str) -> InContext:
 @cache
 def _tables() -> tuple[dict[str, str], Callable[[str], str | None], dict[str, str]]:
     """Only simplemma's table: its rules for other words take most of its time, and gain next to nothing."""
+    require("text", needed_by="lemmatizing")
     from simplemma.strategies import DefaultDictionaryFactory
 
     table = DefaultDictionaryFactory().get_dictionary("en")

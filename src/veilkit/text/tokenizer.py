@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
 
+from veilkit.core.extras import require
 from veilkit.core.finding import Detector, Finding
 from veilkit.core.splices import spliced
 from veilkit.text import pieces, word_lists
@@ -43,6 +44,7 @@ class _Memo(dict[str, Sequence[str]]):
 
 class Tokenizer:
     def __init__(self, steps: Steps) -> None:
+        require("text", needed_by="normalising text")
         check(steps)
         self._steps = steps
         entries = (dictionary_entry(self._spelled(line)) for line in steps.dictionary if line.strip())

@@ -5,6 +5,10 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
+from veilkit.core.extras import require
+
+require("text", "analysis", needed_by="a text transformer")
+
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin

@@ -92,5 +92,5 @@ def test_missing_model_gives_the_download_command(tmp_path):
 @pytest.mark.parametrize(("name", "module"), [("spacy", "spacy"), ("huggingface", "torch")])
 def test_missing_library_gives_the_install_command(name, module, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PolicyError, match=rf"pip install .*\[{name}\]"):
+    with pytest.raises(PolicyError, match=rf"\[{name}\]; run: .*pip install .*{module}"):
         load_backend(name).find(["Ann"])

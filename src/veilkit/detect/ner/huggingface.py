@@ -16,7 +16,6 @@ class HuggingFaceDetector(ExternalDetector):
     rule = "ner.huggingface"
 
     def _load(self) -> Tag:
-        import_extra("torch", "huggingface")  # transformers imports without it, and fails later
         transformers = import_extra("transformers", "huggingface")
         try:
             pipeline = transformers.pipeline(

@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from veilkit.core.errors import InputError
+from veilkit.core.extras import require
 from veilkit.formats.libraries import library_of
 from veilkit.formats.table import Editor
 
@@ -15,7 +16,9 @@ def rewrite_data(data: Any, editor: Editor) -> Any:
     if isinstance(data, os.PathLike | io.IOBase):
         raise InputError("this takes the data itself; for a file, use Veil().mask_file(source, target)")
     by_library = {"pandas": _pandas, "polars": _polars, "pyarrow": _arrow, None: _objects}
-    return by_library[library_of(data)](data, editor)
+    if library := library_of(data):
+        require("parquet", needed_by=f"masking a {library} table")
+    return by_library[library](data, editor)
 
 
 def _objects(data: Any, editor: Editor) -> Any:

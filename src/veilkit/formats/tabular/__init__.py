@@ -1,5 +1,9 @@
 """Whole tables in memory, as the analysis commands read, interpret and write them."""
 
+from veilkit.core.extras import require
+
+require("analysis", needed_by="reading a whole table")
+
 from veilkit.formats.tabular.converting import like, to_pandas
 from veilkit.formats.tabular.options import ReadOptions
 from veilkit.formats.tabular.reading import as_table, read_table
