@@ -9,17 +9,17 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.zip_container import create_member, create_zip, open_zip
+from veilkit.formats.loose import LooseText
 from veilkit.formats.nested import xml
 from veilkit.formats.nested.xml_tokens import escape, unescape
+from veilkit.formats.office.formulas import Changes
+from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml, tags
+from veilkit.formats.office.parts import FormulaText, Part
+from veilkit.formats.office.strings import SharedStrings
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Column, Editor, Options
-from veilkit.formats.xlsx.formulas import Changes
-from veilkit.formats.xlsx.loose import LooseText
 from veilkit.formats.xlsx.numbers import Numbers
-from veilkit.formats.xlsx.package import PREFIX, TAG_REST, Package, is_xml, tags
-from veilkit.formats.xlsx.parts import FormulaText, Part
 from veilkit.formats.xlsx.sheets import Book, Sheet
-from veilkit.formats.xlsx.strings import SharedStrings
 
 _BLANK_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="

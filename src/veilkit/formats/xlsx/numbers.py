@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
 
-from veilkit.formats.xlsx.package import PREFIX, TAG_REST, tags
+from veilkit.formats.office.package import PREFIX, TAG_REST, tags
 
 _BUILT_IN_DATES = {*range(14, 18), 22, *range(27, 32), 36, *range(50, 55), 57, 58}
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from veilkit.core.errors import InputError
 from veilkit.core.splices import Splice, spliced
 from veilkit.formats.nested.xml_tokens import attributes_of, unescape
+from veilkit.formats.office.formulas import Changes, Formula, column_number
+from veilkit.formats.office.grid import Cell, Grid
+from veilkit.formats.office.package import PREFIX, TAG_REST
+from veilkit.formats.office.strings import SharedStrings, decode, encode, rich_text, with_text
 from veilkit.formats.table import MAX_FIELD_CHARS, SAMPLE_ROWS, Editor
-from veilkit.formats.xlsx.formulas import Changes, Formula, column_number
-from veilkit.formats.xlsx.grid import Cell, Grid
 from veilkit.formats.xlsx.numbers import Numbers
-from veilkit.formats.xlsx.package import PREFIX, TAG_REST
-from veilkit.formats.xlsx.strings import SharedStrings, decode, encode, rich_text, with_text
 
 _DATA_START = re.compile(rf"<({PREFIX})sheetData(?:\s{TAG_REST})?>")
 _FORMULA = re.compile(rf"<{PREFIX}f(\s{TAG_REST})?(?:/>|>(.*?)</{PREFIX}f>)", re.DOTALL)

@@ -6,6 +6,7 @@ from functools import partial
 from urllib.parse import quote
 
 from veilkit.core.splices import spliced
+from veilkit.formats.loose import ACCOUNT, AUTHOR, LooseText
 from veilkit.formats.nested.xml_tokens import (
     ATTRIBUTE,
     TOKEN,
@@ -15,11 +16,10 @@ from veilkit.formats.nested.xml_tokens import (
     local_name,
     unescape,
 )
+from veilkit.formats.office.formulas import SHEET, STRING
+from veilkit.formats.office.package import target_of
+from veilkit.formats.office.strings import decode, encode, respread
 from veilkit.formats.table import Column, Editor
-from veilkit.formats.xlsx.formulas import SHEET, STRING
-from veilkit.formats.xlsx.loose import ACCOUNT, AUTHOR, LooseText
-from veilkit.formats.xlsx.package import target_of
-from veilkit.formats.xlsx.strings import decode, encode, respread
 
 _Put = Callable[[str], None]
 

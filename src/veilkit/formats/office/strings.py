@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from veilkit.core.splices import spliced
 from veilkit.formats.nested.xml_tokens import escape, unescape
-from veilkit.formats.xlsx.package import PREFIX
+from veilkit.formats.office.package import PREFIX
 
 _ITEM = re.compile(rf"<{PREFIX}si(?:\s*/>|>(.*?)</{PREFIX}si>)", re.DOTALL)
 _RUN = re.compile(rf"<({PREFIX})t(?:\s[^>]*)?(?<!/)>(.*?)</\1t>", re.DOTALL)
