@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from veilkit import Veil
 from veilkit.core.errors import InputError
-from veilkit.formats.xlsx import _BLANK_PNG, strings
+from veilkit.formats.office import strings
+from veilkit.formats.office.writing import BLANK_PNG
 
 veil = Veil(key=sha256(b"xlsx").digest(), ner=False)
 PERSONAL = re.compile("(?i)quyll|欧阳|5550123")
@@ -82,7 +83,7 @@ def staff(request, tmp_path):
         sheet.set_footer("&CCall 13855501230")
         sheet.insert_textbox("K1", "Write to quyll@mail.test")
         sheet.insert_image(
-            "K20", "face.png", {"image_data": io.BytesIO(_BLANK_PNG + b"Quyll"), "description": "欧阳询"}
+            "K20", "face.png", {"image_data": io.BytesIO(BLANK_PNG + b"Quyll"), "description": "欧阳询"}
         )
         chart = book.add_chart({"type": "bar"})
         chart.add_series({"categories": "=Staff!$A$4:$A$5", "values": "=Staff!$F$4:$F$5"})

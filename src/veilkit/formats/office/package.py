@@ -1,4 +1,4 @@
-"""The parts of a workbook's zip file, and how they refer to each other."""
+"""The parts of an Office file, which is a zip file, and how they refer to each other."""
 
 import codecs
 import posixpath
@@ -55,7 +55,7 @@ class Package:
     def open(self, part: str) -> BinaryIO:
         shown = f"{self.name}/{part}"
         if part not in self.parts:
-            raise InputError("is missing: the workbook is damaged", shown)
+            raise InputError("is missing: the file is damaged", shown)
         source = as_source(open_member(self._archive, self.parts[part], shown), shown)
         # A picture that is itself compressed has to stay so.
         return open_member(self._archive, self.parts[part], shown) if source.compression else source.stream
@@ -63,7 +63,7 @@ class Package:
     def blocks(self, part: str) -> Iterator[str]:
         """A part's text. The patterns that read it rely on its being well-formed, so that is checked."""
         stream, checker = self.open(part), expat.ParserCreate()
-        checker.StartDoctypeDeclHandler = lambda *_: self._refuse(part, "has a DTD, which no workbook has")
+        checker.StartDoctypeDeclHandler = lambda *_: self._refuse(part, "has a DTD, which no Office file has")
         data = stream.read(_BLOCK_BYTES)
         decoder = codecs.getincrementaldecoder(self.encoding(data))()
         try:
@@ -76,7 +76,7 @@ class Package:
                 yield text
                 data = following
         except (expat.ExpatError, ValueError, LookupError):
-            self._refuse(part, "is not valid XML: the workbook is damaged")
+            self._refuse(part, "is not valid XML: the file is damaged")
 
     def text(self, part: str) -> str:
         return "".join(self.blocks(part))

@@ -1,36 +1,31 @@
 """Excel workbooks (xlsx and xlsm), edited in their own XML so that styles, formulas and charts stay."""
 
-import base64
 import re
-import shutil
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
-from veilkit.formats.archives.zip_container import create_member, create_zip, open_zip
+from veilkit.formats.archives.zip_container import open_zip
 from veilkit.formats.loose import LooseText
-from veilkit.formats.nested import xml
 from veilkit.formats.nested.xml_tokens import escape, unescape
 from veilkit.formats.office.formulas import Changes
+from veilkit.formats.office.own_data import edit_own_data, is_own_data
 from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml, tags
 from veilkit.formats.office.parts import FormulaText, Part
 from veilkit.formats.office.strings import SharedStrings
+from veilkit.formats.office.writing import Binaries, write_package
 from veilkit.formats.streams import Source
-from veilkit.formats.table import Column, Editor, Options
+from veilkit.formats.table import Editor, Options
 from veilkit.formats.xlsx.numbers import Numbers
 from veilkit.formats.xlsx.sheets import Book, Sheet
 
-_BLANK_PNG = base64.b64decode(
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="
-)
-_REMOVABLE = re.compile(r"vbaproject|printersettings|thumbnail")
 _LONGEST_SHEET_NAME = 31
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     with open_zip(source) as (archive, _):
-        workbook = _Workbook(Package(archive, source.name), editor)
+        workbook = _Workbook(Package(archive, source.name), editor, sink is not None)
         if sink:
             workbook.write(sink)
 
@@ -38,7 +33,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
 class _Workbook:
     """Making it edits everything, as a cell on the last sheet may have a copy on the first."""
 
-    def __init__(self, package: Package, editor: Editor) -> None:
+    def __init__(self, package: Package, editor: Editor, is_written: bool) -> None:
         self._package, self._editor = package, editor
         self._main = package.related("", "officeDocument") or ""
         main = package.text(self._main) if is_xml(self._main) else ""
@@ -66,34 +61,12 @@ class _Workbook:
 
         self._loose = LooseText(editor, self._book.replaced)
         self._sheet_names = self._rename_sheets([tag.get("name", "") for tag in tags(main, "sheet")])
-        self._emptied = {
-            part
-            for part in package.parts
-            if not is_xml(part) and not editor.keeps_embedded(f"{package.name}/{part}")
-        }
-        self._removed = set(filter(_REMOVABLE.search, self._emptied))
-        self._removed |= {
-            part for part in package.parts if "vbaproject" in part and self._removed & {"xl/vbaproject.bin"}
-        }
+        self._binaries = Binaries(package, editor, is_written)
         self._formulas: dict[str, str] = {}
         self._texts = self._edit_other_parts()
 
     def write(self, sink: BinaryIO) -> None:
-        package = self._package
-        with create_zip(sink) as archive:
-            for part, member in package.parts.items():
-                if part in self._removed:
-                    continue
-                member.comment = b""
-                with create_member(archive, member.filename, member) as target:
-                    if part in self._emptied:
-                        target.write(_BLANK_PNG if "media/" in part else b"")
-                    elif not is_xml(part):
-                        shutil.copyfileobj(package.open(part), target)
-                    else:
-                        encoding = package.encoding(package.open(part).read(2))
-                        for text in self._written(part):
-                            target.write(text.encode(encoding, "xmlcharrefreplace"))
+        write_package(self._package, sink, self._written, self._binaries)
 
     def _written(self, part: str) -> Iterable[str]:
         if sheet := self._sheets.get(part):
@@ -150,7 +123,11 @@ class _Workbook:
     def _edit_other_parts(self) -> dict[str, str]:
         package = self._package
         part_of = partial(
-            Part, loose=self._loose, editor=self._editor, sheet_names=self._sheet_names, removed=self._removed
+            Part,
+            loose=self._loose,
+            editor=self._editor,
+            sheet_names=self._sheet_names,
+            removed=self._binaries.removed,
         )
         for markup in dict.fromkeys(formula.markup for formula in self._book.formulas):
             FormulaText(unescape(markup), self._loose, self._sheet_names, partial(self._put_formula, markup))
@@ -171,27 +148,17 @@ class _Workbook:
         parts = {
             part: part_of(part, package.text(part), pivot_fields=pivot_fields.get(part, ()))
             for part in rest
-            if not _is_own_data(part)
+            if not is_own_data(part)
         }
         self._loose.edit()
         for sheet, head, tail in ends:
             sheet.head, sheet.tail = head.written(), tail.written()
-        return {part: parts[part].written() if part in parts else self._edit_own_data(part) for part in rest}
-
-    def _edit_own_data(self, part: str) -> str:
-        text = self._package.text(part)
-        mark = "\ufeff" * text.startswith("\ufeff")
-        return (
-            mark
-            + xml.edit_documents(
-                [text[len(mark) :]], self._editor, Column("workbook", "custom"), lambda _: 1
-            )[0]
-        )
+        return {
+            part: parts[part].written()
+            if part in parts
+            else edit_own_data(package.text(part), self._editor, "workbook")
+            for part in rest
+        }
 
     def _put_formula(self, old_markup: str, new: str) -> None:
         self._formulas[old_markup] = escape(new, old_markup)
-
-
-def _is_own_data(part: str) -> bool:
-    """XML that an add-in keeps in the workbook, in elements of its own naming."""
-    return bool(re.fullmatch(r"customxml/item\d+\.xml", part))

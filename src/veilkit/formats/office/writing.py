@@ -1,0 +1,63 @@
+"""Write an Office file again, with its edited XML and without the parts that could not be inspected."""
+
+import base64
+import io
+import re
+import shutil
+from collections.abc import Callable, Iterable
+from typing import BinaryIO
+
+from veilkit.formats.archives.zip_container import create_member, create_zip
+from veilkit.formats.office.package import Package, is_xml
+from veilkit.formats.streams import as_source
+from veilkit.formats.table import Editor
+
+BLANK_PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="
+)
+_REMOVABLE = re.compile(r"vbaproject|printersettings|thumbnail")
+_READABLE = re.compile(r"embeddings/[^/]+\.(xls[xm]|doc[xm]|ppt[xm])$")
+
+
+class Binaries:
+    """The parts that are not XML. An embedded Office file is edited in its own format."""
+
+    def __init__(self, package: Package, editor: Editor, is_written: bool) -> None:
+        self.contents: dict[str, bytes] = {}
+        """What is written in place of a part."""
+        self.removed: set[str] = set()
+        """Parts that a file opens without, once nothing refers to them."""
+        for part in package.parts:
+            name = f"{package.name}/{part}"
+            if _READABLE.search(part):
+                edited = io.BytesIO()
+                editor.edit_file(as_source(package.open(part), name), edited if is_written else None)
+                self.contents[part] = edited.getvalue()
+            elif is_xml(part) or editor.keeps_embedded(name):
+                continue
+            elif _REMOVABLE.search(part):
+                self.removed.add(part)
+            else:
+                self.contents[part] = BLANK_PNG if "media/" in part else b""
+        if any(part.endswith("/vbaproject.bin") for part in self.removed):
+            self.removed |= {part for part in package.parts if "vbaproject" in part}
+
+
+def write_package(
+    package: Package, sink: BinaryIO, text_of: Callable[[str], Iterable[str]], binaries: Binaries
+) -> None:
+    """`text_of` gives the text of each XML part, in pieces."""
+    with create_zip(sink) as archive:
+        for part, member in package.parts.items():
+            if part in binaries.removed:
+                continue
+            member.comment = b""
+            with create_member(archive, member.filename, member) as target:
+                if part in binaries.contents:
+                    target.write(binaries.contents[part])
+                elif not is_xml(part):
+                    shutil.copyfileobj(package.open(part), target)
+                else:
+                    encoding = package.encoding(package.open(part).read(2))
+                    for text in text_of(part):
+                        target.write(text.encode(encoding, "xmlcharrefreplace"))
