@@ -4,7 +4,8 @@ import random
 import uuid
 from collections.abc import Iterator
 
-from veilkit.core.checksums import cn_id_digit, luhn_digit
+from veilkit.core.checksums import luhn_digit
+from veilkit.entities.countries.china import cn_id_digit
 
 SERVICES = ["order-service", "gateway", "payment", "search", "inventory", "notify"]
 LEVELS = ["INFO", "INFO", "INFO", "DEBUG", "WARN", "ERROR"]

@@ -12,7 +12,8 @@ from functools import partial
 
 from faker import Faker
 
-from veilkit.core.checksums import cn_id_digit, luhn_digit
+from veilkit.core.checksums import luhn_digit
+from veilkit.entities.countries.china import cn_id_digit
 from veilkit.maskers import Context, Keys, build_masker
 from veilkit.maskers.keys import generate_key
 

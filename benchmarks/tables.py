@@ -46,7 +46,7 @@ def customers(rows: int, notes: bool):
     """Nearly every phone, e-mail and ID number is distinct, which is the slow case."""
     import pandas as pd
 
-    from veilkit.core.checksums import cn_id_digit
+    from veilkit.entities.countries.china import cn_id_digit
 
     rng = random.Random(1)
 

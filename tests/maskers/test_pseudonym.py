@@ -15,17 +15,16 @@ from stdnum.gb import nhs
 from stdnum.iso7064 import mod_11_2
 from stdnum.us import itin, ssn
 
-from veilkit.core.checksums import cn_id_digit
 from veilkit.core.errors import PolicyError
-from veilkit.detect.validators import identity
+from veilkit.entities import entity, types_where
+from veilkit.entities.countries.china import cn_id_digit
 from veilkit.maskers import Context, Keys, build_masker
 from veilkit.maskers.keys import generate_key
 from veilkit.maskers.pseudonym import Pseudonym
-from veilkit.maskers.pseudonym.one_to_one import SCHEMES
-from veilkit.maskers.pseudonym.one_way import STAND_INS
 from veilkit.maskers.spelling import plain
 
-PERMUTED = [type for type in (*SCHEMES, "RECORD_ID") if type != "BIRTH_DAY"]
+STAND_INS = sorted(types_where(lambda type: type.stand_in))
+PERMUTED = sorted(types_where(lambda type: not type.stand_in) - {"BIRTH_DAY"})
 
 
 def layout(text):
@@ -47,7 +46,7 @@ def masker(keys):
     ("type", "value", "is_valid"),
     [
         ("CN_ID", "11010519491231002X", is_resident_id),
-        ("CN_ID", "110105491231002", identity.cn_id),
+        ("CN_ID", "110105491231002", entity("CN_ID").is_valid),
         ("ID_NUMBER", "11010519491231002X", is_resident_id),
         ("BANK_CARD", "4111 1111 1111 1111", lambda card: luhn.is_valid(card.replace(" ", ""))),
         ("BANK_CARD", "6200000000000000000", luhn.is_valid),
@@ -56,8 +55,8 @@ def masker(keys):
         ("US_ITIN", "912-90-3456", lambda number: itin.is_valid(number) or "50" <= number[4:6] <= "65"),
         ("UK_NHS", "943 476 5919", nhs.is_valid),
         ("CN_USCC", "91350100M000100Y43", uscc.is_valid),
-        ("HK_ID", "A123456(3)", identity.hk_id),
-        ("TW_ID", "A123456789", identity.tw_id),
+        ("HK_ID", "A123456(3)", entity("HK_ID").is_valid),
+        ("TW_ID", "A123456789", entity("TW_ID").is_valid),
         ("DEVICE_ID", "490154203237518", imei.is_valid),
         ("RECORD_ID", "550e8400-e29b-41d4-a716-446655440000", lambda text: UUID(text).version == 4),
         ("MAC", "00:1A:2B:3C:4D:5E", re.compile("[0-9A-F]0(:[0-9A-F]{2}){5}").fullmatch),

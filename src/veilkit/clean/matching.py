@@ -10,8 +10,8 @@ from scipy.optimize import linear_sum_assignment
 
 from veilkit.clean.columns import finite, floats
 from veilkit.formats.tabular import Table, as_table, as_text
+from veilkit.text.words import split_words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
 _SYNONYMS = {
     "no": "id",
     "num": "id",
@@ -55,7 +55,7 @@ def match_columns(left: Any, right: Any, threshold: float = 0.5) -> list[Match]:
 class _Summary:
     def __init__(self, table: Table, name: Hashable) -> None:
         self.name, self.kind = name, table.kind(name)
-        words = [word.lower() for word in _WORD.findall(str(name))] or [str(name)]
+        words = split_words(str(name), numbers=True) or [str(name)]
         self.words = [_SYNONYMS.get(word, word) for word in words]
         cells = table.typed([name])[name].dropna()
         numbers = finite(floats(cells)) if self.kind != "text" else np.empty(0)

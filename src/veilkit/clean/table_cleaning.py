@@ -15,11 +15,12 @@ from veilkit.clean.columns import Positions, is_number, put
 from veilkit.clean.profile import ColumnProfile
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning
+from veilkit.entities import types_where
 from veilkit.formats.tabular import Table
 from veilkit.masking.defaults import default_veil
 
 _FLAG = "outlier"
-_IMPERSONAL = ("LOCATION", "ORG", "COORDINATE")
+_IMPERSONAL = types_where(lambda type: type.is_impersonal)
 _ASKS_FOR_PROSE = re.compile(
     r"(?i)\b(comments?|remarks?|feedback|suggestions?|describe|explain)\b.*[?:]$|(意见|建议|说明)[？：]?$|description$"
 )

@@ -7,8 +7,8 @@ from veilkit.detect.rules.labels import CHINESE_ENDINGS, ENGLISH_ENDINGS, must_s
 from veilkit.detect.rules.packs import builtin_rules
 from veilkit.detect.rules.rule import Rule
 from veilkit.text.folding import fold
+from veilkit.text.words import split_words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]")
 _REMARK = re.compile(r"(?<=.)[(（].*[)）]$")
 _ENDINGS = ("", "s", *ENGLISH_ENDINGS, "numbers", *CHINESE_ENDINGS)
 
@@ -20,7 +20,7 @@ def field_type(name: str) -> str | None:
     >>> [field_type(name) for name in ("customerPhoneNo", "ip_address", "收件人", "phone_type", "hotel")]
     ['PHONE', 'IP', 'PERSON', None, None]
     """
-    words = [word.lower() for word in _WORD.findall(_REMARK.sub("", fold(name[-200:]).text.strip()))]
+    words = split_words(_REMARK.sub("", fold(name[-200:]).text.strip()))
     joined = "".join(words)
     word_starts = {len("".join(words[:count])) for count in range(len(words))}
     last_word_start = max(word_starts, default=0)

@@ -1,6 +1,7 @@
 """The one place where findings that overlap become one."""
 
 from veilkit.core.finding import Finding
+from veilkit.entities import entity
 
 
 def merge_overlaps(findings: list[Finding]) -> list[Finding]:
@@ -27,4 +28,4 @@ def merge_overlaps(findings: list[Finding]) -> list[Finding]:
 
 
 def _weight(finding: Finding) -> tuple[bool, int, float]:
-    return finding.type == "SECRET", finding.end - finding.start, finding.score
+    return entity(finding.type).is_secret, finding.end - finding.start, finding.score

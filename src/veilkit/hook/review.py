@@ -12,6 +12,7 @@ from veilkit.detect.examples import is_example
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import is_listed_name
+from veilkit.entities import InSourceCode, types_where
 from veilkit.hook.roles import Role
 
 ALLOW_MARK = "veilkit:allow"
@@ -19,22 +20,9 @@ ALLOW_MARK = "veilkit:allow"
 TABLE_ROWS, SAMPLE_TABLE_ROWS = 3, 10
 RECORD_REACH = 160
 
-_NUMBERS = {"PHONE", "BANK_CARD", "IBAN", "US_SSN", "US_ITIN", "CN_ID", "HK_ID", "TW_ID", "UK_NINO", "UK_NHS"}
-_NUMBERS |= {"PASSPORT", "ID_NUMBER", "LICENSE_PLATE", "BIRTH_DATE"}
-_PERSONAL = _NUMBERS | {"EMAIL", "PERSON", "ADDRESS"}
-NEVER_BLOCKING_ALONE = {
-    "PERSON",
-    "IP",
-    "MAC",
-    "HOSTNAME",
-    "ACCOUNT",
-    "POSTCODE",
-    "BIRTH_DAY",
-    "DEVICE_ID",
-    "RECORD_ID",
-    "CN_USCC",
-    "COORDINATE",
-}
+_NUMBERS = types_where(lambda type: type.in_source_code is InSourceCode.PRIVATE)
+_PERSONAL = _NUMBERS | types_where(lambda type: type.in_source_code is InSourceCode.OFTEN_PUBLISHED)
+NEVER_BLOCKING_ALONE = types_where(lambda type: type.in_source_code is InSourceCode.HARMLESS) | {"PERSON"}
 """In anything but a data file."""
 _UNMISTAKABLE_RULES = {"cn.id", "cn.id.grouped", "hk.id", "iban", "secret.vendor", "secret.private_key"}
 _CREDIT_LINE = re.compile(

@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.values import FLAG, PLACEHOLDERS
+from veilkit.core.missing import MISSING_MARKERS
+from veilkit.detect.columns.values import FLAG
 from veilkit.detect.fields import field_type
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.masking.policy import PolicySource
@@ -88,7 +89,7 @@ def _named_values(
                 yield from _named_values(value, type_, seen)
     elif type_ and data is not None:
         text = data.decode(errors="replace") if isinstance(data, bytes) else str(data)
-        if text.strip() not in PLACEHOLDERS and not FLAG.fullmatch(text):
+        if text.strip() not in MISSING_MARKERS and not FLAG.fullmatch(text):
             yield text.strip(), type_
 
 

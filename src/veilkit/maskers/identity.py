@@ -3,12 +3,8 @@
 import re
 
 from veilkit.core.checksums import compact
+from veilkit.entities import Comparison, entity
 from veilkit.maskers.spelling import plain
-
-_CODES = frozenset(
-    "BANK_CARD CN_ID CN_USCC HK_ID IBAN ID_NUMBER MAC PASSPORT TW_ID UK_NHS UK_NINO US_ITIN US_SSN".split()  # noqa: SIM905
-)
-_CASELESS = frozenset({"ADDRESS", "EMAIL", "HOSTNAME", "LOCATION", "ORG", "PERSON"})
 
 MAINLAND_MOBILE = r"1(?:[38][0-9]|4[57]|[59][0-35-9]|6[25-7]|7[0-35-8])[0-9]{8}"
 # Country codes are a prefix code (ITU-T E.164): these have one or two digits, and all others three.
@@ -26,13 +22,14 @@ def identity(value: str, type: str) -> str:
     ('13800138000', 'li@example.org')
     """
     text = plain(value)
-    if type in _CASELESS:
+    comparison = entity(type).comparison
+    if comparison is Comparison.IGNORING_CASE:
         return caseless(text)
-    if type == "PHONE" and text.isascii() and (digits := compact(text)).isdigit():
+    if comparison is Comparison.PHONE_NUMBER and text.isascii() and (digits := compact(text)).isdigit():
         country, start = split_phone(text, digits)
         # A leading zero does not say whether a number is British or Chinese.
         return digits[start:] if country in ("", "44", "86") else f"+{country}{digits[start:]}"
-    return compact(text) if type in _CODES and text.isascii() else text
+    return compact(text) if comparison is Comparison.LETTERS_AND_DIGITS and text.isascii() else text
 
 
 def caseless(text: str) -> str:

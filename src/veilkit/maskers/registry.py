@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from pathlib import Path
 from sys import float_info
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from veilkit.core.config import Setting
+from veilkit.core.data import RULES
 from veilkit.core.plugins import load_plugin
 from veilkit.maskers.keys import Keys
 from veilkit.maskers.protocol import Masker
@@ -33,15 +35,19 @@ BUILT_IN = (
 )
 
 
-def build_masker(name: str, options: Mapping[str, Any] | None = None, keys: Keys | None = None) -> Masker:
+def build_masker(
+    name: str, options: Mapping[str, Any] | None = None, keys: Keys | None = None, builtin: bool = False
+) -> Masker:
     """
     >>> build_masker("keep_ends", {"head": 3})
     KeepEnds(head=3, tail=0, min_hidden=1, char='*', domain=False)
     """
-    return read_masker(Setting.of({**(options or {}), "use": name}, f"masker {name}"), keys or Keys())
+    return read_masker(
+        Setting.of({**(options or {}), "use": name}, f"masker {name}"), keys or Keys(), builtin=builtin
+    )
 
 
-def read_masker(setting: Setting, keys: Keys, others: tuple[str, ...] = ()) -> Masker:
+def read_masker(setting: Setting, keys: Keys, others: tuple[str, ...] = (), builtin: bool = False) -> Masker:
     """Read `tag` or `{use: keep_ends, head: 3}`. `others` are keys of that mapping that the caller reads."""
     import inspect
 
@@ -51,7 +57,7 @@ def read_masker(setting: Setting, keys: Keys, others: tuple[str, ...] = ()) -> M
         if "use" not in entries:
             raise setting.error(f"{setting.name} needs `use`, the name of a masker")
         name = entries["use"]
-    factory = _find(name)
+    factory = _find(name, builtin or Path(setting.source).is_relative_to(RULES))
     parameters = dict(inspect.signature(factory, eval_str=True).parameters)
     arguments: dict[str, Any] = {"keys": keys} if parameters.pop("keys", None) else {}
     given = setting.mapping(["use", *parameters, *others]) if setting.is_mapping else {}
@@ -68,9 +74,10 @@ def read_masker(setting: Setting, keys: Keys, others: tuple[str, ...] = ()) -> M
         raise setting.error(f"`{name.text()}`: {error}") from None
 
 
-def _find(setting: Setting) -> Callable[..., Masker]:
+def _find(setting: Setting, builtin: bool) -> Callable[..., Masker]:
+    """A default or a preset never gets a plugin's masker."""
     name = setting.text()
-    factory: Callable[..., Masker] | None = None if name in BUILT_IN else load_plugin("maskers", name)
+    factory: Callable[..., Masker] | None = None if builtin else load_plugin("maskers", name)
     if factory is None:
         module = import_module(f"veilkit.maskers.{setting.choice(BUILT_IN, 'masker')}")
         factory = getattr(module, name.title().replace("_", ""))

@@ -19,6 +19,7 @@ from veilkit.detect.rules.packs import builtin_rules, read_pack, read_rule, read
 from veilkit.detect.rules.rule import Rule
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.thresholds import DEFAULT_THRESHOLD, Thresholds
+from veilkit.entities import declared, types_where
 from veilkit.formats.decoding import read_text
 from veilkit.formats.streams import PathLike
 from veilkit.maskers.encrypt import Encrypt
@@ -32,7 +33,7 @@ from veilkit.masking.unmasking import TOKEN_TYPE, Markers
 
 POLICY_VERSION = 1
 PRESETS = RULES / "presets"
-ON_REQUEST = frozenset({"ORG", "LOCATION"})
+ON_REQUEST = types_where(lambda type: type.on_request)
 
 PolicySource = PathLike | Mapping[str, Any] | None
 
@@ -61,11 +62,11 @@ class Policy:
         lists = [
             entry.mapping(("type", *_LIST_KEYS), required=("type",)) for entry in self._items("dictionaries")
         ]
-        self.types = {rule.type for rule in self.rules} | ON_REQUEST
-        self.types |= {rule.type for rule in builtin_rules()} | {read_type(entry["type"]) for entry in lists}
+        self.types = {*declared(), *(rule.type for rule in self.rules)}
+        self.types |= {read_type(entry["type"]) for entry in lists}
         self._plugins = list(map(_read_detector, self._items("detectors")))
         self.types.update(*(plugin.types for plugin in self._plugins))
-        # A rule or list for ORG or LOCATION is itself a request; the tagger still needs one.
+        # A user's rule or list for such a type is itself a request. Built-in detectors still need one.
         self._disabled, enabled = self._read_types()
         self.ignored_types = self._disabled | (ON_REQUEST - enabled)
         typed = ((entry, entry["type"].text()) for entry in lists)
@@ -100,15 +101,20 @@ class Policy:
 
     @cached_property
     def pseudonym(self) -> Masker:
-        return build_masker("pseudonym", {}, self.keys)
+        return build_masker("pseudonym", {}, self.keys, builtin=True)
 
     def scanner(self, ner: bool, markers: bool = False) -> Scanner:
         """With `markers`, it also finds what would be taken for the start of an encrypted token."""
         tagger: Detector | None = None
-        if ner and not self.ignored_types >= {"PERSON", *ON_REQUEST}:
+        if ner and not self.ignored_types >= types_where(lambda type: type.is_proper_name):
             tagger = load_backend(*self._ner)
         rules = RuleDetector(
-            [rule for rule in self.rules if rule.type not in self._disabled], self.thresholds
+            [
+                rule
+                for rule in self.rules
+                if rule.type not in (self.ignored_types if rule.builtin else self._disabled)
+            ],
+            self.thresholds,
         )
         lists: list[Detector] = [*self._dictionaries, *self._plugins, *[Markers()] * markers]
         return Scanner(rules, lists, tagger, self._allowed, self.thresholds, self.ignored_types)
@@ -135,7 +141,7 @@ class Policy:
         for rule in (*own, *map(read_rule, self._items("rules"))):
             if rules.setdefault(rule.id, rule) is not rule:
                 raise rule.error(f"there is already a rule with the id {rule.id}; give this one another")
-        # A later release may give a rule the id that a user chose. Both then run.
+        # A user's rule never switches off a built-in one with the same id; only `skip_rules` does.
         every = [*builtin_rules(), *rules.values()]
         skipped = {entry.choice([rule.id for rule in every], "rule") for entry in self._items("skip_rules")}
         return [rule for rule in every if rule.id not in skipped]

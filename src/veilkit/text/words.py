@@ -1,20 +1,22 @@
 """Split the name of a column, a key or a login into its words."""
 
 import re
-
-# Latin, Greek and Cyrillic.
-_LETTERS = [char for char in map(chr, range(0x530)) if char.isalpha()]
-_UPPER = f"[{''.join(filter(str.isupper, _LETTERS))}]"
-_LOWER = f"[{''.join(filter(str.islower, _LETTERS))}]"
-_find_words = re.compile(
-    rf"[A-Z]{{2,}}s(?!{_LOWER})|{_UPPER}+(?!{_LOWER})|{_UPPER}?{_LOWER}+|[^\W\d_]"
-).findall
+from functools import cache
 
 
-def split_words(name: str) -> tuple[str, ...]:
-    """The words in lower case, without digits. In a script without spaces each character is a word.
+def split_words(name: str, numbers: bool = False) -> tuple[str, ...]:
+    """The words in lower case. In a script without capitals, each character counts as a word.
 
-    >>> split_words("customerIDs_2"), split_words("HTTPServer.Prénom"), split_words("收件人tel")
-    (('customer', 'ids'), ('http', 'server', 'prénom'), ('收', '件', '人', 'tel'))
+    >>> split_words("customerIDs_2"), split_words("HTTPServer.Prénom"), split_words("电话2", numbers=True)
+    (('customer', 'ids'), ('http', 'server', 'prénom'), ('电', '话', '2'))
     """
-    return tuple(map(str.lower, _find_words(name)))
+    words = _word_pattern(name.isascii()).findall(name)
+    return tuple([word.lower() for word in words if numbers or not word.isdigit()])
+
+
+@cache
+def _word_pattern(is_ascii: bool) -> re.Pattern[str]:
+    # Latin, Greek and Cyrillic end at U+052F. Their letters take long to compile, and most names have none.
+    letters = list(map(chr, range(0x80 if is_ascii else 0x530)))
+    upper, lower = (f"[{''.join(filter(case, letters))}]" for case in (str.isupper, str.islower))
+    return re.compile(rf"[A-Z]{{2,}}s(?!{lower})|{upper}+(?!{lower})|{upper}?{lower}+|\d+|[^\W\d_]")

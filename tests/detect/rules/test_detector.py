@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veilkit.core.checksums import cn_id_digit, luhn_digit
+from veilkit.core.checksums import luhn_digit
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.rules.detector import RuleDetector
 from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.packs import builtin_rules
+from veilkit.entities.countries.china import cn_id_digit
 from veilkit.text.folding import fold
 
 DETECTOR = RuleDetector(builtin_rules())

@@ -12,14 +12,16 @@ from veilkit.detect.columns.classify import ColumnVerdict, Company, classify, is
 from veilkit.detect.columns.names import refers_to_person
 from veilkit.detect.columns.values import Sample
 from veilkit.detect.scanner import Scanner
+from veilkit.entities import types_where
 from veilkit.formats.table import SAMPLE_ROWS, Column, Kind
 from veilkit.formats.tabular import Table, as_text
+from veilkit.text.words import split_words
 
 KEY = "KEY"
 """The type of a column that numbers the rows or their people, and so links them to other exports."""
-QUASI_TYPES = ("BIRTH_DATE", "BIRTH_DAY", "POSTCODE", "COORDINATE")
+QUASI_TYPES = types_where(lambda type: type.is_quasi_identifier)
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
+_BETWEEN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 _QUASI_NAME = re.compile(
     r"\b(age|sex|gender|race|ethnic\w*|nationality|citizenship|religion|language|marital|married|relationship"
     r"|educ\w*|degree|school|occupation|job|profession|work ?class|employer|department|country|state|province"
@@ -115,4 +117,4 @@ class Roles:
 
 
 def _words(name: Hashable) -> str:
-    return " ".join(_WORD.findall(str(name))).lower()
+    return _BETWEEN_CHINESE.sub("", " ".join(split_words(str(name))))

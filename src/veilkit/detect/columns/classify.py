@@ -22,6 +22,7 @@ from veilkit.detect.columns.names import (
     table_subject,
 )
 from veilkit.detect.columns.values import Sample
+from veilkit.entities import types_where
 from veilkit.formats.table import Column, Kind
 
 FEATURE = "features.properties."
@@ -35,10 +36,8 @@ _ALWAYS_WEAK = ("COORDINATE", "DEVICE_ID")
 _BROAD = ("ID_NUMBER", "ADDRESS", "PERSON")
 _ANY_SHAPE = ("SECRET", "DEVICE_ID", "RECORD_ID", "ACCOUNT")
 _WORDS_NOT_NUMBERS = ("PERSON", "ADDRESS", "EMAIL")
-_ONLY_PEOPLE_HAVE = frozenset(
-    {"PERSON", "BIRTH_DATE", "CN_ID", "ID_NUMBER", "US_SSN", "UK_NINO", "UK_NHS", "PASSPORT", "RECORD_ID"}
-)
-_CONTACTS = frozenset({"PHONE", "EMAIL", "ADDRESS", "ACCOUNT"})
+_ONLY_PEOPLE_HAVE = types_where(lambda type: type.identifies_person)
+_CONTACTS = types_where(lambda type: type.is_contact)
 _TYPES_OF_KIND = {
     Kind.DATE: ("BIRTH_DATE",),
     Kind.UUID: ("DEVICE_ID", "SECRET", "RECORD_ID"),

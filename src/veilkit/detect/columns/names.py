@@ -9,14 +9,15 @@ from veilkit.core.config import Setting
 from veilkit.core.data import CORPORA
 from veilkit.detect.fields import field_type
 from veilkit.detect.ner.homonyms import ordinary_words
+from veilkit.entities import types_where
 from veilkit.text.folding import fold
+from veilkit.text.words import split_words
 
 Words = tuple[str, ...]
 
-PLACE_TYPES = ("POSTCODE", "COORDINATE")
+PLACE_TYPES = types_where(lambda type: type.is_place)
 """Personal only where the place is a person's."""
 
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]")
 _WRAPPER = re.compile(r"\.\$(?:date|number\w+)")  # MongoDB's
 _REMARK = re.compile(r"(?<=.)[(（\[【].*")
 # Any other entry counts only as a whole word: "hotel" does not end in "tel", nor "itemname" in "mname".
@@ -29,7 +30,7 @@ _ROLES = ("names", "people", "prose", "figures", "descriptions", "labels", "thin
 _NUMBERS = ("no", "num", "number", "nbr", "号", "号码")
 _NUMBERINGS = (*_NUMBERS, "id", "code", "ref", "key", "编号", "编码")
 _NUMBERED_TYPES = ("PHONE", "ID_NUMBER", "RECORD_ID", "BANK_CARD", "LICENSE_PLATE")
-_DOCUMENT_TYPES = ("PASSPORT", "ID_NUMBER", "CN_ID", "HK_ID", "US_SSN", "US_ITIN", "UK_NINO", "UK_NHS")
+_DOCUMENT_TYPES = types_where(lambda type: type.is_document)
 _PREPOSITIONS = ("with", "without", "including", "for", "in", "at", "on", "as", "if", "to", "used")
 _KEY_ENDINGS = ("id", "ids", "no", "key", "by")
 _ANYONES_NAME = ("fullname", "名字")
@@ -334,7 +335,7 @@ def _singulars(word: str) -> tuple[str, ...]:
 
 
 def _words(name: str) -> Words:
-    return tuple(word.lower() for word in _WORD.findall(fold(name[-100:]).text))
+    return split_words(fold(name[-100:]).text)
 
 
 @cache

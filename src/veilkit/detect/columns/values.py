@@ -8,37 +8,15 @@ from functools import cached_property
 from itertools import islice
 
 from veilkit.core.finding import Finding
+from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import is_listed_name
 from veilkit.detect.validators.phones import in_service
+from veilkit.entities import declared, entity
 
-PLACEHOLDERS = frozenset(
-    {
-        "",
-        "-",
-        "--",
-        "---",
-        "—",
-        "/",
-        "?",
-        ".",
-        "\\N",
-        "NA",
-        "N/A",
-        "n/a",
-        "N.A.",
-        "#N/A",
-        "<NA>",
-        "NULL",
-        "null",
-        "Null",
-    }
-    | {"(null)", "nil", "None", "none", "NaN", "nan", "NaT", "无", "暂无", "未知", "空", "[]", "{}"}
-    | {"0000-00-00", "0000-00-00 00:00:00", "infinity", "-infinity"}
-)
-"""Ways to write that there is no value."""
+PLACEHOLDERS = MISSING_MARKERS
 
 _MAX_VALUES = 200
 _MAX_VALUE_CHARS = 200
@@ -85,9 +63,7 @@ DAY_OR_MONTH = re.compile(r"(?i)[0-3]?\d(\.0)?[月日]?|(jan|feb|ma[ry]|apr|ju[n
 BILLED_CUSTOMER = re.compile(r"(cus|cst|ctm)_(?=.*[A-Z\d])[A-Za-z\d]{10,}")
 """As Stripe, Mollie and Paddle number them. It leads to the person in a system that was not masked."""
 LOGIN = re.compile(r"[A-Za-z][\w.@-]{1,39}")
-NAME = re.compile(
-    r"[\u3400-\u9fff]{2,3}|[\u3400-\u9fff]+[·•][\u3400-\u9fff·•]+|[A-ZÀ-Þ][^\W\d]*([ ,.'’-]+[^\W\d]+){0,3}\.?"
-)
+NAME = re.compile(entity("PERSON").shape or "")
 ORGANISATION = re.compile(
     r"(?i).*(公司|集团|中心|..[厂店部局院所社校]|银行"
     r"|\b(inc|ltd|limited|ll[cp]|corp|corporation|co|gmbh|plc|pty|s\.?r\.?l|group|company|holdings|partners)\.?"
@@ -96,27 +72,7 @@ ORGANISATION = re.compile(
 
 
 # Loosely, what a value looks like whose column has a name with several meanings.
-LOOKS = {
-    type_: re.compile(pattern)
-    for type_, pattern in {
-        "PERSON": NAME.pattern,
-        "PHONE": r"(?!\d{4}-\d\d-)\D{0,3}(\d[ .()-]{0,2}){7,15}(\D.*)?",
-        "EMAIL": r".*@.*",
-        "ADDRESS": r"(?=.*\d)(?=.*[^\W\d]).*|.*[路街巷村楼栋室].*",
-        "BANK_CARD": r"[\d *-]{8,}|[A-Z]{5}\d{4}[A-Z]",
-        "BIRTH_DATE": r".*\d{4}.*\d.*|.*\d.*\d{4}|\d\d?[-/.]\d\d?[-/.]\d\d",
-        "IP": r"[\d.]{7,}(/\d+)?|.*:.*:.*",
-        "ID_NUMBER": r"(\D*\d){5}.*",
-        "MAC": r"[0-9A-Fa-f:.-]{12,17}",
-        "LICENSE_PLATE": r"(?=.*\d)(?=.*[A-Z]).{5,10}",
-        "ACCOUNT": r"[^\W\d]\S+|@\w+",
-        "SECRET": r"(?=.*\d)(?=.*[^\d.])\S{6,}|[A-Za-z]{16,}|(Basic|Bearer) \S{8,}",
-        "POSTCODE": r"(?=.*\d)[\w -]{3,10}",
-        "COORDINATE": r"(?i)[^\d]{0,20}\d{1,3}[.,°]\d.*",
-        "DEVICE_ID": r"(?=.*\d)\S{8,}",
-        "RECORD_ID": r"(?=.*\d)(?=.*[A-Za-z]).{3,}|[\d -]{6,}",
-    }.items()
-}
+LOOKS = {name: re.compile(each.shape) for name, each in declared().items() if each.shape}
 _LONG_CHINESE = re.compile(r"[\u3400-\u9fff（）()]{5,}")
 _NOT_DIGITS = re.compile(r"[^0-9]+")
 _BARE_PHONE = re.compile(r"[02-9][0-9]{9,12}|1[0-9]{10}")

@@ -12,6 +12,7 @@ from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
 from veilkit.detect.thresholds import Thresholds
+from veilkit.entities import entity
 from veilkit.text.folding import DISGUISED, fold
 
 # Up to this length, asking which rules a line has costs less than first finding the line.
@@ -148,14 +149,14 @@ class RuleDetector:
                 matcher.find(line, 0, findings)
             elif (
                 isinstance(matcher, LabelledMatchers)
-                or matcher.rule.type == "SECRET"
+                or entity(matcher.rule.type).is_secret
                 or not matcher.rule.builtin
             ):
                 matcher.find(line, 0, as_written)
         return findings + [
             finding
             for finding in as_written
-            if (finding.type == "SECRET" or finding.rule in self._users_rules)
+            if (entity(finding.type).is_secret or finding.rule in self._users_rules)
             and not (folded.cuts_escape(finding.start) or folded.cuts_escape(finding.end))
         ]
 

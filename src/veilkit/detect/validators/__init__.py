@@ -3,18 +3,15 @@
 from collections.abc import Callable
 
 from veilkit.core.plugins import load_plugin
-from veilkit.detect.validators import identity, literals, network, payment, people, phones
+from veilkit.detect.validators import literals, network, people, phones
+from veilkit.entities import declared
+from veilkit.entities.money import passes_luhn
 
 Validator = Callable[[str], bool]
 
 VALIDATORS: dict[str, Validator] = {
-    "cn_id": identity.cn_id,
-    "cn_uscc": identity.cn_uscc,
-    "hk_id": identity.hk_id,
-    "tw_id": identity.tw_id,
-    "uk_nhs": identity.uk_nhs,
-    "luhn": payment.luhn,
-    "iban": payment.iban,
+    **{name.lower(): each.is_valid for name, each in declared().items() if each.is_valid},
+    "luhn": passes_luhn,
     "ipv6": network.ipv6,
     "international_phone": phones.international,
     "north_american_phone": phones.north_american,
@@ -29,7 +26,6 @@ VALIDATORS: dict[str, Validator] = {
 }
 
 
-def find_validator(name: str, for_builtin_rule: bool) -> Validator | None:
-    """A plugin comes first for a user's rule, as a later release may take up its name."""
-    plugin: Validator | None = None if for_builtin_rule else load_plugin("validators", name)
-    return plugin or VALIDATORS.get(name)
+def find_validator(name: str, builtin: bool) -> Validator | None:
+    """The validator that a rule names. A built-in rule never gets a plugin's."""
+    return (None if builtin else load_plugin("validators", name)) or VALIDATORS.get(name)

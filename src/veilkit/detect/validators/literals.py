@@ -2,19 +2,21 @@
 
 import re
 
+from veilkit.core.missing import MISSING_MARKERS
+
 LONGEST_PLACEHOLDER = 256
 
 _NOT_VALUES = frozenset(
     """
-    null none nil nan n/a na undefined unknown empty blank true false yes no on off ok not unset missing
+    undefined empty blank true false yes no on off ok not unset
     required optional invalid incorrect wrong expired error failed changed updated reset hidden masked
     redacted filtered removed anonymous default todo tbd str string text int integer long number bool boolean
     bytes char varchar any object self this new await function lambda the a an is was are please enter
     must should can cannot will if for to in at of too use used that this which and or being still
-    无 暂无 没有 未知 不详 保密 匿名 必填 选填 为空 未填 未填写 同上 待定 略 本人
+    没有 保密 匿名 必填 选填 为空 同上 待定 略 本人
     全体 全部 所有 不能为空 未登录
     """.split()  # noqa: SIM905 - a list literal would take a line a word
-)
+) | {marker.lower() for marker in MISSING_MARKERS} - {"nat"}  # Nat is a name
 _SHARED_ACCOUNTS = frozenset(
     """
     root admin administrator system guest nobody daemon www-data postgres mysql oracle sa ubuntu app test

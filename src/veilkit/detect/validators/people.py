@@ -5,8 +5,9 @@ from functools import cache
 
 from veilkit.core.data import CORPORA
 from veilkit.detect.validators.literals import account, literal
+from veilkit.text.words import split_words
 
-_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+").findall
+_CHINESE = re.compile("[\\u3400-\\u9fff]+")
 # A key or a piece of code: 10482, v2, usr_48, 3f2a9c1e, row.owner_id.
 _KEY = re.compile(
     r"(?i)^(?:[a-z]{1,4}[_-]|[a-z])?\d+$|\d{5}|\d[a-z]|\..*[._]|^(?:cls|obj|row|ctx|req)\."
@@ -33,7 +34,8 @@ def login(value: str) -> bool:
     >>> [login(value) for value in ("aruiz", "mark", "tom.baker", "resetPassword", "svc_etl", "u10482")]
     [True, True, True, False, False, False]
     """
-    words = [word.lower() for word in _WORDS(value)]
+    # Chinese is looked up whole, since each character alone is an ordinary word.
+    words = [*split_words(_CHINESE.sub(" ", value)), *_CHINESE.findall(value)]
     if not (words and account(value) and _MACHINES.isdisjoint(words)):
         return False
     if words[0] in _given_names():
@@ -47,7 +49,7 @@ def full_name(value: str) -> bool:
     >>> [full_name(value) for value in ("Ana_Ruiz", "tom-baker", "Mark_Sheet", "Annual_Report")]
     [True, True, False, False]
     """
-    first, *_, last = (word.lower() for word in _WORDS(value))
+    first, *_, last = split_words(value)
     return first in _given_names() and (last in _names()["en_surnames"] or not _is_ordinary(last))
 
 

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from veilkit.core.errors import InputError
+from veilkit.core.missing import MISSING_MARKERS
 from veilkit.core.wording import counted
 from veilkit.formats.header import find_header, whole_header
 from veilkit.formats.tabular.table import Table
 
 _NUMBER = re.compile(r" *-?[0-9]+([.,][0-9]+)? *")
-_NO_GAP = r"(?!(?i:n/?an?|null|none|inf|unknown|missing|无|未知) *$)"
+_NO_GAP = f"(?!(?i:inf|{'|'.join(map(re.escape, sorted(MISSING_MARKERS)))}) *$)"
 _NAME = re.compile(rf"{_NO_GAP}[^\W\d]")
 _UNIT = re.compile(rf"[(\[（]?{_NO_GAP}([^\W\d]|[$€£¥￥%°])\D{{0,15}}[23]?[)\]）]?")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|[合总總]\s*[计計])\s*[:：]?")

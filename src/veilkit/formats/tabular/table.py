@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from veilkit.core.errors import InputError
+from veilkit.core.missing import NO_ANSWERS, NULLS
 from veilkit.core.wording import first_few
 from veilkit.formats.tabular.dates import ORDERS, read_dates
 from veilkit.formats.tabular.numbers import MARKS, is_code, read_numbers
@@ -21,12 +22,6 @@ from veilkit.formats.tabular.texts import text_array
 
 ColumnKind = Literal["number", "date", "text"]
 
-_MISSING = ("", "na", "n/a", "#n/a", "<na>", "null", "(null)", "nan", "nat", "\\n", "?")
-# Among words, these may well be answers.
-_MISSING_AMONG_VALUES = (
-    *("-", "--", "—", "–", ".", "..", "/", "none", "nil", "n.a.", "missing", "unknown"),
-    *("无", "空", "未知", "缺失", "不详", "#div/0!", "#value!", "#num!", "#ref!"),
-)
 _SAMPLE = 200
 _NAMES_SHOWN = 12
 _TELLING: dict[tuple[str, ...], str] = {MARKS: r"^\D*\d[\d ]*[.,]\d", ORDERS: r"^\d\d?[-/]\d\d?[-/]"}
@@ -212,8 +207,8 @@ class Table:
         if self.options.missing is not None:
             return (among(texts, ["", *self.options.missing]),) * 2
         lower = pc.utf8_lower(texts)
-        missing = among(lower, _MISSING)
-        no_value = missing | among(lower, _MISSING_AMONG_VALUES)
+        missing = among(lower, [*map(str.lower, NULLS)])
+        no_value = missing | among(lower, [*map(str.lower, NO_ANSWERS)])
         # Nan is a name and Na an element; among other codes in capitals, NA is Namibia or North America.
         missing &= ~among(texts, ["Nan", "Nat", "Na", "Null"])
         if pc.all(pc.match_substring_regex(texts.filter(~missing)[:_SAMPLE], "^[A-Z]{2,5}$")).as_py():

@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache, partial
 from typing import ClassVar
 
 from veilkit.core.errors import PolicyError
+from veilkit.entities import entity
 from veilkit.maskers.keyed import Digest, Keyed, keyed_digest
 from veilkit.maskers.protocol import Context
 from veilkit.maskers.pseudonym.one_to_one import permuter
-from veilkit.maskers.pseudonym.one_way import STAND_INS, chooser
+from veilkit.maskers.pseudonym.one_way import chooser
 from veilkit.maskers.pseudonym.permutation import Permutation
 from veilkit.maskers.pseudonym.phones import make_undialable
 from veilkit.maskers.spelling import may_be_disguised, plain, respell
@@ -38,7 +39,8 @@ class Pseudonym(Keyed):
         return list(map(partial(_undisguised, make) if may_be_disguised("".join(values)) else make, values))
 
     def is_reversible(self, type: str) -> bool:
-        return type not in (*STAND_INS, "BIRTH_DAY") and (self.dialable or type != "PHONE")
+        is_one_way = entity(type).stand_in or type == "BIRTH_DAY"  # its 31 days become 28
+        return not is_one_way and (self.dialable or type != "PHONE")
 
     def reverse(self, value: str, context: Context) -> str:
         """The value that has this pseudonym. Any text has one, so nothing shows a wrong key or column."""
@@ -53,7 +55,7 @@ class Pseudonym(Keyed):
         permute = permuter(context.type, context.maximum, self._forwards)
         if context.type == "PHONE" and not self.dialable:
             return lambda text: make_undialable(permute(text), context.is_numeric, context.width)
-        if context.type not in STAND_INS or context.is_numeric:
+        if not entity(context.type).stand_in or context.is_numeric:
             return permute
         choose = chooser(context, self._digest)
         if context.type == "ACCOUNT":

@@ -1,9 +1,11 @@
 """Pseudonyms of identifiers: for each type, a permutation of all texts that keeps the valid ones valid."""
 
 from collections.abc import Callable
+from functools import cache
 
-from veilkit.maskers.pseudonym import codes
+from veilkit.entities import entity
 from veilkit.maskers.pseudonym.birth_dates import birth_date, birth_day
+from veilkit.maskers.pseudonym.codes import CodeScheme
 from veilkit.maskers.pseudonym.coordinates import coordinate
 from veilkit.maskers.pseudonym.hexadecimal import hexadecimal, mac
 from veilkit.maskers.pseudonym.ips import ip
@@ -15,34 +17,21 @@ from veilkit.maskers.pseudonym.resident_ids import resident_id
 Scheme = Callable[[str, Permutation], str | None]
 """Permutes the valid values of one kind among themselves, and gives None for any other text."""
 
-_NATIONAL_IDS = (resident_id, codes.hk_id, codes.tw_id, codes.us_ssn, codes.us_itin)
-# No value is valid under two schemes of one type, which keeps their union one to one.
-SCHEMES: dict[str, tuple[Scheme, ...]] = {
-    "PHONE": (phone,),
-    "CN_ID": (resident_id,),
-    "ID_NUMBER": _NATIONAL_IDS,
-    "HK_ID": (codes.hk_id,),
-    "TW_ID": (codes.tw_id,),
-    "US_SSN": (codes.us_ssn, codes.us_itin),
-    "US_ITIN": (codes.us_ssn, codes.us_itin),
-    "UK_NINO": (codes.uk_nino,),
-    "UK_NHS": (codes.uk_nhs,),
-    "BANK_CARD": (codes.bank_card,),
-    "IBAN": (codes.iban,),
-    "CN_USCC": (codes.cn_uscc,),
-    "PASSPORT": (codes.passport,),
-    "LICENSE_PLATE": (codes.cn_plate,),
-    "DEVICE_ID": (hexadecimal, codes.imei),
-    "IP": (ip,),
-    "MAC": (mac,),
-    "BIRTH_DATE": (birth_date,),
-    "BIRTH_DAY": (birth_day,),
-    "COORDINATE": (coordinate,),
+_NAMED_SCHEMES: dict[str, Scheme] = {
+    scheme.__name__: scheme
+    for scheme in (birth_date, birth_day, coordinate, hexadecimal, ip, mac, phone, resident_id)
 }
 
 
+@cache
+def _schemes(type: str) -> list[Scheme]:
+    return [
+        _NAMED_SCHEMES[each] if isinstance(each, str) else CodeScheme(each) for each in entity(type).pseudonym
+    ]
+
+
 def permuter(type: str, maximum: int | None, permutation: Permutation) -> Callable[[str], str]:
-    schemes = SCHEMES.get(type, (hexadecimal,))
+    schemes = _schemes(type)
 
     def is_invalid(text: str) -> bool:
         return not any(scheme(text, permutation) for scheme in schemes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from veilkit.entities import entity
 from veilkit.maskers.identity import caseless
 from veilkit.maskers.keyed import Digest
 from veilkit.maskers.protocol import Context
@@ -9,26 +10,20 @@ from veilkit.maskers.pseudonym import stand_ins
 
 StandIn = Callable[[str, bytes, int | None], str]
 
-STAND_INS: dict[str, StandIn] = {
-    "PERSON": stand_ins.person,
-    "EMAIL": stand_ins.email,
-    "ADDRESS": stand_ins.address,
-    "LOCATION": stand_ins.location,
-    "ORG": stand_ins.organisation,
-    "ACCOUNT": stand_ins.account,
-    "HOSTNAME": stand_ins.hostname,
-    "SECRET": stand_ins.token,
-}
-_LOOK_REAL = frozenset({"PERSON", "ADDRESS", "LOCATION", "ORG"})
 _ATTEMPTS_THAT_LOOK_REAL = 8
 
 
 def chooser(context: Context, digest_of: Digest) -> Callable[[str], str]:
     type, width, first_attempt = context.type, context.width, context.attempt
-    if type == "SECRET" and not (context.distinct or first_attempt):
+    declaration = entity(type)
+    if declaration.is_secret and not (context.distinct or first_attempt):
         return lambda text: "REDACTED"[:width]
-    stand_in, identify = STAND_INS[type], _IDENTITIES.get(type, caseless)
-    adds_token = type in _LOOK_REAL and (context.distinct or first_attempt >= _ATTEMPTS_THAT_LOOK_REAL)
+    name = declaration.stand_in or ""
+    stand_in: StandIn = getattr(stand_ins, name)
+    identify = _IDENTITIES.get(name, caseless)
+    # There are only so many names and streets that look real, so a unique column needs a token after them.
+    looks_real = declaration.pseudonyms_may_collide and not declaration.is_secret
+    adds_token = looks_real and (context.distinct or first_attempt >= _ATTEMPTS_THAT_LOOK_REAL)
 
     def choose(text: str, attempt: int = first_attempt) -> str:
         identity = identify(text)
@@ -55,9 +50,9 @@ def _name_identity(text: str) -> str:
     return caseless(text).replace("+", " ").replace(" ", "" if stand_ins.is_chinese(text) else " ")
 
 
-# Passwords and user names may differ by case alone.
+# What the digest of each stand-in is taken of. Passwords and user names may differ by case alone.
 _IDENTITIES: dict[str, Callable[[str], str]] = {
-    "PERSON": _name_identity,
-    "SECRET": str,
-    "ACCOUNT": lambda text: caseless(text) if "@" in text else text,
+    "person": _name_identity,
+    "token": str,
+    "account": lambda text: caseless(text) if "@" in text else text,
 }

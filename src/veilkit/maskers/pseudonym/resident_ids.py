@@ -4,7 +4,8 @@ import re
 from calendar import monthrange
 from functools import cache
 
-from veilkit.core.checksums import cn_id_digit, compact
+from veilkit.core.checksums import compact
+from veilkit.entities.countries.china import cn_id_digit
 from veilkit.maskers.frozen import frozen_table
 from veilkit.maskers.pseudonym.permutation import Permutation
 from veilkit.maskers.spelling import relayout
