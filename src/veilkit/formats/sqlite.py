@@ -13,7 +13,7 @@ from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.sql import edit_definitions, types
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.dialect import SQLITE, Dialect
-from veilkit.formats.sql.field_cells import Lane, edit_lanes, is_read
+from veilkit.formats.sql.field_cells import FieldCells, edit_fields, is_read
 from veilkit.formats.sql.types import Field
 from veilkit.formats.sql.values import number_field, string_field
 from veilkit.formats.streams import Source
@@ -67,7 +67,8 @@ def _on_disk(sink: BinaryIO) -> Iterator[sqlite3.Connection]:
     with tempfile.TemporaryDirectory() as folder, Path(folder, "masked.db").open("x+b") as file:
         with closing(sqlite3.connect(file.name, isolation_level=None)) as new:
             new.execute("PRAGMA journal_mode = OFF")
-            # Both handles are open, and without a name a kill leaves nothing. Windows refuses.
+            # The file is deleted while it is open, so that a killed run leaves nothing behind.
+            # Windows refuses that, and the folder then goes at the end.
             shutil.rmtree(folder, ignore_errors=True)
             yield new
         shutil.copyfileobj(file, sink)
@@ -175,16 +176,18 @@ def _copy_rows(
     done = 0
     for rows in _batches(old.execute(f"SELECT {listed} FROM {_quoted(entry.name)}")):
         columns = [list(column) for column in zip(*rows, strict=True)]
-        lanes = {
-            lane: cells
+        by_field = {
+            gathered: cells
             for field, cells in zip(fields, columns, strict=False)
-            for lane in _lanes(field, cells, editor)
+            for gathered in _by_storage_class(field, cells, editor)
         }
-        edits = edit_lanes(list(lanes), editor, lambda lane, at, first=done + 1: first + lane.row(at))  # type: ignore[misc]
-        for lane, changes in edits:
-            cells = lanes[lane]
+        edits = edit_fields(
+            list(by_field), editor, lambda gathered, at, first=done + 1: first + gathered.row(at)
+        )  # type: ignore[misc]
+        for gathered, changes in edits:
+            cells = by_field[gathered]
             for at, value in changes:
-                cells[lane.row(at)] = _like(cells[lane.row(at)], value)
+                cells[gathered.row(at)] = _like(cells[gathered.row(at)], value)
         done += len(rows)
         if new:
             # A table's own ON CONFLICT clause could drop rows in silence.
@@ -194,7 +197,7 @@ def _copy_rows(
 
 
 def _batches(cursor: sqlite3.Cursor) -> Iterator[list[Any]]:
-    """Fewer rows at a time where they hold files."""
+    """Batches are limited in bytes as well as rows, since a cell may hold a whole file."""
     rows: list[Any] = []
     size = 0
     while more := cursor.fetchmany(SAMPLE_ROWS // 20):
@@ -207,7 +210,7 @@ def _batches(cursor: sqlite3.Cursor) -> Iterator[list[Any]]:
         yield rows
 
 
-def _lanes(field: Field, cells: list[Any], editor: Editor) -> Iterator[Lane]:
+def _by_storage_class(field: Field, cells: list[Any], editor: Editor) -> Iterator[FieldCells]:
     """One for each of SQLite's storage classes in a column."""
     classes = set(map(type, cells)) - {type(None)}
     for stored in sorted(classes, key=str):
@@ -219,7 +222,7 @@ def _lanes(field: Field, cells: list[Any], editor: Editor) -> Iterator[Lane]:
             own = cells if len(classes) == 1 else [cell if type(cell) is stored else None for cell in cells]
             if stored in (int, float):
                 own = [None if cell is None else repr(cell) for cell in own]
-            yield Lane.of(typed, list(own), ())
+            yield FieldCells.of(typed, list(own), ())
 
 
 def _like(old: Any, new: Any) -> Any:

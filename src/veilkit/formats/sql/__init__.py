@@ -37,7 +37,7 @@ def edit_definitions(
 
 def _read_schema(path: PathLike, catalog: Catalog, encoding: str | None) -> None:
     with open_source(path) as source:
-        _run(source, None, cast(Editor, _Bystander()), catalog, encoding, provisional=False)
+        _run(source, None, cast(Editor, _NoEdits()), catalog, encoding, provisional=False)
         if not any(table.is_defined for table in catalog):
             raise InputError("has no CREATE TABLE, so it cannot be the --schema", source.name)
 
@@ -62,7 +62,7 @@ def _run(
         raise
 
 
-class _Bystander:
+class _NoEdits:
     """The editor of a schema file, which is read for its tables and never written."""
 
     def declare(self, columns: Sequence[Column]) -> None:

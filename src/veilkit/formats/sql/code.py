@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from veilkit.formats.sql import types
 from veilkit.formats.sql.catalog import Catalog, Table, new_field
 from veilkit.formats.sql.dialect import MYSQL, Dialect
-from veilkit.formats.sql.field_cells import Lanes, check_decoded, edit_lanes
+from veilkit.formats.sql.field_cells import CellsByField, check_decoded, edit_fields
 from veilkit.formats.sql.literals import Literal, read_literal
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, token_at
 from veilkit.formats.sql.types import Field, SqlType, read_type
@@ -21,7 +21,7 @@ _HOLD_PASSWORDS = (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER)
 _COUNTERS = {"SEQUENCE", "SETVAL", "IDENTITY", "AUTO_INCREMENT", "LO_CREATE", "LO_OPEN", "OBJECT"}
 _SHORTEST_PERSONAL_NUMBER = 7
 _LONGEST_BIT_MASK = 8
-# The tools' own headings hold nothing but the names of tables, which "Name:" would pass off as people's.
+# The dump tools' own headings are not searched: the table after "Name:" would be taken for a person.
 _HEADING = re.compile(
     r"""--\ (?:(?:Data\ for\ )?Name:\ .*;\ Type:\ [A-Z ]+;\ Schema:\ \S+;\ Owner:\ [\w-]*
         |(?:(?:Table\ structure|Dumping\ data)\ for(?:\ table)?|Records\ of)\ `?\w+`?|-*)""",
@@ -38,8 +38,8 @@ class Code:
     def __init__(self, window: Window, catalog: Catalog, editor: Editor) -> None:
         self._window, self._catalog, self._editor = window, catalog, editor
         self._texts: dict[bool, list[tuple[Literal, SqlType, str]]] = {True: [], False: []}
-        """By whether people's names are looked for in them. Each has its type, and what announces it."""
-        self._cells: dict[str, Lanes] = {}
+        """By whether names are looked for in them. Each has its type, and a label to put before it."""
+        self._cells: dict[str, CellsByField] = {}
         self._statements = 0
 
     def add_comment(self, token: Token) -> None:
@@ -56,10 +56,12 @@ class Code:
         literal = Literal(start, end, self._window.text[start:end], spell)
         self.add_text(literal, names=token.sort is Sort.COMMENT and not _BANNER.match(token.text))
 
-    def add_text(self, literal: Literal, names: bool, fitting: SqlType = types.TEXT, lead: str = "") -> None:
+    def add_text(
+        self, literal: Literal, names: bool, target_type: SqlType = types.TEXT, label: str = ""
+    ) -> None:
         if text := literal.as_text():
             if text.value.strip() and (not text.is_number or len(text.value) >= _SHORTEST_PERSONAL_NUMBER):
-                self._texts[names].append((text, fitting, lead))
+                self._texts[names].append((text, target_type, label))
         elif len(literal.value) > _LONGEST_BIT_MASK:
             self._add_cell(new_field("", "literal", types.BINARY), literal)
 
@@ -71,7 +73,7 @@ class Code:
         placed: Mapping[int, Field] = {},
         defaults: Mapping[int, Field] = {},
     ) -> None:
-        """A value that is assigned to a column, or compared with one, is a cell of that column.
+        """Gather a statement's literals. One that is assigned to a column, or compared with one, is its cell.
 
         `table` is the one that the statement writes to, if known. `placed` and `defaults` give the
         fields of literals by where they start.
@@ -99,29 +101,29 @@ class Code:
                 cell_field, cell = place_literal(literal, field, dialect)
                 self._add_cell(cell_field, cell)
             elif default := defaults.get(token.start):
-                # As a cell, 'unknown' would be given a pseudonym, and be the sample of its column.
-                lead = f"{default.column.name} DEFAULT '" if default.type.kind in _HOLD_PASSWORDS else ""
-                self.add_text(literal, False, default.type, lead)
+                # A default is searched as text. As a cell, a mere 'unknown' would be given a pseudonym.
+                label = f"{default.column.name} DEFAULT '" if default.type.kind in _HOLD_PASSWORDS else ""
+                self.add_text(literal, False, default.type, label)
             else:
-                fitting = self._cast_of(tokens, position, dialect)
+                target_type = self._cast_of(tokens, position, dialect)
                 is_remark = verb == "COMMENT" or "COMMENT" in (
                     t.word for t in tokens[max(position - 2, 0) : position]
                 )
-                self.add_text(literal, holds_data or is_remark, fitting)
+                self.add_text(literal, holds_data or is_remark, target_type)
 
     def edit(self, has_stray_bytes: bool) -> None:
         window = self._window
         cells, self._cells = self._cells, {}
-        for lanes in cells.values():
-            edits = edit_lanes(
-                list(lanes.values()),
+        for by_field in cells.values():
+            edits = edit_fields(
+                list(by_field.values()),
                 self._editor,
-                lambda lane, at: window.line(lane.places[at].start),
+                lambda gathered, at: window.line(gathered.places[at].start),
                 has_stray_bytes,
             )
-            for lane, changes in edits:
+            for gathered, changes in edits:
                 for at, new in changes:
-                    literal = lane.places[at]
+                    literal = gathered.places[at]
                     window.splices.append(
                         (literal.start, literal.end, "NULL" if new is None else literal.spell(new))
                     )
@@ -136,23 +138,23 @@ class Code:
         def line(at: int) -> int:
             return self._window.line(found[at][0].start)
 
-        texts = [lead + str(literal.value) for literal, _, lead in found]
+        texts = [label + str(literal.value) for literal, _, label in found]
         if has_stray_bytes:
             check_decoded(texts, line)
-        for (literal, fitting, lead), text in zip(
+        for (literal, target_type, label), text in zip(
             found, self._editor.edit_text(texts, line, names), strict=True
         ):
-            new = text.partition(" DEFAULT '")[2] if lead else text
+            new = text.partition(" DEFAULT '")[2] if label else text
             if new != literal.value:
-                fitted = "0" if literal.is_number else _fit(new, str(literal.value), fitting)
+                fitted = "0" if literal.is_number else _fit(new, str(literal.value), target_type)
                 self._window.splices.append((literal.start, literal.end, literal.spell(fitted)))
 
     def _add_cell(self, field: Field, literal: Literal) -> None:
-        lanes = self._cells.setdefault(field.column.table, Lanes())
-        lanes.add(field, field, [literal.value], [self._statements], [literal])
+        by_field = self._cells.setdefault(field.column.table, CellsByField())
+        by_field.add(field, field, [literal.value], [self._statements], [literal])
 
     def _is_name(self, tokens: Sequence[Token], position: int, dialect: Dialect) -> bool:
-        """Names stay, or nothing would load. But a role or a host may be named by its address."""
+        """True for an identifier. It stays, unless it is the e-mail or IP address of a role or a host."""
         token = tokens[position]
         if token.sort is Sort.NAME:
             if "@" in token.text or token_at(tokens, position - 1).word == "@":
@@ -213,13 +215,13 @@ class Code:
         return types.TEXT
 
 
-def _fit(new: str, old: str, fitting: SqlType) -> str:
-    """A tag such as `<IP>` loads only as text, and only where there is room for it."""
-    if fitting.kind is Kind.NETWORK:
+def _fit(new: str, old: str, target_type: SqlType) -> str:
+    """The new text cut to its width, or a blank value where a tag such as `<IP>` would not load."""
+    if target_type.kind is Kind.NETWORK:
         is_mac = re.fullmatch(r"(?:\w\w[:-]){5,7}\w\w", old)
         return re.sub(r"\w", "0", old) if is_mac else "::" if ":" in old else "0.0.0.0"
-    if fitting.kind in (Kind.INTEGER, Kind.DECIMAL):
+    if target_type.kind in (Kind.INTEGER, Kind.DECIMAL):
         return "0"
-    if fitting.kind is Kind.DATE:
+    if target_type.kind is Kind.DATE:
         return "2000-01-01"
-    return new[: fitting.width] if fitting.kind is Kind.TEXT else new
+    return new[: target_type.width] if target_type.kind is Kind.TEXT else new

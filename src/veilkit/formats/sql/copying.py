@@ -8,7 +8,7 @@ from typing import Any
 from veilkit.formats.sql.catalog import Catalog
 from veilkit.formats.sql.dialect import Dialect
 from veilkit.formats.sql.escapes import PLAIN_DOUBLE_QUOTED, copy_field
-from veilkit.formats.sql.field_cells import Lane, edit_lanes, is_read
+from veilkit.formats.sql.field_cells import FieldCells, edit_fields, is_read
 from veilkit.formats.sql.literals import read_literal
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, nest, split_at_commas, token_at
 from veilkit.formats.sql.window import Window
@@ -80,19 +80,21 @@ class Copy:
         self._check_widths(raw, step, start)
         self.table.rows += len(raw) // step
 
-        lanes = []
+        by_field = []
         for offset, name in enumerate(self._names):
             field = self.table.field(name, offset + 1)
             if is_read(field, editor):
-                lanes.append(Lane.of(field, self._decode(raw[offset::step]), range(offset, len(raw), step)))
+                by_field.append(
+                    FieldCells.of(field, self._decode(raw[offset::step]), range(offset, len(raw), step))
+                )
 
-        def line(lane: Lane, at: int) -> int:
+        def line(gathered: FieldCells, at: int) -> int:
             return window.line(start) + at
 
-        changed = list(edit_lanes(lanes, editor, line, has_stray_bytes))
-        for lane, changes in changed:
+        changed = list(edit_fields(by_field, editor, line, has_stray_bytes))
+        for gathered, changes in changed:
             for at, new in changes:
-                raw[lane.places[at]] = self._encode(new, raw[lane.places[at]])
+                raw[gathered.places[at]] = self._encode(new, raw[gathered.places[at]])
         if changed:
             window.splices.append((start, end, self._join(raw, step, line_end)[:-1]))
 

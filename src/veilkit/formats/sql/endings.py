@@ -1,8 +1,8 @@
-"""A dump that was cut off between two statements is still valid SQL. Only its tool's last lines tell."""
+"""Notice a dump that was cut off between two statements: it lacks the last lines that its tool writes."""
 
 import re
 
-_PROMISES = (
+_FIRST_AND_LAST_LINES = (
     # What a tool writes first, what it then always writes last, and what to call that.
     (
         r"^-- Dumped by pg_dump .*\s+^SET statement_timeout",
@@ -15,11 +15,13 @@ _PROMISES = (
 
 
 class Ending:
-    """Watches a script go by for the last lines that its first lines promise."""
+    """`awaited_from` names the tool that began the script, until that tool's last lines have been seen."""
 
     def __init__(self, start: str) -> None:
-        promised = [promise[1:] for promise in _PROMISES if re.search(promise[0], start[:4096], re.MULTILINE)]
-        self._last_line, self.awaited_from = promised[0] if promised else ("", "")
+        expected = [
+            lines[1:] for lines in _FIRST_AND_LAST_LINES if re.search(lines[0], start[:4096], re.MULTILINE)
+        ]
+        self._last_line, self.awaited_from = expected[0] if expected else ("", "")
 
     def see(self, code: str) -> None:
         """Take the text of a statement, with the comments before it."""

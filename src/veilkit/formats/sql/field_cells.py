@@ -16,8 +16,8 @@ from veilkit.formats.table import Batch, Editor, Kind
 _CONTAINERS = (Layout.ARRAY, Layout.COMPOSITE, Layout.HSTORE, Layout.GEOMETRY)
 
 
-class Lane:
-    """The cells of one field. Each has its row, and whatever its owner needs to find it again."""
+class FieldCells:
+    """The cells of one field. `places` holds what the caller needs to write each of them back."""
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -27,26 +27,26 @@ class Lane:
         """None where there is one cell for each row."""
 
     @classmethod
-    def of(cls, field: Field, cells: list[Any], places: Sequence[Any]) -> "Lane":
-        lane = cls(field)
-        lane.cells, lane.places, lane.rows = cells, places, None
-        return lane
+    def of(cls, field: Field, cells: list[Any], places: Sequence[Any]) -> "FieldCells":
+        gathered = cls(field)
+        gathered.cells, gathered.places, gathered.rows = cells, places, None
+        return gathered
 
     def row(self, position: int) -> int:
         return position if self.rows is None else self.rows[position]
 
 
-class Lanes(dict[Any, Lane]):
-    """Lanes that are filled a few cells at a time."""
+class CellsByField(dict[Any, FieldCells]):
+    """The cells of several fields, which are added a few at a time."""
 
     def add(
         self, key: Any, field: Field, cells: Sequence[Any], rows: Sequence[int], places: Sequence[Any]
     ) -> None:
-        lane = self.get(key) or self.setdefault(key, Lane(field))
-        assert isinstance(lane.rows, list) and isinstance(lane.places, list)
-        lane.cells += cells
-        lane.rows += rows
-        lane.places += places
+        gathered = self.get(key) or self.setdefault(key, FieldCells(field))
+        assert isinstance(gathered.rows, list) and isinstance(gathered.places, list)
+        gathered.cells += cells
+        gathered.rows += rows
+        gathered.places += places
 
 
 def is_read(field: Field, editor: Editor) -> bool:
@@ -54,51 +54,54 @@ def is_read(field: Field, editor: Editor) -> bool:
 
 
 def check_decoded(texts: Sequence[Any], line: Callable[[int], int]) -> None:
-    """Text in another encoding than the dump names would pass unsearched."""
+    """Refuse text that is not in the encoding that the dump names, as no rule could read it."""
     if STRAY_BYTE.search("".join(filter(None, texts))):
         position = next(at for at, text in enumerate(texts) if text and STRAY_BYTE.search(text))
         cause = "has text that is not in the encoding that the dump names; pass its --encoding"
         raise InputError(cause, None, line(position))
 
 
-def edit_lanes(
-    lanes: Sequence[Lane], editor: Editor, line: Callable[[Lane, int], int], has_stray_bytes: bool = False
-) -> Iterator[tuple[Lane, list[tuple[int, Any]]]]:
-    """Yield each lane that changed, with the position and new value of each cell that did."""
-    for lane in lanes:
-        if lane.field.type.layout in _CONTAINERS and editor.drops(lane.field.column):
-            lane.field = lane.field.part("", SqlType(Kind.FIXED))
-    roots = [_Node(lane, partial(line, lane), has_stray_bytes) for lane in lanes]
-    leaves = [leaf for root in roots for leaf in root.leaves() if leaf.lane.cells]
+def edit_fields(
+    by_field: Sequence[FieldCells],
+    editor: Editor,
+    line: Callable[[FieldCells, int], int],
+    has_stray_bytes: bool = False,
+) -> Iterator[tuple[FieldCells, list[tuple[int, Any]]]]:
+    """Yield each field that changed, with the position and new value of each cell that did."""
+    for gathered in by_field:
+        if gathered.field.type.layout in _CONTAINERS and editor.drops(gathered.field.column):
+            gathered.field = gathered.field.part("", SqlType(Kind.FIXED))
+    roots = [_Node(gathered, partial(line, gathered), has_stray_bytes) for gathered in by_field]
+    leaves = [leaf for root in roots for leaf in root.leaves() if leaf.gathered.cells]
     if has_stray_bytes:
         for leaf in leaves:
-            if leaf.lane.field.column.kind not in (Kind.BINARY, Kind.FIXED):
-                check_decoded(leaf.lane.cells, leaf.line)
-    rows = [leaf.lane.rows for leaf in leaves]
+            if leaf.gathered.field.column.kind not in (Kind.BINARY, Kind.FIXED):
+                check_decoded(leaf.gathered.cells, leaf.line)
+    rows = [leaf.gathered.rows for leaf in leaves]
     batch = Batch(
-        [leaf.lane.field.column for leaf in leaves],
-        [leaf.lane.cells for leaf in leaves],
+        [leaf.gathered.field.column for leaf in leaves],
+        [leaf.gathered.cells for leaf in leaves],
         lambda column, cell: leaves[column].line(cell),
         rows if any(rows) else None,
     )
     for position, new in (editor.edit(batch) if leaves else {}).items():
         leaves[position].take(new)
     for leaf in leaves:
-        if leaf.lane.field.type.layout in (Layout.LABEL, Layout.LEXEMES) and not leaf.changed:
+        if leaf.gathered.field.type.layout in (Layout.LABEL, Layout.LEXEMES) and not leaf.changed:
             _search_whole_cells(leaf, leaves, editor)
     for root in roots:
         if changes := root.changes():
-            yield root.lane, changes
+            yield root.gathered, changes
 
 
 class _Node:
-    """A lane and, if its cells are laid out, the lanes of the pieces inside them."""
+    """The cells of a field. If they are arrays or the like, each field inside them is a child node."""
 
-    def __init__(self, lane: Lane, line: Callable[[int], int], has_stray_bytes: bool) -> None:
-        self.lane, self.line = lane, line
+    def __init__(self, gathered: FieldCells, line: Callable[[int], int], has_stray_bytes: bool) -> None:
+        self.gathered, self.line = gathered, line
         self.changed: list[tuple[int, Any]] = []
         self._children: list[_Node] | None = None
-        if layouts.is_laid_out(lane.field.type, lane.cells, has_stray_bytes):
+        if layouts.is_laid_out(gathered.field.type, gathered.cells, has_stray_bytes):
             self._children = [
                 _Node(inner, partial(_outer_line, line, inner), False) for inner in self._split()
             ]
@@ -109,7 +112,7 @@ class _Node:
         return [leaf for child in self._children for leaf in child.leaves()]
 
     def take(self, new: Sequence[Any]) -> None:
-        self.changed = list(compress(enumerate(new), map(ne, self.lane.cells, new)))
+        self.changed = list(compress(enumerate(new), map(ne, self.gathered.cells, new)))
 
     def changes(self) -> list[tuple[int, Any]]:
         if self._children is None:
@@ -117,12 +120,12 @@ class _Node:
         by_cell = defaultdict(list)
         for child in self._children:
             for at, new in child.changes():
-                position, piece = child.lane.places[at]
+                position, piece = child.gathered.places[at]
                 by_cell[position].append((piece, new))
-        return [(at, layouts.join(self.lane.cells[at], pieces)) for at, pieces in by_cell.items()]
+        return [(at, layouts.join(self.gathered.cells[at], pieces)) for at, pieces in by_cell.items()]
 
-    def _split(self) -> Iterator[Lane]:
-        outer = self.lane
+    def _split(self) -> Iterator[FieldCells]:
+        outer = self.gathered
         found: dict[tuple[str, SqlType], list[tuple[int, layouts.Piece]]] = defaultdict(list)
         pieces = {cell: layouts.split(cell, outer.field.type) for cell in set(outer.cells) - {None}}
         for position, cell in enumerate(outer.cells):
@@ -132,28 +135,35 @@ class _Node:
             field = outer.field.part(name, piece_type)
             if outer.field.type.layout is Layout.ARRAY:
                 field = field._replace(column=field.column._replace(unique=False))
-            lane = Lane.of(field, [piece.value for _, piece in places], places)
-            lane.rows = [outer.row(position) for position, _ in places]
-            yield lane
+            gathered = FieldCells.of(field, [piece.value for _, piece in places], places)
+            gathered.rows = [outer.row(position) for position, _ in places]
+            yield gathered
 
 
-def _outer_line(line: Callable[[int], int], inner: Lane, position: int) -> int:
+def _outer_line(line: Callable[[int], int], inner: FieldCells, position: int) -> int:
     return line(inner.places[position][0])
 
 
 def _search_whole_cells(leaf: _Node, leaves: Sequence[_Node], editor: Editor) -> None:
-    """An enum's labels change as they do in its definition. Lexemes go when their row has changed."""
-    cells = leaf.lane.cells
+    """Search enum labels and search vectors as loose text, because no pseudonym would load there.
+
+    A label then changes just as it does in the enum's definition. A search vector repeats the words of
+    its row, so it is emptied if any cell of that row changed.
+    """
+    cells = leaf.gathered.cells
     places = dict(zip(cells, count()))
     places.pop(None, None)
     distinct = list(places)
     masked = editor.edit_text(distinct, lambda at: leaf.line(places[distinct[at]]), names=False)
     found = {old: new for old, new in zip(distinct, masked, strict=True) if old != new}
-    if leaf.lane.field.type.layout is Layout.LEXEMES:
-        rows = {other.lane.row(at) for other in leaves for at, _ in other.changed}
+    if leaf.gathered.field.type.layout is Layout.LEXEMES:
+        rows = {other.gathered.row(at) for other in leaves for at, _ in other.changed}
         if rows or found:
             leaf.take(
-                [c and ("" if c in found or leaf.lane.row(at) in rows else c) for at, c in enumerate(cells)]
+                [
+                    c and ("" if c in found or leaf.gathered.row(at) in rows else c)
+                    for at, c in enumerate(cells)
+                ]
             )
     elif found:
         leaf.take([found.get(cell, cell) for cell in cells])

@@ -8,7 +8,7 @@ from veilkit.formats.sql import rows
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.code import Code
 from veilkit.formats.sql.dialect import SQLITE, Dialect
-from veilkit.formats.sql.field_cells import Lane, Lanes, edit_lanes, is_read
+from veilkit.formats.sql.field_cells import CellsByField, FieldCells, edit_fields, is_read
 from veilkit.formats.sql.headers import Header, column_names
 from veilkit.formats.sql.literals import Literal, binary_value, read_literal, spell_number, string_escaping
 from veilkit.formats.sql.tokens import Sort, read_tokens
@@ -33,7 +33,7 @@ class Insert:
         """By their shape."""
 
     def learn_from(self, earlier: "Insert") -> None:
-        """A dump of many databases repeats the same small tables."""
+        """Take over the row shape of an earlier INSERT, as a dump of many databases repeats its tables."""
         self._shape, self._walked = earlier._shape, earlier._walked
 
     def match_rows(self, window: Window, editor: Editor) -> bool:
@@ -53,7 +53,7 @@ class Insert:
         if count not in self._names:
             names = column_names(self.table, self._listed, count, self.dialect)
             is_empty = count == 1 and not (row[1] or "").strip() and row.shape == rows.OTHER
-            # The code of a trigger may have outlived a column.
+            # A trigger's INSERT may list a column that has since been dropped, which is no error.
             is_code = self._in_routine or is_empty or "NEW." in (row[0] or "").upper()
             if not is_code and (names is None or (self._names and not any(names))):
                 wanted = len(self._listed or self.table.fields or self._shape)
@@ -72,7 +72,7 @@ class Insert:
 
     def edit(self, window: Window, code: Code, editor: Editor, has_stray_bytes: bool) -> None:
         by_shape, self._rows = self._rows, {}
-        lanes, first = Lanes(), 0
+        by_field, first = CellsByField(), 0
         for shape, found in sorted(by_shape.items(), key=lambda item: item[1][0].span()):
             numbers = range(first, first + len(found))
             first += len(found)
@@ -81,21 +81,21 @@ class Insert:
                 if form == rows.OTHER or (form == rows.BYTES and field.type.layout is not Layout.BYTES):
                     for number, row in zip(numbers, found, strict=True):
                         for part, literal in self._cells_in(window, row.span(group), field, code):
-                            lanes.add((part, group), part, [literal.value], [number], [literal])
+                            by_field.add((part, group), part, [literal.value], [number], [literal])
                 elif self._reads(form, field, editor):
-                    gathered = self._cells(found, group, form, field)
+                    typed = self._cells(found, group, form, field)
                     if len(by_shape) == 1:
-                        lanes[gathered[0], group] = Lane.of(*gathered, found)
+                        by_field[typed[0], group] = FieldCells.of(*typed, found)
                     else:
-                        lanes.add((gathered[0], group), *gathered, numbers, found)
-        groups = {lane: group for (_, group), lane in lanes.items()}
+                        by_field.add((typed[0], group), *typed, numbers, found)
+        groups = {gathered: group for (_, group), gathered in by_field.items()}
 
-        def line(lane: Lane, at: int) -> int:
-            place = lane.places[at]
-            return window.line(place.start if isinstance(place, Literal) else place.span(groups[lane])[0])
+        def line(gathered: FieldCells, at: int) -> int:
+            place = gathered.places[at]
+            return window.line(place.start if isinstance(place, Literal) else place.span(groups[gathered])[0])
 
-        for lane, changes in edit_lanes(list(lanes.values()), editor, line, has_stray_bytes):
-            self._splice(window, lane, groups[lane], changes)
+        for gathered, changes in edit_fields(list(by_field.values()), editor, line, has_stray_bytes):
+            self._splice(window, gathered, groups[gathered], changes)
 
     def _has_cells_to_read(self, editor: Editor) -> bool:
         if self._shape not in self._is_read:
@@ -152,11 +152,13 @@ class Insert:
                 code.add_text(literal, names=True)
         return cells
 
-    def _splice(self, window: Window, lane: Lane, group: int, changes: Sequence[tuple[int, Any]]) -> None:
+    def _splice(
+        self, window: Window, gathered: FieldCells, group: int, changes: Sequence[tuple[int, Any]]
+    ) -> None:
         text, encode, add = window.text, string_escaping(self.dialect).encode, window.splices.append
         places, is_binary = (
-            lane.places,
-            lane.field.type.kind is Kind.BINARY and lane.field.type.layout is Layout.PLAIN,
+            gathered.places,
+            gathered.field.type.kind is Kind.BINARY and gathered.field.type.layout is Layout.PLAIN,
         )
         for at, new in changes:
             place = places[at]

@@ -1,4 +1,4 @@
-"""Cells that hold several values, or hold one in disguise: arrays, composites, hstores, points and bytes."""
+"""Cells that hold several values, or an encoded one: arrays, composites, hstores, points and bytes."""
 
 import re
 import struct
@@ -168,7 +168,7 @@ def _coordinates(
 
 
 def _unknown(cell: str, _: SqlType) -> list[Piece]:
-    """Without the schema, a cell's own look is all that there is to go by."""
+    """Without a schema, tell bytes, arrays and search vectors from text by how they are written."""
     untyped = SqlType(Kind.UNTYPED)
     if _NOT_TEXT(cell) or (cell.startswith("\\x") and _IS_HEX(cell, 2)):
         return _bytes(cell, types.BINARY)

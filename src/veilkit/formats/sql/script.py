@@ -138,7 +138,7 @@ class Script:
             self._follow_setting(self._window.text[tokens[0].start : tokens[-1].end].upper())
 
     def _define(self, definitions: Definitions, tokens: Sequence[Token]) -> None:
-        """Rows keep the columns that they were read with, but any new keys apply to them."""
+        """Apply a definition. Rows that wait to be edited go first if it drops or renames their columns."""
         if any(token.word in ("DROP", "RENAME", "CHANGE") for token in tokens):
             self._edit_rows()
         if table := definitions.apply(tokens):
@@ -158,7 +158,7 @@ class Script:
         if name.upper() == "DELIMITER":
             self._has_own_delimiter, self._in_block = argument.strip() != ";", False
             self._dialect = Dialect(MYSQL, True) if self._dialect.name == UNKNOWN else self._dialect
-        elif name not in ("\\restrict", "\\unrestrict"):  # their key is made up for this one file
+        elif name not in ("\\restrict", "\\unrestrict"):  # pg_dump makes up their key, so it is no secret
             tokens = list(read_tokens(self._window.text, start + 1, statement.end, self._dialect))
             if reads_stdin(tokens):
                 self._read_copy(tokens)
@@ -175,7 +175,8 @@ class Script:
                 "has a virtual table, whose index cannot be rebuilt in a dump; mask the database file instead"
             )
             raise self._window.error(cause, tokens[0].start)
-        # A header that is repeated is passed over, so one with a comment in it must never seem to be.
+        # A repeated header is not read again. One that holds a comment is never remembered, so that
+        # each copy of the comment is searched.
         is_plain = not has_comments or not re.search(r"--|/\*|#", text)
         insert = Insert(
             text if is_plain else ";",

@@ -106,7 +106,10 @@ def check_verb(tokens: Sequence[Token], window: Window, after_rows: bool) -> Non
 
 
 def check_words(tokens: Sequence[Token], window: Window) -> None:
-    """Values would pass for words after a damaged COPY, or between the quotes of 'O'Brien' and 'D'Arcy'."""
+    """Refuse a statement in which values stand outside quotes, where they would not be searched.
+
+    That happens after a damaged COPY, and between the unescaped quotes of 'O'Brien' and 'D'Arcy'.
+    """
     touching = [(left, right) for left, right in pairwise(tokens) if left.end == right.start]
     if any(left.word + right.word == "\\." for left, right in touching):
         raise window.error("has a statement that runs on into the rows of a COPY", tokens[0].start)
