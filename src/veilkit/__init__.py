@@ -9,8 +9,8 @@ from veilkit.core.hit import Hit
 from veilkit.core.version import VERSION
 
 if TYPE_CHECKING:
-    from veilkit.anonymity.release.anonymizing import anonymize
-    from veilkit.anonymity.release.exposure import risk
+    from veilkit.anonymity.anonymizing import anonymize
+    from veilkit.anonymity.exposure import risk
     from veilkit.masking.defaults import mask, scan
     from veilkit.masking.veil import Veil
     from veilkit.normalizing import normalize
@@ -39,8 +39,8 @@ _MODULE_OF = {
     "Veil": "masking.veil",
     "scan": "masking.defaults",
     "mask": "masking.defaults",
-    "anonymize": "anonymity.release.anonymizing",
-    "risk": "anonymity.release.exposure",
+    "anonymize": "anonymity.anonymizing",
+    "risk": "anonymity.exposure",
     "normalize": "normalizing",
     "sessions": "weblog.sessionizing",
     "sessionize": "weblog.sessionizing",

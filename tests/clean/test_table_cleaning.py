@@ -2,7 +2,7 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veilkit.clean.table_cleaning import Plan, Step, clean_table
+from veilkit.clean.table.cleaning import Plan, Step, clean_table
 from veilkit.formats.tabular import Table
 
 ROWS = st.tuples(

@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris
 
 from veilkit.formats.sparse import NamedMatrix, write_matrix
 from veilkit.reduce import PCA
-from veilkit.reduce.methods import METHODS
+from veilkit.reduce.table.methods import METHODS
 
 MEASURES = ["花萼长", "花萼宽", "花瓣长", "花瓣宽"]
 IRIS = pd.DataFrame(load_iris().data, columns=MEASURES).assign(品种=np.repeat(["山", "变色", "维"], 50))

@@ -78,9 +78,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _anonymize(args: argparse.Namespace) -> None:
+    from veilkit.anonymity.anonymizing import Job
     from veilkit.anonymity.hierarchies import by_column
     from veilkit.anonymity.model import Model
-    from veilkit.anonymity.release.anonymizing import Job
     from veilkit.core.errors import InputError
     from veilkit.report.risk_page import write_release_page
     from veilkit.report.risk_text import release_lines

@@ -61,8 +61,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @together()
 def run(args: argparse.Namespace) -> int:
-    from veilkit.clean.advice import advise
-    from veilkit.clean.table_cleaning import Plan, Step, clean_table
+    from veilkit.clean.table.advice import advise
+    from veilkit.clean.table.cleaning import Plan, Step, clean_table
     from veilkit.formats.tabular import output_format, write_table
     from veilkit.report.cleaning import change_line, change_table, profile_lines
 

@@ -106,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
 def _reducer(name: str, args: argparse.Namespace) -> Any:
     """-n and -k hold for the methods that have such a setting."""
     from veilkit.core.checks import one_of
-    from veilkit.reduce.methods import METHODS, build
+    from veilkit.reduce.table.methods import METHODS, build
 
     if one_of("a method", name, _METHODS) == "raw":
         return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from veilkit.cli.table_options import COLUMNS, add_table_options, comma_list, table_of
 
 if TYPE_CHECKING:
-    from veilkit.anonymity.release.exposure import Exposure
+    from veilkit.anonymity.exposure import Exposure
 
 
 def add_exposure_options(parser: argparse.ArgumentParser, qi_help: str, needs_qi: bool) -> None:
@@ -30,7 +30,7 @@ def add_exposure_options(parser: argparse.ArgumentParser, qi_help: str, needs_qi
 
 
 def exposure_of(args: argparse.Namespace) -> "Exposure":
-    from veilkit.anonymity.release.exposure import Exposure
+    from veilkit.anonymity.exposure import Exposure
 
     order = {name: comma_list(values) for name, values in args.order}
     return Exposure(

@@ -69,7 +69,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.formats.tabular import write_table
-    from veilkit.reduce import clustering, load, save, table_reduction
+    from veilkit.reduce import load, save
+    from veilkit.reduce.table import clustering, reducing
     from veilkit.report import reduction as report
 
     name = args.apply or args.method or "pca"
@@ -78,11 +79,11 @@ def run(args: argparse.Namespace) -> int:
     data = attributes_of(args)
     with plain_messages(data), _size_as_typed(name, args):
         with stage(f"{name} on {len(data.table.frame):,} rows"):
-            table_reduction.check_sparse(reducer, data, name)
+            reducing.check_sparse(reducer, data, name)
             if args.apply:
-                result = table_reduction.apply_columns(reducer, data)
+                result = reducing.apply_columns(reducer, data)
             else:
-                result = table_reduction.fit(
+                result = reducing.fit(
                     reducer, data, args.discretize, args.reconstruct, args.weights, args.error
                 )
             labels, clusters = data.labels(), None
@@ -95,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
             with stage("plotting"):
                 kind = args.plot_kind or report.plot_kinds(reducer)[0]
                 report.plot(args.plot, kind, reducer, result, labels, name)
-        write_table(result.table, args.output, table_reduction.layout_of(result, data))
+        write_table(result.table, args.output, reducing.layout_of(result, data))
         if args.save:
             save(reducer, args.save)
         if args.rules:
@@ -110,7 +111,7 @@ def run(args: argparse.Namespace) -> int:
 def _built(name: str, args: argparse.Namespace) -> Any:
     from veilkit.reduce import Scaled
     from veilkit.reduce.base import Projection
-    from veilkit.reduce.methods import build
+    from veilkit.reduce.table.methods import build
 
     neighbours = {} if args.neighbors is None else {"n_neighbors": args.neighbors}
     if neighbours and name not in ("isomap", "lle"):
@@ -127,7 +128,7 @@ def _built(name: str, args: argparse.Namespace) -> Any:
 @contextmanager
 def _size_as_typed(name: str, args: argparse.Namespace) -> Iterator[None]:
     """A reducer's errors name its own parameter, which the user knows as -n."""
-    from veilkit.reduce.methods import METHODS
+    from veilkit.reduce.table.methods import METHODS
 
     try:
         yield

@@ -12,7 +12,7 @@ from veilkit.core.messages import say
 from veilkit.formats.streams import STDIO
 
 if TYPE_CHECKING:
-    from veilkit.reduce.inputs import Attributes
+    from veilkit.reduce.table.inputs import Attributes
 
 
 def add_attribute_options(parser: argparse.ArgumentParser, label_help: str, label_required: bool) -> None:
@@ -29,7 +29,7 @@ def add_attribute_options(parser: argparse.ArgumentParser, label_help: str, labe
 def attributes_of(args: argparse.Namespace) -> "Attributes":
     from veilkit.formats.sparse import read_matrix
     from veilkit.formats.tabular import output_format
-    from veilkit.reduce.inputs import Attributes
+    from veilkit.reduce.table.inputs import Attributes
 
     if not args.table.lower().endswith(".npz"):
         return Attributes(table_of(args), None, args.label, args.columns, args.keep, args.one_hot)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from veilkit.clean.advice import Advice
 from veilkit.clean.columns import Positions
-from veilkit.clean.table_cleaning import Change
+from veilkit.clean.table.advice import Advice
+from veilkit.clean.table.cleaning import Change
 from veilkit.core.wording import counted, first_few, printable
 from veilkit.formats.tabular import Table
 

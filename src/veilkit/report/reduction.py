@@ -23,7 +23,7 @@ from veilkit.reduce.attributes.pruning import ROUTES
 from veilkit.reduce.matrices import moments
 from veilkit.reduce.rows.sampling import Sampler
 from veilkit.reduce.rows.summary import Summary
-from veilkit.reduce.table_reduction import Reduction, unwrapped
+from veilkit.reduce.table.reducing import Reduction, unwrapped
 
 _SCREE_COMPONENTS = 20
 _HEAT_ROWS, _HEAT_COLUMNS = 25, 12

@@ -6,12 +6,12 @@ from pathlib import PurePath
 
 import numpy as np
 
+from veilkit.anonymity.anonymizing import Job, Release
 from veilkit.anonymity.columns import Coded, Floats
 from veilkit.anonymity.distributions import FEWEST_PEOPLE, bins_of
+from veilkit.anonymity.exposure import Exposure
 from veilkit.anonymity.model import Model
 from veilkit.anonymity.recoding import Recoding
-from veilkit.anonymity.release.anonymizing import Job, Release
-from veilkit.anonymity.release.exposure import Exposure
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError
 from veilkit.formats.output.atomic import open_sink

@@ -4,8 +4,8 @@ import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 
-from veilkit.anonymity.release.anonymizing import Job, Release
-from veilkit.anonymity.release.exposure import Exposure
+from veilkit.anonymity.anonymizing import Job, Release
+from veilkit.anonymity.exposure import Exposure
 from veilkit.anonymity.risk import Risk
 from veilkit.core.wording import counted, printable
 from veilkit.detect.columns.names import refers_to_person

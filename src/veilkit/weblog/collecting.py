@@ -13,7 +13,8 @@ from veilkit.weblog.cleaning import Cleaning, LineOutcome, Verdicts
 from veilkit.weblog.fields import Parsed
 from veilkit.weblog.kernels import Integers
 from veilkit.weblog.log import TIME, SessionLog
-from veilkit.weblog.privacy import OwnNames, Privacy, telling, without_own_names
+from veilkit.weblog.own_names import OwnNames, identifying_names, without_own_names
+from veilkit.weblog.privacy import Privacy
 from veilkit.weblog.reading import Reader
 from veilkit.weblog.spans import Spans, coded, without_empties
 from veilkit.weblog.splitting import Splitting
@@ -81,7 +82,7 @@ class Collector:
         times = parsed.times[rows]
         self._users.frombytes(numbers[codes].tobytes())
         self._times.frombytes(times.tobytes())
-        own_names = telling(parts) if self._privacy.masks else []
+        own_names = identifying_names(parts) if self._privacy.masks else []
         columns = {"user": coded(codes, names), "time": pa.array(times, TIME)}
         self._store.append(pa.table(columns | self._columns(parsed.fields, rows, own_names)))
         return rows[:0]

@@ -15,7 +15,8 @@ from veilkit.formats.tabular.texts import TEXT, text_array
 from veilkit.weblog.cleaning import LineOutcome
 from veilkit.weblog.kernels import NO_TIME, Integers
 from veilkit.weblog.log import TIME, SessionLog
-from veilkit.weblog.privacy import Privacy, telling, without_own_names
+from veilkit.weblog.own_names import identifying_names, without_own_names
+from veilkit.weblog.privacy import Privacy
 from veilkit.weblog.spans import Spans, coded, without_empties
 from veilkit.weblog.splitting import Splitting
 from veilkit.weblog.store import Store
@@ -65,7 +66,7 @@ class TableSessions(SessionLog):
             frame[masked.columns] = masked
         for role, name in named.items():
             urls = text_array(frame[name]).fill_null("").dictionary_encode()
-            urls = without_own_names(urls, telling([keys]) if privacy.masks else [])
+            urls = without_own_names(urls, identifying_names([keys]) if privacy.masks else [])
             texts = privacy.texts(urls.dictionary)
             frame[name] = pd.Series(texts.take(urls.indices), frame.index, "str").mask(
                 frame[name].isna().to_numpy()

@@ -1,59 +1,102 @@
-"""What may be written of users and of their URLs."""
+"""What is written in place of a log's users, and of the personal values in its URLs."""
 
 import re
-from collections.abc import Iterable
+from hashlib import blake2s
+from itertools import filterfalse
 from typing import Protocol
-from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from veilkit.weblog.kernels import Integers
-from veilkit.weblog.spans import coded, matches
+from veilkit.core.finding import Finding
+from veilkit.detect.overlaps import merge_overlaps
+from veilkit.maskers.keyed import keyed_digest
+from veilkit.maskers.keys import Keys
+from veilkit.masking.splicing import Splicer
+from veilkit.masking.veil import Veil
 
-USER_TAG = "<USER>"
-OwnNames = list[tuple[Integers, pa.DictionaryArray]]
-
-# Rules find IP addresses. A short name or number in a URL is likely something else, and the rest are roles.
-_TELLS_NOTHING = r"(?i)^(.{0,2}|\d{3,4}|[\d.]+\.\d+(:\d+)?|admin|root|user|guest|test|api|anonymous)$"
+_NOTHING = pa.scalar("", pa.large_string())
+_REMEMBERED_CHARACTERS = 1 << 25
+# A name in a URL has a space in it or is not in ASCII. Looking for names in the rest would only take time.
+_MAY_HOLD_WORDS = re.compile(r"[ +\x80-\U0010ffff]|%(?:25)?(?:20|[89A-Fa-fu])|\\[xu]").search
 
 
 class Privacy(Protocol):
     masks: bool
 
-    def users(self, keys: pa.Array) -> tuple[Integers, pa.Array]:
+    def users(self, keys: pa.Array) -> tuple[NDArray[np.int64], pa.Array]:
         """For each key, a number that stands for it alone, and what to call the user."""
 
     def texts(self, texts: pa.Array) -> pa.Array:
         """URLs and the like, as they may be written."""
 
 
-def telling(names: Iterable[pa.DictionaryArray]) -> OwnNames:
-    """Of each column of logins, host names or the like, the rows whose value would give its user away."""
-    rows = ((np.flatnonzero(~matches(column, _TELLS_NOTHING)), column) for column in names)
-    return [entry for entry in rows if len(entry[0])]
+class Masking:
+    masks = True
+
+    def __init__(self, veil: Veil, keys: Keys) -> None:
+        self._veil, self._splicer = veil, Splicer(veil.policy)
+        self._digest = keyed_digest(keys, "sessions/user")
+        self._seen: set[str] = set()
+        self._changed: dict[str, str] = {}
+        self._remembered = 0
+
+    def users(self, keys: pa.Array) -> tuple[NDArray[np.int64], pa.Array]:
+        """Users store these pseudonyms, so how they are made must never change."""
+        numbers = np.frombuffer(b"".join(map(self._digest, keys.to_pylist())), np.int64)[::4].copy()
+        # The letter keeps a spreadsheet from taking 1234e567... for a number.
+        names = np.full((len(numbers), 17), ord("u"), np.uint8)
+        names[:, 1:] = np.frombuffer(numbers.tobytes().hex().encode(), np.uint8).reshape(-1, 16)
+        return numbers, pa.array(names.view("S17").ravel()).cast(pa.large_string())
+
+    def texts(self, texts: pa.Array) -> pa.Array:
+        """Parameter by parameter: whole URLs are seldom seen twice, but most of their parameters are."""
+        several = pc.match_substring_regex(texts, "[?&]")
+        marked = pc.replace_substring(texts.filter(several), "?", "\0?", max_replacements=1)
+        urls = pc.split_pattern(pc.replace_substring(marked, "&", "\0&"), "\0")
+        pieces = pa.concat_arrays([urls.values, pc.if_else(several, "", texts)]).dictionary_encode()
+        masked = self._pieces(pieces.dictionary)
+        if masked is pieces.dictionary:
+            return texts
+        masked, count = masked.take(pieces.indices), len(urls.values)
+        rejoined = pc.binary_join(pa.ListArray.from_arrays(urls.offsets, masked[:count]), _NOTHING)
+        return pc.replace_with_mask(masked[count:], several, rejoined)
+
+    def _pieces(self, texts: pa.Array) -> pa.Array:
+        if self._remembered > _REMEMBERED_CHARACTERS:
+            self._seen, self._changed, self._remembered = set(), {}, 0
+        values = texts.to_pylist()
+        new = list(filterfalse(self._seen.__contains__, values))
+        self._seen.update(new)
+        self._remembered += sum(map(len, new)) + 64 * len(new)
+        for value, findings in zip(new, self._find(new) if new else (), strict=True):
+            if findings:
+                self._changed[value] = self._splicer.splice(value, findings)
+        if self._changed.keys().isdisjoint(values):
+            return texts
+        return pa.array(list(map(self._changed.get, values, values)), pa.large_string())
+
+    def _find(self, values: list[str]) -> list[list[Finding]]:
+        scanner = self._veil.masking_scanner
+        results = scanner.find(values, ner=False)
+        # In a query, + may be a space or itself. Both readings count, and their offsets agree.
+        wordy = [at for at, value in enumerate(values) if _MAY_HOLD_WORDS(value)]
+        if wordy:
+            for at, more in zip(
+                wordy, scanner.find([values[at].replace("+", " ") for at in wordy]), strict=True
+            ):
+                results[at] = merge_overlaps(results[at] + more)
+        return results
 
 
-def without_own_names(urls: pa.DictionaryArray, names: OwnNames) -> pa.DictionaryArray:
-    """No rule knows that /~aruiz/ is personal, but beside aruiz's pseudonym it says who that is."""
-    for rows, column in names:
-        texts, own = urls.dictionary.to_pylist(), column.dictionary.to_pylist()
-        lower = [text.lower() for text in texts]
-        spellings = [(name.lower(), quote(name, safe="").lower()) for name in own]
-        codes = urls.indices.to_numpy().copy()
-        pairs, pair_of = np.unique(
-            codes[rows].astype(np.int64) * len(own) + column.indices.to_numpy()[rows], return_inverse=True
-        )
-        url_of, name_of = np.divmod(pairs, len(own))
-        for pair, (url, name) in enumerate(zip(url_of.tolist(), name_of.tolist(), strict=True)):
-            plain, encoded = spellings[name]
-            if plain in lower[url] or encoded in lower[url]:
-                whole = (
-                    rf"(?i)(?:(?<![a-z0-9])|(?<=%..))(?:{re.escape(plain)}|{re.escape(encoded)})(?![a-z0-9])"
-                )
-                url_of[pair] = len(texts)
-                texts.append(re.sub(whole, USER_TAG, texts[url]))
-        if len(texts) > len(lower):
-            codes[rows] = url_of[pair_of]
-            urls = coded(codes, pa.array(texts, pa.large_string()))
-    return urls
+class Unmasked:
+    masks = False
+
+    def users(self, keys: pa.Array) -> tuple[NDArray[np.int64], pa.Array]:
+        digests = (blake2s(key.encode(), digest_size=8).digest() for key in keys.to_pylist())
+        return np.frombuffer(b"".join(digests), np.int64), keys
+
+    def texts(self, texts: pa.Array) -> pa.Array:
+        return texts

@@ -21,7 +21,7 @@ from veilkit.weblog.collecting import Collector
 from veilkit.weblog.events import TableSessions
 from veilkit.weblog.format_string import FormatString
 from veilkit.weblog.log import SessionLog
-from veilkit.weblog.log_privacy import Masking, Unmasked
+from veilkit.weblog.privacy import Masking, Unmasked
 from veilkit.weblog.reading import Reader
 from veilkit.weblog.splitting import Splitting, Timeout
 from veilkit.weblog.users import DEFAULT_KEY, UserKey

@@ -17,9 +17,9 @@ from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import BinaryType, DoubleType, IntegralType, NumericType, StringType
 
+from veilkit.anonymity.anonymizing import Release, anonymize
+from veilkit.anonymity.exposure import Names, judge_columns
 from veilkit.anonymity.hierarchies import by_column
-from veilkit.anonymity.release.anonymizing import Release, anonymize
-from veilkit.anonymity.release.exposure import Names, judge_columns
 from veilkit.anonymity.risk import Risk
 from veilkit.core.errors import InputError, VeilkitError
 from veilkit.integrations.spark.frames import (

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from veilkit.anonymity.columns import Coded, encode, encode_answers
-from veilkit.anonymity.release.column_roles import QUASI_TYPES, Judged, Roles
 from veilkit.anonymity.risk import Risk, measure_risk
+from veilkit.anonymity.roles.finding import QUASI_TYPES, Judged, Roles
 from veilkit.core.codes import combine
 from veilkit.core.errors import InputError
 from veilkit.formats.tabular import Table, as_table

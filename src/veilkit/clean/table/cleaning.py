@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from veilkit import clean
-from veilkit.anonymity.release.column_roles import Roles
+from veilkit.anonymity.roles.finding import Roles
 from veilkit.clean.columns import Positions, is_number, put
-from veilkit.clean.profile import ColumnProfile
+from veilkit.clean.table.profile import ColumnProfile
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning
 from veilkit.entities import types_where

@@ -21,10 +21,10 @@ from veilkit.reduce import (
     WaveletCompression,
 )
 from veilkit.reduce.attributes.selector import Selector
-from veilkit.reduce.inputs import Attributes
 from veilkit.reduce.matrices import dense
 from veilkit.reduce.rows.sampling import Sampler, size_for_means
 from veilkit.reduce.rows.summary import Summary, free_name
+from veilkit.reduce.table.inputs import Attributes
 
 _MOST_LEVELS = 10
 """A numeric column with more different values is a measurement, and is cut into intervals."""

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from veilkit.core.errors import InputError
 from veilkit.reduce import ClusterRepresentatives
-from veilkit.reduce.inputs import Attributes
 from veilkit.reduce.matrices import Array, dense, moments
 from veilkit.reduce.rows.summary import free_name
-from veilkit.reduce.table_reduction import Reduction
+from veilkit.reduce.table.inputs import Attributes
+from veilkit.reduce.table.reducing import Reduction
 
 _TRAITS = 3
 _LEAST_LEAD = 0.25

@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow as pa
 
 from veilkit.anonymity.attributes import Means, Nodes
+from veilkit.anonymity.exposure import Exposure, Names, Orders
 from veilkit.anonymity.hierarchies import Given, by_column, make_attribute
 from veilkit.anonymity.model import Guarantee, Model, check_choice
 from veilkit.anonymity.recoding import EFFORTS, METHODS, Recoding, recode
-from veilkit.anonymity.release.column_roles import Judged
-from veilkit.anonymity.release.exposure import Exposure, Names, Orders
-from veilkit.anonymity.release.other_columns import screen
 from veilkit.anonymity.risk import Risk, measure_risk
+from veilkit.anonymity.roles.finding import Judged
+from veilkit.anonymity.screening import screen
 from veilkit.core.codes import Codes, group_codes
 from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.libraries import is_spark_frame, spark_adapter

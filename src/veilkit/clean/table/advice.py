@@ -8,8 +8,8 @@ import pandas as pd
 
 from veilkit.clean.columns import Positions, finite
 from veilkit.clean.outlier_rules import sigma_limits
-from veilkit.clean.profile import ColumnProfile
-from veilkit.clean.table_cleaning import profile_columns
+from veilkit.clean.table.cleaning import profile_columns
+from veilkit.clean.table.profile import ColumnProfile
 from veilkit.core.errors import InputError
 from veilkit.core.wording import first_few
 from veilkit.formats.tabular import Table

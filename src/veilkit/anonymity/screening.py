@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from veilkit.anonymity.release.column_roles import KEY, QUASI_TYPES
-from veilkit.anonymity.release.exposure import Exposure
+from veilkit.anonymity.exposure import Exposure
+from veilkit.anonymity.roles.finding import KEY, QUASI_TYPES
 from veilkit.core.codes import group_codes
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning, refers_to_person

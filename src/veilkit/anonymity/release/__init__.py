@@ -1,1 +1,0 @@
-"""What stands behind `risk` and `anonymize`."""

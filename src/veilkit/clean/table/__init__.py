@@ -1,0 +1,1 @@
+"""What `veilkit clean` does with a table that was read from a file."""
