@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
+from veilkit.core.splices import Splice
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import PathLike, Source
 
@@ -101,6 +102,10 @@ class Batch(NamedTuple):
     rows: Sequence[Sequence[int] | None] | None = None
     """For a column without exactly one cell a row (lists, absent keys): the row of each of its cells."""
 
+    def rows_of(self, position: int) -> Sequence[int]:
+        """The row of each cell of the column at this position."""
+        return (self.rows and self.rows[position]) or range(len(self.cells[position]))
+
 
 class Editor(Protocol):
     """The engine, as a format sees it. While scanning, every method gives its input back unchanged."""
@@ -128,6 +133,12 @@ class Editor(Protocol):
 
     def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
         """Loose text outside any column, such as comments. `names=False`, for code, runs the rules alone."""
+
+    def edit_prose(self, text: str, place: Callable[[int], tuple[int, str]]) -> list[Splice]:
+        """One running text: each value's span and replacement, in order. A scan gives the values themselves.
+
+        `place` turns an offset into a number and a label to report, such as `(3, "page 3")`.
+        """
 
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         """Plain text of any length. The editor reads it, and writes the result through `reader.encode`."""

@@ -14,7 +14,7 @@ from veilkit.core.hit import Hit
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
-from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.registry import PLAIN_TEXT, check_target, format_of
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
@@ -22,6 +22,7 @@ from veilkit.formats.table import Options
 from veilkit.maskers.keys import is_key_file
 from veilkit.masking.plain_text import TextPass
 from veilkit.masking.policy import Policy
+from veilkit.masking.tables.state import Purpose
 
 
 class FileOptions(NamedTuple):
@@ -51,23 +52,25 @@ def mask_file(
     schema = None
     while True:
         may_restart = schema is None and _is_plain_file(path) and _is_plain_file(target, missing=True)
-        try:
-            with _opened(policy, path, target, options, in_place) as (source, sink, format_):
-                if format_ is PLAIN_TEXT:
-                    return Masked(
-                        TextPass(policy, scanner, None, options.jobs).run(source, sink, options.of_format)
-                    )
-                from veilkit.masking.tables.passes import FilePass
+        with (
+            together() as drafts,
+            _opened(policy, path, target, options, in_place) as (source, sink, format_),
+        ):
+            if format_ is PLAIN_TEXT:
+                text_pass = TextPass(policy, scanner, None, options.jobs)
+                return Masked(text_pass.run(source, sink, options.of_format))
+            from veilkit.masking.tables.passes import new_editor
 
-                reading = FilePass(
-                    policy, scanner, options.of_format, None, schema, may_restart, options.jobs
-                )
-                reading.run(source, sink, format_, options.checks_columns)
-                if (schema := reading.schema_for_restart()) is None:
-                    return Masked(reading.counts(), reading.editor.tally.hits())
-                raise _Discard
-        except _Discard:
-            options = options._replace(progress=None)
+            editor = new_editor(policy, scanner, Purpose.MASK, options.of_format, options.jobs, schema)
+            editor.checks_rules_early = options.checks_columns and format_.one_table
+            editor.broken_constraints = [] if may_restart else None
+            editor.edit_file(source, sink, format_)
+            if options.checks_columns:
+                editor.planner.check_rules()
+            if not editor.broken_constraints:
+                return Masked(editor.counts(), editor.state.tally.hits())
+            drafts.discard()
+        schema, options = editor.planner.schema_for_next_reading(), options._replace(progress=None)
 
 
 def unmask_file(
@@ -90,16 +93,12 @@ def scan_source(
     if format_ is PLAIN_TEXT:
         TextPass(policy, scanner, report, options.jobs).run(source, None, options.of_format)
         return
-    from veilkit.masking.tables.passes import FilePass
+    from veilkit.masking.tables.passes import new_editor
 
-    reading = FilePass(policy, scanner, options.of_format, report, jobs=options.jobs)
-    reading.run(source, None, format_, check_rules=False)
-    for hit in reading.editor.tally.hits():
+    editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format, options.jobs, report=report)
+    editor.edit_file(source, None, format_)
+    for hit in editor.state.tally.hits():
         report(hit)
-
-
-class _Discard(Exception):
-    """Leaves a sink without keeping what was written to it."""
 
 
 @contextmanager

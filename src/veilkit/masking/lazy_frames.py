@@ -3,7 +3,7 @@
 import polars as pl
 
 from veilkit.detect.scanner import Scanner
-from veilkit.masking.parts import SURVEY_ROWS, TableVeil, classify_table
+from veilkit.masking.parts import SURVEY_ROWS, TableVeil, plan_table
 from veilkit.masking.policy import Policy
 from veilkit.masking.tables.passes import mask_data
 
@@ -14,7 +14,7 @@ def mask_lazy_frame(policy: Policy, scanner: Scanner, frame: pl.LazyFrame) -> pl
     if policy.is_numbering or any(isinstance(kind, pl.Enum) for kind in frame.collect_schema().values()):
         return pl.DataFrame(mask_data(policy, scanner, frame.collect())).lazy()
     head = frame.head(SURVEY_ROWS).collect()
-    veil = TableVeil(policy, scanner, classify_table(policy, scanner, head))
+    veil = TableVeil(policy, scanner, plan_table(policy, scanner, head))
     # A later filter must see masked values, and a column is masked with the help of those beside it.
     return frame.map_batches(
         veil.mask,

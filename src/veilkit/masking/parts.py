@@ -7,7 +7,11 @@ from veilkit.core.errors import PolicyError
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.memory import rewrite_data
 from veilkit.masking.policy import Policy
-from veilkit.masking.tables.survey import Identity, Survey, Verdicts, editor_by
+from veilkit.masking.tables.editor import TableEditor
+from veilkit.masking.tables.passes import new_editor
+from veilkit.masking.tables.plan import Plan
+from veilkit.masking.tables.planner import Planner
+from veilkit.masking.tables.state import Purpose, State
 
 SURVEY_ROWS = 1 << 16
 """As many as one call reads before it classifies."""
@@ -18,21 +22,20 @@ Part = TypeVar("Part")
 class TableVeil:
     """Masks the parts of one table alike, in any order, thread or process. `Veil.for_table` makes one."""
 
-    def __init__(self, policy: Policy, scanner: Scanner, verdicts: Verdicts) -> None:
-        self._policy, self._scanner, self._verdicts = policy, scanner, verdicts
+    def __init__(self, policy: Policy, scanner: Scanner, plan: Plan | None) -> None:
+        self._policy, self._scanner, self._plan = policy, scanner, plan
 
     def mask(self, part: Part) -> Part:
-        return cast(
-            Part, rewrite_data(_checked(part), editor_by(self._verdicts, self._policy, self._scanner))
-        )
+        state = State.new(self._policy, self._scanner, Purpose.MASK)
+        return cast(Part, rewrite_data(_checked(part), _following(self._plan, state)))
 
 
-def classify_table(policy: Policy, scanner: Scanner, sample: Any) -> Verdicts:
+def plan_table(policy: Policy, scanner: Scanner, sample: Any) -> Plan:
     refuse_numbering(policy)
-    survey = Survey(policy, scanner)
-    rewrite_data(_checked(sample), survey)
+    survey = new_editor(policy, scanner, Purpose.SURVEY)
+    plan = _surveyed(survey, [_checked(sample)])
     survey.planner.check_rules()
-    return survey.verdicts()
+    return plan
 
 
 def refuse_numbering(policy: Policy) -> None:
@@ -44,17 +47,24 @@ def refuse_numbering(policy: Policy) -> None:
 
 
 def mask_chunks(policy: Policy, scanner: Scanner, chunks: Iterable[Part]) -> Iterator[Part]:
-    survey = Survey(policy, scanner)
-    verdicts: dict[Identity, Any] = {}
-    editor = editor_by(verdicts, policy, scanner)
+    survey, state = new_editor(policy, scanner, Purpose.SURVEY), State.new(policy, scanner, Purpose.MASK)
     for window in _windows(chunks):
-        for chunk in window:
-            rewrite_data(chunk, survey)
+        editor = _following(_surveyed(survey, window), state)
         survey.planner.check_rules(unfinished=True)
-        verdicts.update(survey.verdicts())
         for chunk in window:
             yield rewrite_data(chunk, editor)
     survey.planner.check_rules()
+
+
+def _surveyed(survey: TableEditor, parts: Iterable[Any]) -> Plan:
+    for part in parts:
+        rewrite_data(part, survey)
+    survey.planner.decide()
+    return survey.planner.freeze()
+
+
+def _following(plan: Plan | None, state: State) -> TableEditor:
+    return TableEditor(Planner(state.policy, state.scanner, given=plan), state)
 
 
 def _windows(chunks: Iterable[Part]) -> Iterator[list[Part]]:

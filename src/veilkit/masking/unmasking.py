@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.core.finding import Finding
+from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.maskers.encrypt import MARKER, TOKEN, Encrypt
 from veilkit.maskers.keys import Keys
@@ -38,17 +39,21 @@ class Unmasker:
 
     def text(self, text: str, source: str | None = None, line: Callable[[int], int] | None = None) -> str:
         """`line` gives the line of an offset into `text`."""
+        return spliced(text, self.splices(text, source, line))
 
-        def decrypt(found: re.Match[str]) -> str:
+    def splices(
+        self, text: str, source: str | None = None, line: Callable[[int], int] | None = None
+    ) -> list[Splice]:
+        """Each token's span, and its value."""
+        splices = []
+        for found in _CANDIDATE.finditer(text):
             try:
-                value = self._encrypt.decrypt(found[0])
+                splices.append((*found.span(), self._encrypt.decrypt(found[0])))
             except InputError as error:
                 place = line(found.start()) if line else text.count("\n", 0, found.start()) + 1
                 raise InputError(error.cause, source, place) from None
-            self.count += 1
-            return value
-
-        return _CANDIDATE.sub(decrypt, text)
+        self.count += len(splices)
+        return splices
 
     def stream(self, reader: TextReader, sink: BinaryIO) -> None:
         text, first_line = "", 1

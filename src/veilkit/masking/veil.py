@@ -70,10 +70,10 @@ class Veil:
 
     def for_table(self, sample: Any) -> "TableVeil":
         """Classify a table's columns once, on its first rows, to mask its parts in any thread or process."""
-        from veilkit.masking.parts import TableVeil, classify_table
+        from veilkit.masking.parts import TableVeil, plan_table
 
         policy, scanner = self.policy, self.masking_scanner
-        return TableVeil(policy, scanner, classify_table(policy, scanner, sample))
+        return TableVeil(policy, scanner, plan_table(policy, scanner, sample))
 
     def unmask(self, data: Data) -> Data:
         """Bring back encrypted values, and the reversible pseudonyms of the columns that the policy names."""

@@ -8,7 +8,8 @@ from veilkit import Veil
 from veilkit.detect.columns.classify import Company, classify
 from veilkit.detect.columns.values import Sample
 from veilkit.formats.table import Batch, Column, Kind
-from veilkit.masking.tables.editor import TableEditor
+from veilkit.masking.tables.passes import new_editor
+from veilkit.masking.tables.state import Purpose
 
 
 def read_schemas(path):
@@ -27,7 +28,7 @@ def read_column(table, heading, typed):
 def edit(veil, table, lines, typed):
     columns = [read_column(table, heading, typed) for heading, _, _ in lines]
     cells = [values.split("|") for _, _, values in lines]
-    editor = TableEditor(veil.policy, veil.scanner, masks=True)
+    editor = new_editor(veil.policy, veil.scanner, Purpose.MASK)
     edits = editor.edit(Batch(columns, cells, lambda *_: 1))
     return [
         (editor.planner.plan(column).verdict, cells[at], edits.get(at, cells[at]))
@@ -63,7 +64,7 @@ def test_personal_columns_are_masked_and_harmless_ones_are_not(default_veil, tab
 def test_an_address_in_a_table_without_a_header_names_no_field(default_veil):
     columns = [Column("", "", position=position) for position in (1, 2)]
     cells = [["u1@qq.com", "u2@qq.com"], ["arrived on time", "box was dented"]]
-    editor = TableEditor(default_veil.policy, default_veil.scanner, masks=True)
+    editor = new_editor(default_veil.policy, default_veil.scanner, Purpose.MASK)
     assert list(editor.edit(Batch(columns, cells, lambda *_: 1))) == [0]
 
 

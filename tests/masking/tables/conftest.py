@@ -3,6 +3,8 @@ import pytest
 from veilkit import Veil
 from veilkit.formats.table import Batch
 from veilkit.masking.tables.editor import TableEditor
+from veilkit.masking.tables.planner import Planner
+from veilkit.masking.tables.state import Purpose, State
 
 KEY = bytes(range(7, 250, 7))
 
@@ -40,8 +42,9 @@ def make_editor(make_veil):
             edits = self.edit(Batch(list(columns), list(columns.values()), lambda _, cell: cell + 1))
             return [edits.get(at, cells) for at, cells in enumerate(columns.values())]
 
-    def make(policy=None, **options):
+    def make(policy=None, schema=None, **options):
         veil = make_veil(policy)
-        return Editor(veil.policy, veil.masking_scanner, masks=True, **options)
+        state = State.new(veil.policy, veil.masking_scanner, Purpose.MASK)
+        return Editor(Planner(veil.policy, veil.masking_scanner, schema), state, **options)
 
     return make

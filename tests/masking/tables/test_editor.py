@@ -107,7 +107,7 @@ def test_binary_cells_are_emptied_and_counted_but_keys_stay(make_editor):
     photos, keys, phones = editor.cells(columns)
     assert (photos, keys) == ([b"", None, b""], [uuid] * 3)
     assert len({*phones[:2], secret, secret[::-1]}) == 4
-    assert [(hit.field, hit.type, hit.values) for hit in editor.tally.hits()] == [
+    assert [(hit.field, hit.type, hit.values) for hit in editor.state.tally.hits()] == [
         ("t.photo", "BINARY", 1),
         ("t.phone", "BINARY", 2),
     ]
@@ -204,11 +204,11 @@ def test_repeated_documents_are_each_masked_and_counted(make_editor):
         {Column("t", "a"): ['{"size": 1}'] * 5, Column("t", "b"): [f'["to {EMAIL}"]'] * 5}
     )
     assert (clean, dirty) == (['{"size": 1}'] * 5, ['["to <EMAIL>"]'] * 5)
-    assert [(hit.field, hit.values, hit.line) for hit in editor.tally.hits()] == [("t.b", 5, 1)]
+    assert [(hit.field, hit.values, hit.line) for hit in editor.state.tally.hits()] == [("t.b", 5, 1)]
 
 
 def test_a_sheet_named_with_a_value_is_not_named_in_reports(make_editor):
     editor = make_editor()
     editor.cells({Column(PHONE, "email"): [EMAIL]})
     editor.edit_text([PHONE], lambda _: 1)
-    assert [hit.field for hit in editor.tally.hits()] == ["*.email", ""]
+    assert [hit.field for hit in editor.state.tally.hits()] == ["*.email", ""]

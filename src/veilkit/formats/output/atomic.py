@@ -33,14 +33,24 @@ def open_sink(path: PathLike, compression: str | None = None) -> Iterator[Binary
                 yield packed
 
 
+class Drafts(list["_Draft"]):
+    """Outputs that are written and have not appeared yet."""
+
+    is_discarded = False
+
+    def discard(self) -> None:
+        """Let none of them appear, not even those that are still being written."""
+        self.is_discarded = True
+
+
 @contextmanager
-def together() -> Iterator[None]:
+def together() -> Iterator[Drafts]:
     """The files that are written inside appear at its end: all of them or, after an error, none."""
-    drafts: list[_Draft] = []
+    drafts = Drafts()
     token = _waiting.set(drafts)
     try:
-        yield
-        for step in (_Draft.stage, _Draft.publish):
+        yield drafts
+        for step in () if drafts.is_discarded else (_Draft.stage, _Draft.publish):
             for draft in drafts:
                 with _writing(draft.name):
                     step(draft)

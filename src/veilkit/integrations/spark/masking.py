@@ -11,7 +11,7 @@ from veilkit.detect.scanner import Scanner
 from veilkit.integrations.spark.frames import Shipped, by_position, map_tables, no_rows, positional
 from veilkit.integrations.spark.sampling import judged_on_a_sample
 from veilkit.masking.column_rules import DROP, KEEP
-from veilkit.masking.parts import TableVeil, classify_table, refuse_numbering
+from veilkit.masking.parts import TableVeil, plan_table, refuse_numbering
 from veilkit.masking.policy import Policy
 
 _VARIANT = re.compile(r'[tT]ype":"variant"')
@@ -29,8 +29,8 @@ class FrameVeil:
                 raise InputError(
                     f"column {field.name} holds variants, which cannot be inspected: use to_json"
                 )
-        verdicts = judged_on_a_sample(frame, partial(classify_table, policy, scanner))
-        veil = TableVeil(policy, scanner, verdicts or {})
+        plan = judged_on_a_sample(frame, partial(plan_table, policy, scanner))
+        veil = TableVeil(policy, scanner, plan)
         self._veil = Shipped(veil)
         self.kept = [at for at, action in enumerate(actions) if action != DROP]
         self.names: list[str] = veil.mask(no_rows(frame)).column_names

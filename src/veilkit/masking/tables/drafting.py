@@ -13,8 +13,9 @@ from veilkit.masking.column_rules import AUTO
 from veilkit.masking.files import FileOptions
 from veilkit.masking.policy import POLICY_VERSION, Policy
 from veilkit.masking.tables.column_limits import TEXT_KINDS
-from veilkit.masking.tables.passes import FilePass
-from veilkit.masking.tables.plans import Neighbours, Plan
+from veilkit.masking.tables.passes import new_editor
+from veilkit.masking.tables.plan import ColumnPlan
+from veilkit.masking.tables.state import Purpose
 from veilkit.masking.tables.tally import BINARY, Tally
 
 _PREAMBLE = f"""\
@@ -35,18 +36,20 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
     format_ = format_of(source, options.input_format)
     if format_ is PLAIN_TEXT:
         raise InputError("is plain text, which has no columns; if it has, pass --input-format", source.name)
-    reading = FilePass(policy, scanner, options.of_format, lambda _: None)
-    reading.run(source, None, format_, check_rules=False)
-    tally, planner = reading.editor.tally, reading.editor.planner
+    editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format)
+    editor.edit_file(source, None, format_)
+    tally, planner = editor.state.tally, editor.planner
+    for plan in planner.plans.values():
+        if not plan.verdict and plan.column.position:
+            planner.sample([plan.column], {0: ()})  # an empty column may be filled by the next export
+    planner.decide()
     found: dict[str, list[str]] = {}
     for hit in tally.hits():
         found.setdefault(hit.field, []).append(f"{hit.type} {hit.values:,}")
 
     # JSON has a plan for each kind of value at a path, and a dump one for each declaration.
-    chosen: dict[str, Plan] = {}
+    chosen: dict[str, ColumnPlan] = {}
     for plan in sorted(planner.plans.values(), key=lambda plan: plan.column.table):
-        if not plan.verdict and plan.column.position and plan.column.kind is not Kind.BINARY:
-            planner.judge(plan, (), Neighbours())  # an empty column may be filled by the next export
         label = tally.label(plan.column).casefold()
         is_column = plan.column.kind is not Kind.NAMES and (plan.column.name or plan.column.position)
         if is_column and not plan.part_of and (label not in chosen or _rank(plan) > _rank(chosen[label])):
@@ -58,12 +61,12 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
     return "\n".join([_PREAMBLE, *(f"  {entry:<{width}}  # {why}" for entry, why in entries), ""])
 
 
-def _rank(plan: Plan) -> tuple[bool, bool]:
+def _rank(plan: ColumnPlan) -> tuple[bool, bool]:
     return bool(plan.verdict and plan.verdict.type), bool(plan.verdict)
 
 
 def _entries(
-    plans: list[Plan], tally: Tally, found: dict[str, list[str]], one_table: bool
+    plans: list[ColumnPlan], tally: Tally, found: dict[str, list[str]], one_table: bool
 ) -> Iterator[tuple[str, str]]:
     for plan in plans:
         column, verdict = plan.column, plan.verdict
@@ -77,7 +80,7 @@ def _entries(
             continue
         if counts.startswith(BINARY):
             why = "binary, so it is emptied"
-        elif verdict and plan.judged_on:
+        elif verdict and plan.sample_size:
             why = f"{verdict.evidence}; found {counts or 'nothing'}"
         else:
             why = "no values" if column.kind in TEXT_KINDS else f"{column.kind}: nothing to search"

@@ -13,7 +13,7 @@ from veilkit.detect.columns.values import FIGURE, LABEL, LOGIN, NAME, ONE_LATIN_
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import login
 from veilkit.formats.table import Cells, Column
-from veilkit.masking.tables.plans import Plan
+from veilkit.masking.tables.plan import ColumnPlan
 
 SHORT_FIGURE = re.compile(
     r"-?[0-9]{1,8}(?:\.[0-9]{1,2})?|[0-9]{4}-[01][0-9]-[0-3][0-9](?:[ T][0-9:.]{5,15}(?:Z|[+-][0-9:]{2,5})?)?"
@@ -40,6 +40,9 @@ class Located:
     left_some: bool = False
     has_repeats: bool = False
 
+    def __bool__(self) -> bool:
+        return bool(self.whole or self.inside or self.by_cell)
+
     def values(self) -> Iterator[str]:
         return chain(*self.whole.values(), self.inside)
 
@@ -47,7 +50,7 @@ class Located:
         """For each type: a finding, how many there are, and the first cell with one."""
         for type_, values in self.whole.items():
             count = sum(map(set(values).__contains__, cells)) if self.has_repeats else len(values)
-            yield Finding(0, 0, type_, 1.0, "column"), count, cells.index(values[0])
+            yield whole_cell(type_), count, cells.index(values[0])
         firsts: dict[str, tuple[Finding, int]] = {}
         counts: Counter[str] = Counter()
         places = compress(range(len(cells)), map(self.inside.__contains__, cells)) if self.inside else ()
@@ -62,6 +65,11 @@ class Located:
             self.whole.setdefault(findings[0].type, []).append(value)
         else:
             self.inside[value] = findings
+
+
+def whole_cell(type_: str) -> Finding:
+    """What is reported of a column whose cells are each one value."""
+    return Finding(0, 0, type_, 1.0, "column")
 
 
 def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures: bool = False) -> Located:
@@ -93,7 +101,7 @@ def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures
     return located
 
 
-def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collection[Plan]) -> Located:
+def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collection[ColumnPlan]) -> Located:
     """Headers and keys. One that the name model takes for a person is one only if the context agrees."""
     located = Located(has_repeats=True)
     values = list(dict.fromkeys(filter(None, names)))
@@ -116,14 +124,14 @@ def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collecti
         people = [value for value in unknown if value in people or not column_meaning(value).role]
     elif people:
         # A table of names without a header has lost its first row to one.
-        headed = {plan.column.name for plan in plans if plan.verdict and plan.verdict.type == "PERSON"}
+        headed = {plan.column.name for plan in plans if plan.type == "PERSON"}
         people = [value for value in people if value.strip() in headed]
     if people:
         located.whole.setdefault("PERSON", []).extend(people)
     return located
 
 
-def _logins(path: str, keys: list[str], located: Located, plans: Collection[Plan]) -> list[str]:
+def _logins(path: str, keys: list[str], located: Located, plans: Collection[ColumnPlan]) -> list[str]:
     """Keys that each have a user's record under them. Among a user's own fields, some have plain values."""
     if not path.endswith("s") or not (table_subject(path) == "person" or ends_in(path, "logins")):
         return []

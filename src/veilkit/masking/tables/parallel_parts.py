@@ -1,8 +1,7 @@
 """Edit the parts of one table in several processes, with the very result that one process gives.
 
-An editor learns as it goes: it meets columns, judges them again as their samples grow, and remembers the
-replacements in a key. Workers learn nothing. They edit by what was known when the part was sent, and a
-part for which that proves too little is edited again here, in its turn.
+Each worker applies the plan as it stood when its part was sent. The parent edits a part again, in its turn,
+if that part would have changed the plan, or if its replacements depend on those of the parts before it.
 """
 
 import io
@@ -14,22 +13,21 @@ from typing import Any, NamedTuple
 
 from veilkit.core.errors import VeilkitError
 from veilkit.core.parallel import ordered_map
-from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.scanner import Scanner
-from veilkit.formats.table import SAMPLE_ROWS, Cells, Column
+from veilkit.formats.table import Column
 from veilkit.masking.policy import Policy
 from veilkit.masking.tables.editor import TableEditor
-from veilkit.masking.tables.plans import Neighbours, Plan, Planner, Schema
-from veilkit.masking.tables.replacer import Replacer
+from veilkit.masking.tables.plan import Plan
+from veilkit.masking.tables.planner import Planner
+from veilkit.masking.tables.state import Purpose, State
 from veilkit.masking.tables.tally import Tally
 
 
 class _Task(NamedTuple):
     part: Any
     work: bytes
-    """Pickled without the editor, and at once, as the format's own state moves on too."""
-    verdicts: dict[Column, ColumnVerdict | None]
-    unsettled: set[Column]
+    """Pickled without the editor, and at once, since the format's own state moves on too."""
+    plan: Plan
 
 
 class _Outcome(NamedTuple):
@@ -38,12 +36,12 @@ class _Outcome(NamedTuple):
     samples: dict[Column, list[str]]
 
 
-def spread(editor: TableEditor, jobs: int, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
-    parts = iter(parts)
-    # The first part settles most columns. Numbered tags count through the whole file.
-    yield from map(work, parts if jobs == 1 or editor.policy.is_numbering else islice(parts, 1))
-    attempt = partial(_attempt, editor.policy, editor.scanner, editor.masks, editor.path)
-    for task, outcome in ordered_map(attempt, (_task(editor, work, part) for part in parts), jobs):
+def edit_in_parallel(editor: TableEditor, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
+    parts, state = iter(parts), editor.state
+    # The first part decides most columns. Numbered tags count through the whole file.
+    yield from map(work, parts if state.policy.is_numbering else islice(parts, 1))
+    attempt = partial(_attempt, state.policy, state.scanner, state.purpose, state.path)
+    for task, outcome in ordered_map(attempt, (_task(editor, work, part) for part in parts), editor.jobs):
         yield outcome.result if outcome and _adopt(editor, task, outcome) else work(task.part)
 
 
@@ -53,70 +51,37 @@ def _task(editor: TableEditor, work: Callable[[Any], Any], part: Any) -> _Task:
             return "editor" if thing is editor else None
 
     Pickler(pickled := io.BytesIO()).dump(work)
-    plans = editor.planner.plans.values()
-    verdicts = {plan.column: plan.verdict for plan in plans}
-    return _Task(part, pickled.getvalue(), verdicts, {plan.column for plan in plans if not plan.settled})
+    return _Task(part, pickled.getvalue(), editor.planner.freeze())
 
 
-def _attempt(policy: Policy, scanner: Scanner, masks: bool, path: str, task: _Task) -> _Outcome | None:
-    editor = _WorkersEditor(policy, scanner, masks)
-    editor.planner = planner = _WorkersPlanner(policy, scanner, editor.planner.schema, task)
-    editor.path = path
+def _attempt(policy: Policy, scanner: Scanner, purpose: Purpose, path: str, task: _Task) -> _Outcome | None:
+    """None where the parent has to edit the part itself."""
+    planner, state = Planner(policy, scanner, given=task.plan), State.new(policy, scanner, purpose)
+    state.path, editor = path, TableEditor(planner, state)
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, _: str) -> TableEditor:
             return editor
 
     try:
-        return _Outcome(Unpickler(io.BytesIO(task.work)).load()(task.part), editor.tally, planner.samples)
-    except (_OutOfTurn, VeilkitError):
+        result = Unpickler(io.BytesIO(task.work)).load()(task.part)
+    except VeilkitError:
         return None
+    if planner.has_added_to_given or any(written.owners != {} for written in state.written.values()):
+        return None
+    return _Outcome(result, state.tally, planner.samples)
 
 
 def _adopt(editor: TableEditor, task: _Task, outcome: _Outcome) -> bool:
     """Take over a worker's counts and samples, unless editing its part now would go another way."""
-    plans = editor.planner.plans
-    growing = [
-        (plans[column], cells) for column, cells in outcome.samples.items() if not plans[column].settled
-    ]
-    if any(plans[column].verdict != verdict for column, verdict in task.verdicts.items()) or any(
-        plan.is_due(len(cells)) for plan, cells in growing
-    ):
+    planner = editor.planner
+    if any(planner.plans[sent.column].verdict != sent.verdict for sent in task.plan):
         return False
-    for plan, cells in growing:
-        plan.sample += cells
-    editor.tally.merge(outcome.tally)
+    samples = outcome.samples.items()
+    if any(column not in planner.plans or planner.is_due(column, len(cells)) for column, cells in samples):
+        return False
+    for column, cells in samples:
+        if not planner.plans[column].is_final:
+            planner.samples.setdefault(column, []).extend(cells)
+    editor.state.tally.merge(outcome.tally)
     return True
-
-
-class _OutOfTurn(Exception):
-    """A part needs what only the parts before it can tell."""
-
-
-class _WorkersPlanner(Planner):
-    def __init__(self, policy: Policy, scanner: Scanner, schema: Schema, task: _Task) -> None:
-        super().__init__(policy, scanner, schema)
-        self._task = task
-        self.samples: dict[Column, list[str]] = {}
-
-    def plan(self, column: Column) -> Plan:
-        if column not in self._task.verdicts:
-            raise _OutOfTurn
-        plan = super().plan(column)
-        plan.verdict = self._task.verdicts[column]
-        return plan
-
-    def judge(self, plan: Plan, cells: Cells, beside: Neighbours) -> ColumnVerdict:
-        if plan.verdict is None:
-            raise _OutOfTurn
-        if plan.column in self._task.unsettled:
-            self.samples.setdefault(plan.column, []).extend(islice(filter(None, cells), SAMPLE_ROWS))
-        return plan.verdict
-
-
-class _WorkersEditor(TableEditor):
-    def _replacer(self, plan: Plan) -> Replacer:
-        replacer = super()._replacer(plan)
-        if replacer.remembers:
-            raise _OutOfTurn
-        return replacer

@@ -8,65 +8,39 @@ from typing import Any
 from veilkit.core.errors import OutputError
 from veilkit.core.finding import Finding
 from veilkit.core.splices import spliced
-from veilkit.formats.table import Cells, Column, Kind
+from veilkit.entities import entity
+from veilkit.formats.table import Cells, Kind
 from veilkit.maskers import Context, Masker
 from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.pseudonym import Pseudonym
 from veilkit.maskers.tag import tag
-from veilkit.masking.policy import Policy
-from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.column_limits import TEXT_KINDS, as_text, fits
 from veilkit.masking.tables.locating import Located
-from veilkit.masking.tables.plans import Plan, Schema, key_of
+from veilkit.masking.tables.plan import ColumnPlan
+from veilkit.masking.tables.state import State
 
 MAX_REMEMBERED = 1_000_000
 """How many replacements one pass remembers, at about 100 bytes each, to see collisions by."""
 
 _ATTEMPTS = 30
-_MAY_COLLIDE = ("PERSON", "ADDRESS", "ORG", "LOCATION", "SECRET")
 # Padding stays where it was, and so does the ".0" that a spreadsheet or pandas gave a phone number.
 _PADDED = re.compile(r"(\s*)((?:\d{7,}(?=\.0$)|.*\S)?)(.*)", re.DOTALL)
 _MAY_BE_FORMULA = re.compile(r"\0[\s=+@-]")
 
 
-class Workshop:
-    """What the columns of one pass share."""
-
-    def __init__(self, policy: Policy, schema: Schema, label: Callable[[Column], str]) -> None:
-        self.policy, self.schema, self.label = policy, schema, label
-        self.splicer = Splicer(policy)
-        self.remembered = 0
-        self.tight = False
-        """No replacement may be longer than its value."""
-
-
 class Replacer:
-    def __init__(self, plan: Plan, shop: Workshop) -> None:
-        self._plan, self._shop, self._column = plan, shop, plan.column
-        column, schema = plan.column, shop.schema
-        self._width = schema.width(column)
-        self._is_linked = schema.is_linked(column)
-        self._is_key = key_of(column) in schema.keys or column.kind is Kind.NAMES
-        self._is_unique = (
-            self._is_key and schema.keys.get(key_of(column), column._replace(unique=True)).unique
-        )
-        self._avoids_collisions = self._is_key or column.provisional
-        self._owners: dict[int, int] | None = {} if self._avoids_collisions else None
-
-    @property
-    def remembers(self) -> bool:
-        """A replacement may then depend on those before it."""
-        return self._owners is not None
+    def __init__(self, plan: ColumnPlan, state: State) -> None:
+        self._plan, self._state, self._column = plan, state, plan.column
+        self._width, self._is_key, self._is_unique, self._has_foreign_key = plan.limits
+        self._written = state.written[plan.column]
 
     def _masker(self, type_: str) -> Masker:
         rule = self._plan.rule
-        return (rule and rule.masker) or self._shop.policy.cell_masker(type_)
+        return (rule and rule.masker) or self._state.policy.cell_masker(type_)
 
     def replace(self, cells: Cells, located: Located, persons: Sequence[str] | None) -> list[Any]:
         """All the cells, with what was located replaced. `persons` says whose each cell is."""
-        if located.has_repeats:
-            # It will not turn out to be unique, so its pseudonyms need not be bent to stay apart.
-            self._avoids_collisions = self._is_key
+        self._written.has_repeats |= located.has_repeats
         by_value: dict[str, Any] = {}
         by_cell: dict[int, Any] = {}
         for type_, values in located.whole.items():
@@ -91,38 +65,38 @@ class Replacer:
         """Keyed bytes in place of a binary key, as many as it had."""
         from hashlib import shake_256
 
-        key = self._shop.policy.keys.derive("binary key")
-        self._plan.forms.add(("", 2, False))
+        key = self._state.policy.keys.derive("binary key")
+        self._written.forms.add(("", 2, False))
         return [cell and shake_256(key + cell).digest(len(cell)) for cell in cells]
 
     def _whole(self, values: list[str], type_: str, persons: Sequence[str] | None = None) -> list[Any]:
         """The replacements for distinct values that are each wholly of one type."""
         masker, column = self._masker(type_), self._column
-        is_full = self._is_key and self._shop.remembered + len(values) > MAX_REMEMBERED
+        is_full = self._is_key and self._state.written.owners_kept + len(values) > MAX_REMEMBERED
         may_be_key = self._is_key or column.provisional
-        distinct = type_ in _MAY_COLLIDE and (
-            self._is_linked or is_full or (type_ == "SECRET" and may_be_key)
+        distinct = entity(type_).pseudonyms_may_collide and (
+            self._has_foreign_key or is_full or (entity(type_).is_secret and may_be_key)
         )
         context = Context(
-            type_, self._shop.splicer.numbers, column.kind, self._width, column.maximum, distinct
+            type_, self._state.splicer.numbers, column.kind, self._width, column.maximum, distinct
         )
-        self._plan.forms.add((type_, id(masker), distinct))
+        self._written.forms.add((type_, id(masker), distinct))
 
         contexts = (
             [context._replace(person=person) for person in persons] if persons else [context] * len(values)
         )
-        if self._shop.tight:
+        if self._state.keeps_lengths:
             contexts = [each._replace(width=len(value)) for each, value in zip(contexts, values, strict=True)]
         is_padded = list(map(str.strip, values)) != values or ".0\0" in "\0".join([*values, ""])
         call = padded(masker) if is_padded else masker
         news: list[Any]
-        if isinstance(call, Pseudonym) and not self._shop.tight:
+        if isinstance(call, Pseudonym) and not self._state.keeps_lengths:
             news = call.column(values, context)
         else:
             news = list(map(call, values, contexts))
         if (
             column.kind not in TEXT_KINDS
-            or self._shop.tight
+            or self._state.keeps_lengths
             or max(map(len, news)) > (self._width or 1 << 62)
         ):
             news = list(map(self._fit, news, values, contexts, repeat(masker)))
@@ -135,18 +109,18 @@ class Replacer:
 
     def _spliced(self, texts: Sequence[str], findings: Sequence[list[Finding]]) -> list[Any]:
         """The replacements for distinct texts that have values inside them."""
-        self._plan.forms.add(("", 0, False))
+        self._written.forms.add(("", 0, False))
 
         def again(at: int, attempt: int) -> str:
             # Tags would make two texts one that differ only in their values.
             def pseudonym(value: str, type_: str) -> str:
                 width = len(value) if self._width else None
-                return self._shop.policy.pseudonym(value, Context(type_, width=width, attempt=attempt - 1))
+                return self._state.policy.pseudonym(value, Context(type_, width=width, attempt=attempt - 1))
 
             return self._fit_text(_splice(texts[at], findings[at], pseudonym), texts[at], findings[at])
 
-        news = list(map(self._shop.splicer.splice, texts, findings))
-        if self._width or self._shop.tight or self._column.kind not in TEXT_KINDS:
+        news = list(map(self._state.splicer.splice, texts, findings))
+        if self._width or self._state.keeps_lengths or self._column.kind not in TEXT_KINDS:
             news = list(map(self._fit_text, news, texts, findings))
         return self._finish(texts, news, again)
 
@@ -159,18 +133,18 @@ class Replacer:
             if column.kind not in TEXT_KINDS or self._is_key:
                 raise self.error("is NOT NULL and cannot be emptied; give it a masker in the policy")
             empty = ""
-        self._plan.forms.add(("", 1, False))
-        self._plan.may_collide |= empty is not None or not self._is_key
+        self._written.forms.add(("", 1, False))
+        self._written.may_collide |= empty is not None or not self._is_key
         return [None if cell is None else empty for cell in cells]
 
     def error(self, cause: str) -> OutputError:
-        return OutputError(f"column {self._shop.label(self._column)} {cause}")
+        return OutputError(f"column {self._state.tally.label(self._column)} {cause}")
 
     def _fit(self, new: str, old: str, context: Context, masker: Masker) -> str | None:
         column = self._column
         if new == old or fits(new, old, column, context.width):
             return new
-        is_default = masker is self._shop.policy.pseudonym
+        is_default = masker is self._state.policy.pseudonym
         if is_default:
             same_layout = masker(old, context._replace(type="RECORD_ID"))
             if same_layout != old and fits(same_layout, old, column, context.width):
@@ -187,30 +161,30 @@ class Replacer:
         )
 
     def _fit_text(self, new: str, old: str, findings: list[Finding]) -> str:
-        if fits(new, old, self._column, len(old) if self._shop.tight else self._width):
+        if fits(new, old, self._column, len(old) if self._state.keeps_lengths else self._width):
             return new
         if self._column.kind not in TEXT_KINDS:
             layout = _splice(
-                old, findings, lambda value, _: self._shop.policy.pseudonym(value, Context("RECORD_ID"))
+                old, findings, lambda value, _: self._state.policy.pseudonym(value, Context("RECORD_ID"))
             )
             if fits(layout, old, self._column, self._width):
                 return layout
             raise self.error(f"cannot hold its replacements because of its type ({self._column.kind})")
-        if any(isinstance(self._shop.policy.masker(found.type), Encrypt) for found in findings):
+        if any(isinstance(self._state.policy.masker(found.type), Encrypt) for found in findings):
             raise self.error(f"is too narrow ({self._width}) for tokens; choose another masker in the policy")
         return _splice(old, findings, lambda value, _: "*" * len(value))
 
     def _finish(
         self, olds: Sequence[str], news: list[Any], again: Callable[[int, int], str | None]
     ) -> list[Any]:
-        if self._owners is not None:
-            self._keep_apart(self._owners, olds, news, again)
+        if (self._is_key or self._column.provisional) and self._written.owners is not None:
+            self._keep_distinct(self._written.owners, olds, news, again)
         if self._column.kind in (Kind.UNTYPED, Kind.NAMES) and _MAY_BE_FORMULA.search("\0".join(["", *news])):
             news = list(map(as_text, news, olds))
-        self._plan.longest = max(self._plan.longest, max(map(len, filter(None, news)), default=0))
+        self._written.longest = max(self._written.longest, max(map(len, filter(None, news)), default=0))
         return news
 
-    def _keep_apart(
+    def _keep_distinct(
         self,
         owners: dict[int, int],
         olds: Sequence[str],
@@ -218,30 +192,36 @@ class Replacer:
         again: Callable[[int, int], str | None],
     ) -> None:
         """Only hashes are kept: of each replacement, and of the value that it stands for."""
-        plan, before = self._plan, len(owners)
+        written, before = self._written, len(owners)
+        # A column with repeats will not turn out to be unique, so its pseudonyms may collide.
+        avoids_collisions = self._is_key or not written.has_repeats
         for at, old in enumerate(map(hash, olds)):
             if news[at] is None or owners.setdefault(hash(news[at]), old) == old:
                 continue
-            others = map(again, repeat(at), range(1, _ATTEMPTS)) if self._avoids_collisions else ()
+            others = map(again, repeat(at), range(1, _ATTEMPTS)) if avoids_collisions else ()
             free = next((new for new in others if new and owners.setdefault(hash(new), old) == old), None)
             if free is not None:
-                news[at], plan.retried = free, True
+                news[at], written.retried = free, True
             elif self._is_key:
                 raise self.error(
                     "is a key, and its masker gives different values the same replacement; "
                     "use pseudonym, hash or encrypt for it"
                 )
             else:
-                plan.may_collide, self._owners = True, None
-                self._shop.remembered -= before
+                written.may_collide, written.owners = True, None
+                self._state.written.owners_kept -= before
                 return
-        self._shop.remembered += len(owners) - before
-        if self._shop.remembered > MAX_REMEMBERED:
+        self._state.written.owners_kept += len(owners) - before
+        if self._state.written.owners_kept > MAX_REMEMBERED:
             # The other pseudonyms are one to one by construction, or too long to collide.
-            loose = (type_ in ("", *_MAY_COLLIDE) and not distinct for type_, _, distinct in plan.forms)
-            plan.may_collide |= not self._is_key and any(loose)
-            self._shop.remembered -= len(owners) * (not self._is_key)
-            self._owners = None
+            loose = (
+                not type_ or entity(type_).pseudonyms_may_collide
+                for type_, _, distinct in written.forms
+                if not distinct
+            )
+            written.may_collide |= not self._is_key and any(loose)
+            self._state.written.owners_kept -= len(owners) * (not self._is_key)
+            written.owners = None
 
 
 def padded(masker: Masker) -> Masker:

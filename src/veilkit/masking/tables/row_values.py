@@ -1,18 +1,17 @@
 """Find in a row's free text the values that its other columns are known to hold."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.columns.values import PLACEHOLDERS
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
 from veilkit.text.folding import same_length_lower
 
-Known = list[tuple[str, str]]
+TypedValues = list[tuple[str, str]]
 """Values, each with its type."""
 
 KNOWN_TYPES = frozenset({"PERSON", "ACCOUNT", "ADDRESS", "RECORD_ID", "ID_NUMBER", "PASSPORT", "DEVICE_ID"})
@@ -56,21 +55,17 @@ _ALSO_WORDS = frozenset(
 
 
 class RowValues:
-    """The values in a batch's classified columns. For a batch inside cells, `outer` has their own rows'."""
+    """The values in a batch's classified columns. `outer` adds those of the row around a document."""
 
     def __init__(
         self,
         batch: Batch,
-        verdicts: Sequence[ColumnVerdict | None],
+        types: Sequence[str | None],
         scanner: Scanner,
-        outer: "RowValues | None",
-        outer_rows: Sequence[int],
+        outer: Callable[[int], TypedValues] | None = None,
     ) -> None:
-        self._batch, self._outer, self._outer_rows = batch, outer if outer_rows else None, outer_rows
-        self._scanner = scanner
-        self._types = {
-            at: verdict.type for at, verdict in enumerate(verdicts) if verdict and verdict.type in KNOWN_TYPES
-        }
+        self._batch, self._scanner, self._outer = batch, scanner, outer
+        self._types = {at: type_ for at, type_ in enumerate(types) if type_ in KNOWN_TYPES}
 
     def __bool__(self) -> bool:
         return bool(self._types or self._outer)
@@ -83,38 +78,36 @@ class RowValues:
             return
         whole = {value for values in located.whole.values() for value in values}
         for at, (text, row) in enumerate(zip(cells, rows, strict=True)):
-            if text and text not in whole and (findings := find_known(text, self._of(row))):
+            if text and text not in whole and (findings := find_values(text, self.of(row))):
                 yield at, findings
 
-    def _of(self, row: int) -> Known:
-        known = self._by_row.get(row, [])
-        return known + self._outer._of(self._outer_rows[row]) if self._outer else known
+    def of(self, row: int) -> TypedValues:
+        own = self._by_row.get(row, [])
+        return own + self._outer(row) if self._outer else own
 
     @cached_property
-    def _by_row(self) -> dict[int, Known]:
-        by_row: dict[int, Known] = {}
+    def _by_row(self) -> dict[int, TypedValues]:
+        by_row: dict[int, TypedValues] = {}
         for at, type_ in self._types.items():
             cells = self._batch.cells[at]
             personal = set(self._scanner.reported(list(set(filter(None, cells)) - PLACEHOLDERS), type_ or ""))
-            for row, value in zip(
-                (self._batch.rows and self._batch.rows[at]) or range(len(cells)), cells, strict=True
-            ):
+            for row, value in zip(self._batch.rows_of(at), cells, strict=True):
                 if type_ and value in personal:
                     by_row.setdefault(row, []).append((value, type_))
         return by_row
 
 
-def find_known(text: str, known: Known) -> list[Finding]:
+def find_values(text: str, values: TypedValues) -> list[Finding]:
     """
     >>> row = [("Will Lee", "PERSON"), ("王小明", "PERSON")]
-    >>> [found[:2] for found in find_known("Will said he will call 小明", row)]
+    >>> [found[:2] for found in find_values("Will said he will call 小明", row)]
     [(0, 4), (23, 25)]
     """
     lowered = same_length_lower(text)
-    spellings = [spelling for value in known for spelling in _spellings(*value)]
+    spellings = [spelling for value in values for spelling in _spellings(*value)]
     # A surname and a given name in columns of their own are written together in a note.
     short = [
-        value for value, type_ in known if type_ == "PERSON" and len(value) < 3 and _HAN.fullmatch(value)
+        value for value, type_ in values if type_ == "PERSON" and len(value) < 3 and _HAN.fullmatch(value)
     ]
     spellings += [(one + other, "PERSON") for one in short[:4] for other in short[:4]]
     return [

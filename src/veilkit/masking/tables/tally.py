@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit
 from veilkit.formats.table import Column, Kind
 
@@ -17,19 +18,10 @@ class Tally:
         self._first: dict[tuple[str, Column, str], tuple[int, float, str]] = {}
         self._counts: Counter[tuple[str, Column, str]] = Counter()
 
-    def add(
-        self,
-        path: str,
-        column: Column,
-        type_: str,
-        count: int,
-        score: float,
-        rule: str,
-        line: Callable[[], int],
-    ) -> None:
-        key = path, column, type_
+    def add(self, path: str, column: Column, found: Finding, count: int, line: Callable[[], int]) -> None:
+        key = path, column, found.type
         if key not in self._first:
-            self._first[key] = line(), score, rule
+            self._first[key] = line(), found.score, found.rule
         self._counts[key] += count
 
     def merge(self, later: "Tally") -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from veilkit.core.errors import InputError
+from veilkit.core.splices import Splice
 from veilkit.detect.columns.classify import meaning_of
 from veilkit.detect.columns.names import is_field_name
 from veilkit.detect.columns.values import PLACEHOLDERS
@@ -19,7 +20,7 @@ from veilkit.masking.column_rules import MASK, ColumnRule
 from veilkit.masking.policy import Policy
 from veilkit.masking.tables.column_limits import TEXT_KINDS
 from veilkit.masking.tables.documents import document_cells, edit_documents
-from veilkit.masking.tables.plans import UNNAMED_TYPE
+from veilkit.masking.tables.plan import UNNAMED_TYPE
 from veilkit.masking.tables.replacer import padded
 from veilkit.masking.unmasking import Unmasker
 
@@ -59,6 +60,9 @@ class UnmaskEditor:
 
     def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
         return self._each(self._restore, texts, line)
+
+    def edit_prose(self, text: str, place: Callable[[int], tuple[int, str]]) -> list[Splice]:
+        return self._unmasker.splices(text)
 
     def keeps_embedded(self, name: str) -> bool:
         return True

@@ -38,24 +38,23 @@ def test_a_late_foreign_key_that_was_broken_is_an_error_in_a_pipe(make_editor):
 
 
 def test_a_second_pass_keeps_a_late_foreign_key(make_editor):
-    first = make_editor(may_restart=True)
+    first = make_editor(broken_constraints=[])
     late_foreign_key(first)
-    assert first.must_restart
-    first.planner.decide_groups()
-    children, parents = late_foreign_key(make_editor(schema=first.planner.schema))
+    assert first.broken_constraints
+    children, parents = late_foreign_key(make_editor(schema=first.planner.schema_for_next_reading()))
     assert children == parents
     assert not set(parents) & set(LOGINS)
 
 
 def test_a_late_constraint_that_was_kept_is_no_error(make_editor):
-    editor = make_editor()
+    editor = make_editor(broken_constraints=[])
     parent, child = Column("users", "email", provisional=True), Column("posts", "email", provisional=True)
     assert (
         editor.cells({child: ["a@qq.com"] * 2})[0][0]
         == editor.cells({parent: ["a@qq.com", "b@qq.com"]})[0][0]
     )
     editor.declare([parent._replace(unique=True), child._replace(references=("users", "email"))])
-    assert not editor.must_restart
+    assert not editor.broken_constraints
 
 
 def test_a_late_unique_constraint_that_was_broken_is_an_error(make_editor):

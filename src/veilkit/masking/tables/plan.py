@@ -1,0 +1,68 @@
+"""What has been decided about the columns of a table. A plan holds no values, and never changes."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from veilkit.detect.columns.classify import ColumnVerdict
+from veilkit.formats.table import Column, Kind
+from veilkit.masking.column_rules import ColumnRule
+
+UNNAMED_TYPE = "VALUE"
+"""The type of a column to which a policy gives a masker, and which holds nothing that we know."""
+
+
+class Limits(NamedTuple):
+    """What the schema asks of a column's replacements, with its foreign keys taken into account."""
+
+    width: int | None = None
+    is_key: bool = False
+    is_unique: bool = False
+    has_foreign_key: bool = False
+    """A foreign key leads from it or to it."""
+
+
+class ColumnPlan(NamedTuple):
+    column: Column
+    rule: ColumnRule | None = None
+    verdict: ColumnVerdict | None = None
+    """None until the column has been classified, and for one that never is, such as a binary one."""
+    limits: Limits = Limits()
+    sample_size: int = 0
+    """How many cells the verdict rests on."""
+    is_final: bool = False
+    """More cells would not change the verdict."""
+    part_of: Column | None = None
+    """Set where this is no column of the table, but those of a column's cells that hold one field."""
+
+    @property
+    def action(self) -> str | None:
+        return self.rule.action if self.rule else None
+
+    @property
+    def type(self) -> str | None:
+        """The type of every cell, or None where each cell is searched."""
+        return self.verdict.type if self.verdict else None
+
+
+class Plan:
+    """The plans of some columns. It pickles, so that chunks, workers and Spark can follow the same one."""
+
+    __slots__ = ("_columns",)
+
+    def __init__(self, columns: Iterable[ColumnPlan] = ()) -> None:
+        # Where two plans describe one column, the later in this order wins.
+        in_order = sorted(columns, key=lambda plan: (bool(plan.type and plan.sample_size), plan.sample_size))
+        self._columns = {_identity(plan.column): plan for plan in in_order}
+
+    def __iter__(self) -> Iterator[ColumnPlan]:
+        return iter(self._columns.values())
+
+    def of(self, column: Column) -> ColumnPlan | None:
+        plan = self._columns.get(_identity(column))
+        return plan and plan._replace(column=column)
+
+
+def _identity(column: Column) -> tuple[str, str, int | None, Kind]:
+    """pandas reads whole numbers as floats in just those chunks that have a gap, so the two count as one."""
+    is_of_pandas = column.kind is Kind.INTEGER and not column.table
+    return column.table, column.name, column.position, Kind.DECIMAL if is_of_pandas else column.kind

@@ -1,0 +1,167 @@
+"""Sample the columns of a stream of batches, and have each decided on when enough of it has been seen."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import islice
+
+from veilkit.detect.columns.classify import is_worth_reading
+from veilkit.detect.scanner import Scanner
+from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
+from veilkit.masking.column_rules import AUTO, KEEP
+from veilkit.masking.policy import Policy
+from veilkit.masking.tables.deciding import decide, is_masked_date, leader_of
+from veilkit.masking.tables.plan import ColumnPlan, Plan
+from veilkit.masking.tables.schema import ColumnName, Schema, name_of
+
+_KEPT_VALUES, _KEPT_CHARS = 100, 200
+_NEVER_CLASSIFIED = (Kind.NAMES, Kind.BINARY)
+
+
+class Planner:
+    """A column is classified on its first cells, and again each time that they have doubled.
+
+    Columns that the `given` plan has decided are not classified again.
+    """
+
+    def __init__(
+        self, policy: Policy, scanner: Scanner, schema: Schema | None = None, given: Plan | None = None
+    ) -> None:
+        self.schema = schema or Schema()
+        self.samples: dict[Column, list[str]] = {}
+        """The first cells of each column. A few distinct ones are kept after its verdict is final."""
+        self.used_rules: set[str] = set()
+        self.has_added_to_given = False
+        self._policy, self._scanner, self._given = policy, scanner, given
+        self._plans: dict[Column, ColumnPlan] = {}
+        self._by_name: dict[ColumnName, list[Column]] = {}
+        self._fixed: set[Column] = set()
+        self._worth_reading: dict[Column, bool] = {}
+        self._sampled_tables: dict[tuple[Column, ...], dict[int, None]] = {}
+
+    @property
+    def plans(self) -> Mapping[Column, ColumnPlan]:
+        return self._plans
+
+    def freeze(self) -> Plan:
+        return Plan(self._plans.values())
+
+    def plan(self, column: Column, part_of: Column | None = None) -> ColumnPlan:
+        """The column's plan so far."""
+        if plan := self._plans.get(column):
+            return plan
+        self.schema.learn(column)
+        rules = self._policy.columns.matching(column.table, column.name, column.position)
+        self.used_rules.update(rule.pattern for rule in rules)
+        plan = self._given.of(column) if self._given else None
+        if not plan:
+            self.has_added_to_given = True
+            rule = rules[0] if rules and rules[0].action != AUTO else None
+            plan = ColumnPlan(column, rule, limits=self.schema.limits(column), part_of=part_of)
+        elif plan.sample_size:
+            self._fixed.add(column)
+        self._plans[column] = plan
+        self._by_name.setdefault(name_of(column), []).append(column)
+        return plan
+
+    def same_name(self, name: ColumnName) -> list[ColumnPlan]:
+        """A column has a plan for each kind of value in it, and for each time that it was declared."""
+        return [self._plans[column] for column in self._by_name.get(name, ())]
+
+    def joined_to(self, column: Column) -> list[ColumnPlan]:
+        """The plans of the columns that foreign keys join to this one, and its own; or none."""
+        return [plan for name in self.schema.group(column) for plan in self.same_name(name)]
+
+    def needs_cells(self, column: Column) -> bool:
+        plan = self.plan(column)
+        if plan.rule or self._is_worth_reading(column):
+            return True
+        name = name_of(column)
+        return (
+            name[1] in self._policy.columns.persons
+            or name in self.schema.leaders
+            or is_masked_date(column, self._policy)
+            or any(other.rule or self._is_worth_reading(other.column) for other in self.joined_to(column))
+        )
+
+    def sample(self, columns: Sequence[Column], cells: Mapping[int, Cells]) -> None:
+        """Take some of the `cells`, which are given by the position of their column in the table."""
+        sampled = []
+        for at, of_column in cells.items():
+            plan = self.plan(columns[at])
+            if plan.column.kind in _NEVER_CLASSIFIED:
+                if (limits := self.schema.limits(plan.column)) != plan.limits and not self._given:
+                    self._plans[plan.column] = plan._replace(limits=limits)
+            elif not plan.is_final and plan.action != KEEP:
+                sample = self.samples.setdefault(plan.column, [])
+                sample += islice(filter(None, of_column), SAMPLE_ROWS - len(sample))
+                sampled.append(at)
+        if sampled:
+            self._sampled_tables.setdefault(tuple(columns), {}).update(dict.fromkeys(sampled))
+
+    def is_due(self, column: Column, more: int = 0) -> bool:
+        """Whether, with `more` cells, the sample is full or has doubled since the verdict."""
+        plan = self._plans[column]
+        if plan.is_final or column in self._fixed:
+            return False
+        size = len(self.samples.get(column, ())) + more
+        return not plan.verdict or size >= min(SAMPLE_ROWS, 2 * plan.sample_size + 1)
+
+    def decide(self) -> None:
+        """Bring the plans up to date with the samples."""
+        tables, self._sampled_tables = self._sampled_tables, {}
+        for columns, sampled in tables.items():
+            if due := [at for at in sampled if self.is_due(columns[at])]:
+                self.has_added_to_given = True
+                self._decide_table(columns, due)
+
+    def schema_for_next_reading(self) -> Schema:
+        """The schema, with one plan for each group of joined columns."""
+        for column in self._plans:
+            if group := [plan for plan in self.joined_to(column) if plan.verdict]:
+                self.schema.leaders[name_of(column)] = leader_of(group)
+        return self.schema
+
+    def check_rules(self, unfinished: bool = False) -> None:
+        """A rule that met no column is a typo. While `unfinished`, paths inside cells may be yet to come."""
+        if not self._plans or not self._policy.columns.rules:
+            return
+        labels = [spelling for column in self._plans for spelling in (column.name, column.label) if spelling]
+        inside_cells = tuple(f"{label.casefold()}." for label in ("*", *labels)) if unfinished else ()
+        for rule in self._policy.columns.rules:
+            if not (
+                rule.optional or rule.pattern in self.used_rules or rule.pattern.startswith(inside_cells)
+            ):
+                close = get_close_matches(rule.name.text(), labels[:10_000], n=1, cutoff=0.75)
+                hint = (
+                    f"did you mean `{close[0]}`?" if close else "if that is as expected, add `optional: true`"
+                )
+                raise rule.name.error(f"the data has no column `{rule.name.text()}`; {hint}")
+
+    def _decide_table(self, columns: Sequence[Column], due: Sequence[int]) -> None:
+        table = list(map(self.plan, columns))
+        samples = [self.samples.get(column, []) for column in columns]
+        for at, verdict in zip(due, decide(table, samples, due, self._policy, self._scanner), strict=True):
+            column, size = columns[at], len(samples[at])
+            plan = table[at]._replace(verdict=verdict, limits=self.schema.limits(column), sample_size=size)
+            self._plans[column] = plan
+            if not plan.rule and (leader := self._leader(column)):
+                self._plans[column] = plan = plan._replace(verdict=leader.verdict, rule=leader.rule)
+            if size == SAMPLE_ROWS or (plan.type and size):
+                self._plans[column] = plan._replace(is_final=True)
+                self.samples[column] = _a_few(samples[at])
+
+    def _leader(self, column: Column) -> ColumnPlan | None:
+        if not (group := [plan for plan in self.joined_to(column) if plan.verdict]):
+            return None
+        # A member that has been written already cannot be changed any more.
+        written = next((plan for plan in group if plan.is_final and plan.type), None)
+        return self.schema.leaders.get(name_of(column)) or written or leader_of(group)
+
+    def _is_worth_reading(self, column: Column) -> bool:
+        if column not in self._worth_reading:
+            self._worth_reading[column] = is_worth_reading(column)
+        return self._worth_reading[column]
+
+
+def _a_few(sample: Iterable[str]) -> list[str]:
+    return [value[:_KEPT_CHARS] for value in islice(dict.fromkeys(sample), _KEPT_VALUES)]

@@ -1,0 +1,50 @@
+"""The constraints that a file has declared so far."""
+
+from veilkit.formats.table import Column, Kind
+from veilkit.masking.tables.plan import ColumnPlan, Limits
+
+ColumnName = tuple[str, str]
+"""A table and a column, in lower case."""
+
+
+class Schema:
+    """It can outlive a reading of the file, so that the next one knows every constraint from its start."""
+
+    def __init__(self) -> None:
+        self.keys: dict[ColumnName, Column] = {}
+        """Columns that are unique, or part of a key."""
+        self.leaders: dict[ColumnName, ColumnPlan] = {}
+        """For each column with a foreign key, the plan that an earlier reading chose for all its group."""
+        self._groups: dict[ColumnName, list[ColumnName]] = {}
+        self._widths: dict[ColumnName, int] = {}
+
+    def learn(self, column: Column) -> None:
+        name = name_of(column)
+        if column.width:
+            self._widths[name] = column.width
+        if column.unique or column.key:
+            self.keys[name] = column
+        if column.references:
+            table, referred = column.references
+            parent = table.casefold(), referred.casefold()
+            group = list(
+                dict.fromkeys([*self._groups.get(parent, [parent]), *self._groups.get(name, [name])])
+            )
+            self._groups |= dict.fromkeys(group, group)
+
+    def group(self, column: Column) -> list[ColumnName]:
+        """The column and all that foreign keys join to it, the one that they refer to first; or nothing."""
+        group = self._groups.get(name_of(column), []) if self._groups else []
+        return group if len(group) > 1 else []
+
+    def limits(self, column: Column) -> Limits:
+        name = name_of(column)
+        group, key = self._groups.get(name, ()), self.keys.get(name)
+        width = min(filter(None, (column.width, *map(self._widths.get, group))), default=None)
+        # The names in a header, and the keys of an object, have to stay different from each other.
+        is_names = column.kind is Kind.NAMES
+        return Limits(width, bool(key) or is_names, key.unique if key else is_names, bool(group))
+
+
+def name_of(column: Column) -> ColumnName:
+    return column.table.casefold(), column.name.casefold()

@@ -1,0 +1,63 @@
+"""What changes while a plan is applied: the counts, and what has been written to each column."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from veilkit.detect.scanner import Scanner
+from veilkit.formats.table import Column
+from veilkit.masking.policy import Policy
+from veilkit.masking.splicing import Splicer
+from veilkit.masking.tables.tally import Tally
+
+
+class Purpose(Enum):
+    SURVEY = auto()
+    """Only take samples."""
+    SCAN = auto()
+    MASK = auto()
+
+
+@dataclass
+class Written:
+    """What became of one column. A constraint that is declared after the data is checked against this."""
+
+    forms: set[tuple[str, int, bool]] = field(default_factory=set)
+    """Each type that was replaced, with the masker's identity and whether its distinct form was used."""
+    left_some: bool = False
+    longest: int = 0
+    has_repeats: bool = False
+    retried: bool = False
+    """Some value got another replacement than its first, which was taken."""
+    may_collide: bool = False
+    owners: dict[int, int] | None = field(default_factory=dict)
+    """In what may be a key: from the hash of each replacement to that of its value. None once given up."""
+
+
+class Ledger(defaultdict[Column, Written]):
+    def __init__(self) -> None:
+        super().__init__(Written)
+        self.owners_kept = 0
+        """The size of all the columns' `owners` together."""
+
+
+@dataclass
+class State:
+    policy: Policy
+    scanner: Scanner
+    purpose: Purpose
+    splicer: Splicer
+    tally: Tally = field(default_factory=Tally)
+    written: Ledger = field(default_factory=Ledger)
+    path: str = ""
+    """The file that is being read, which may be a member of an archive."""
+    keeps_lengths: bool = False
+    """No replacement may be longer than its value."""
+
+    @classmethod
+    def new(cls, policy: Policy, scanner: Scanner, purpose: Purpose) -> "State":
+        return cls(policy, scanner, purpose, Splicer(policy))
+
+    @property
+    def masks(self) -> bool:
+        return self.purpose is Purpose.MASK
