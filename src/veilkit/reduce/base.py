@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import assert_all_finite
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from veilkit.core.errors import MethodError
@@ -31,7 +32,7 @@ class Reducer(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _training_rows(self, X: Any, least: int = 2) -> Matrix:
-        return self._numbers(X, reset=True, ensure_min_samples=least)
+        return self._numbers(X, reset=True, ensure_min_samples=least, ensure_all_finite=False)
 
     def _new_rows(self, X: Any) -> Matrix:
         check_is_fitted(self)
@@ -39,8 +40,12 @@ class Reducer(BaseEstimator):  # type: ignore[misc]
 
     def _numbers(self, X: Any, **checks: Any) -> Matrix:
         X = validate_data(self, X, accept_sparse=self.takes_sparse and "csr", dtype=np.float64, **checks)
-        if max(X.max(), -X.min()) > _LARGEST:
-            raise MethodError(f"a number is beyond ±{_LARGEST:g}; rescale its attribute")
+        values = X.data if sparse.issparse(X) else X.ravel("K")
+        # The sum of squares shows gaps, infinities and huge numbers in one pass.
+        if not np.vdot(values, values) <= _LARGEST**2:
+            assert_all_finite(X, estimator_name=type(self).__name__, input_name="X")
+            if abs(values).max() > _LARGEST:
+                raise MethodError(f"a number is beyond ±{_LARGEST:g}; rescale its attribute")
         return sparse.csr_array(X) if sparse.issparse(X) else X
 
     def _input_names(self, input_features: Any = None) -> Array:

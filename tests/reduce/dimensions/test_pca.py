@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn import decomposition
 
-from veilkit.reduce import PCA
+from veilkit.reduce import PCA, ReductionError, load, save
 
 INDICATORS = np.loadtxt(
     """40.4 24.7 7.2 6.1 8.3 8.7 2.442 20
@@ -49,3 +50,30 @@ def test_sparse_and_dense_agree(shape, count, same_up_to_sign):
 
 def test_constant_data():
     assert not PCA(0.9, standardize=True).fit_transform(np.full((7, 3), 0.1)).round(12).any()
+
+
+@pytest.mark.parametrize("offset", [0, 90, 1.7e9])
+def test_columns_far_from_zero_keep_their_precision(offset):
+    X = np.random.default_rng(0).normal(size=(3000, 4)) * [5, 3, 2, 1] + offset
+    expected = decomposition.PCA(svd_solver="full").fit(X)
+    pca = PCA()
+    np.testing.assert_allclose(pca.fit_transform(X), (X - expected.mean_) @ expected.components_.T, atol=1e-8)
+    np.testing.assert_allclose(pca.explained_variance_, expected.explained_variance_, rtol=1e-9)
+
+
+def test_whitened_columns_have_unit_variance_and_survive_saving(tmp_path):
+    X = np.column_stack([INDICATORS, INDICATORS[:, 0]])
+    pca = PCA(whiten=True).fit(X)
+    assert pca.transform(X).std(axis=0, ddof=1) == pytest.approx([1] * 8 + [0], abs=1e-6)
+    np.testing.assert_allclose(pca.inverse_transform(pca.transform(X)), X)
+    save(pca, tmp_path / "pca.npz")
+    np.testing.assert_array_equal(load(tmp_path / "pca.npz").transform(X), pca.transform(X))
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_mle_finds_the_rank(form):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(500, 3)) @ random.normal(size=(3, 10)) + random.normal(size=(500, 10)) / 20
+    assert PCA("mle").fit_transform(form(X)).shape == (500, 3)
+    with pytest.raises(ReductionError, match="as many rows"):
+        PCA("mle").fit(form(X[:5]))
