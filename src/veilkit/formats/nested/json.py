@@ -187,16 +187,7 @@ class _Parser(BlockParser):
             if what == "close":
                 if token[what] != parent.closer:
                     return False
-                closed, parent = stack.pop(), stack[-1]
-                if (start := closed.dropped_from) is not None:
-                    self._dropping -= 1
-                    self._splices.append((start, end, ""))
-                if (
-                    closed.names
-                    and closed.closer == "]"
-                    and self._tree.is_header(closed.names, parent.closer == "]")
-                ):
-                    parent.header = closed.names
+                parent = self._close(end)
             elif (key is None) == (parent.closer == "}"):
                 return False
             else:
@@ -215,6 +206,16 @@ class _Parser(BlockParser):
                 if enough_rows or end > _MAX_BATCH_CHARS:
                     return True
         return False
+
+    def _close(self, end: int) -> _Container:
+        """End the innermost list or object, and return the one around it."""
+        closed, parent = self._open.pop(), self._open[-1]
+        if (start := closed.dropped_from) is not None:
+            self._dropping -= 1
+            self._splices.append((start, end, ""))
+        if closed.names and closed.closer == "]" and self._tree.is_header(closed.names, parent.closer == "]"):
+            parent.header = closed.names
+        return parent
 
     def _take(self, token: re.Match[str], parent: _Container, key: str | None) -> None:
         """Gather one member or element."""
