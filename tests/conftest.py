@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -16,6 +17,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--start-method", help="how --jobs starts its workers; Windows and macOS use spawn")
+
+
+def pytest_configure(config):
+    multiprocessing.set_start_method(config.getoption("--start-method", None), force=True)
 
 
 @pytest.fixture(autouse=True, scope="session")

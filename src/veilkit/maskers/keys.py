@@ -49,9 +49,15 @@ class Keys:
         return self._key
 
     def __getstate__(self) -> dict[str, Any]:
+        from multiprocessing.context import get_spawning_popen
+
+        # A process that we start sees the same config folder, so it can make the key if it ever needs one.
+        is_for_child = get_spawning_popen() is not None
         try:
-            return {"_key": self.load(), "_failure": None}
+            return {"_key": self.load(create=not is_for_child), "_failure": None}
         except PolicyError as error:
+            if is_for_child:
+                return vars(self)
             # The copy may never need a key, so only its use of one fails.
             return {"_key": None, "_failure": error}
 
