@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import BinaryIO, NamedTuple, cast
 
-from veilkit.core.extras import import_extra
+from veilkit.core.extras import require
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 
@@ -29,12 +29,12 @@ class Format(NamedTuple):
     """The first batch shows every column of the file."""
     is_document: bool = False
     """The hook skips a document that it cannot read. A data file that it cannot read is an error."""
-    extra: tuple[str, str] | None = None
-    """A library that a plain install lacks, and the extra of veilkit that brings it."""
+    extra: str | None = None
+    """The extra of veilkit that brings its libraries, if a plain install lacks them."""
 
     def load(self) -> Rewrite:
         if self.extra:
-            import_extra(*self.extra)
+            require(self.extra, needed_by=f"reading {self.name}")
         if isinstance(self.rewrite, str):
             return cast(Rewrite, import_module(self.rewrite).rewrite)
         return self.rewrite

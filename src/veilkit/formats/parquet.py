@@ -6,10 +6,6 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import BinaryIO
 
-from veilkit.core.extras import require
-
-require("parquet", needed_by="reading Parquet")
-
 import pyarrow as pa
 import pyarrow.parquet as pq
 

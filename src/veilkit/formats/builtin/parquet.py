@@ -8,4 +8,5 @@ FORMAT = Format(
     suffixes=(".parquet",),
     signature=lambda head, _: head.startswith(b"PAR1\x15"),
     one_table=True,
+    extra="parquet",
 )
