@@ -82,7 +82,7 @@ def _mask_others(exposure: Exposure, names: list[Hashable]) -> dict[Hashable, pd
     if not names:
         return {}
     cells = {name: frame[name] for name in names}
-    if any(roles.verdicts[name].names and exposure.table.kind(name) == "text" for name in names):
+    if any(roles.verdicts[name].looks_for_names and exposure.table.kind(name) == "text" for name in names):
         # A note is searched for the name of its own row, too.
         cells |= {name: as_text(frame[name]) for name, type_ in roles.types.items() if type_ in KNOWN_TYPES}
     kinds = group_codes(map(as_text, cells.values()), len(frame))

@@ -39,7 +39,7 @@ PolicySource = PathLike | Mapping[str, Any] | None
 
 _KEYS = (
     *("version", "maskers", "types", "thresholds", "packs", "rules", "skip_rules"),
-    *("dictionaries", "detectors", "allow", "ner", "columns", "binary", "scan"),
+    *("dictionaries", "detectors", "allow", "ner", "columns", "unlisted", "binary", "scan"),
 )
 _DETECTING_KEYS = ("rules", "packs", "dictionaries", "detectors", "thresholds")
 _LIST_KEYS = ("words", "files", "encoding", "case_sensitive")
@@ -80,6 +80,8 @@ class Policy:
         """Only those that the policy names, by type or as `default`."""
         self.columns = ColumnRules(parts.get("columns"), self.types, self.keys)
         self.keeps_binary = "binary" in parts and parts["binary"].choice(("empty", "keep"), "value") == "keep"
+        unlisted = parts["unlisted"].choice(("auto", "error"), "value") if "unlisted" in parts else "auto"
+        self.refuses_unlisted = unlisted == "error"
         self._ner = self._read_ner()
         self.adds_detectors = any(key in parts for key in _DETECTING_KEYS)
         self.named_maskers = (*self.maskers.values(), *(rule.masker for rule in self.columns.rules))

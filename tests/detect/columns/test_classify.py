@@ -95,7 +95,7 @@ def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, t
     company = Company.of(frozenset(name for name, *_ in described))
     for name, comment, kind, cells in described:
         column = Column(table, name, kind, comment=comment)
-        evidence = classify(column, company, Sample(cells, default_veil.scanner)).evidence
+        evidence = classify(column, company, Sample(cells, default_veil.scanner)).reason
         assert not any(cell in evidence for cell in ("A1234567", "Ann Berg", "1980"))
 
 

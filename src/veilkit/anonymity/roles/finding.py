@@ -8,9 +8,10 @@ from pathlib import PurePath
 import pandas as pd
 
 from veilkit.core.errors import InputError
-from veilkit.detect.columns.classify import ColumnVerdict, Company, classify, is_worth_reading
+from veilkit.detect.columns.classify import is_worth_reading
 from veilkit.detect.columns.names import refers_to_person
-from veilkit.detect.columns.values import Sample
+from veilkit.detect.columns.table import classify_columns
+from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.scanner import Scanner
 from veilkit.entities import types_where
 from veilkit.formats.table import SAMPLE_ROWS, Column, Kind
@@ -47,7 +48,6 @@ class Roles:
         if table.frame.empty:
             raise InputError("has no rows" if table.name else "the table has no rows", table.name)
         self.table, self._scanner = table, scanner
-        self._company = Company.of(frozenset(map(str, table.frame.columns)))
         if judged:
             self.verdicts, self.types = judged
 
@@ -58,7 +58,14 @@ class Roles:
 
     @cached_property
     def verdicts(self) -> dict[Hashable, ColumnVerdict]:
-        return {name: self.verdict(name) for name in self.table.frame}
+        names = list(self.table.frame)
+        columns = list(map(self._column, names))
+        samples = [
+            self._sample(name).tolist() if is_worth_reading(column) else []
+            for name, column in zip(names, columns, strict=True)
+        ]
+        verdicts = classify_columns(columns, samples, self._scanner, range(len(names)))
+        return dict(zip(names, verdicts, strict=True))
 
     @cached_property
     def types(self) -> dict[Hashable, str]:
@@ -89,14 +96,11 @@ class Roles:
             return "cn-region"
         return "postcode" if self.types.get(name) == "POSTCODE" else None
 
-    def verdict(self, name: Hashable) -> ColumnVerdict:
+    def _column(self, name: Hashable) -> Column:
         dtype = self.table.frame[name].dtype
         kinds = {"i": Kind.INTEGER, "u": Kind.INTEGER, "f": Kind.DECIMAL, "M": Kind.DATE, "b": Kind.FIXED}
         table_name = PurePath(self.table.name or "").name.partition(".")[0]
-        column = Column(table_name, str(name), kinds.get(dtype.kind, Kind.UNTYPED))
-        if not is_worth_reading(column):
-            return ColumnVerdict(None, "its type")
-        return classify(column, self._company, Sample(self._sample(name).tolist(), self._scanner))
+        return Column(table_name, str(name), kinds.get(dtype.kind, Kind.UNTYPED))
 
     def _sample(self, name: Hashable) -> pd.Series:
         """From all through the column, as a table may well be sorted."""

@@ -89,7 +89,7 @@ def _is_personal(name: str) -> bool:
 
 def _role_of_words(table: Table, name: Hashable) -> str:
     """Nor may a gap get the commonest of the names under "Owner", or somebody else's comment."""
-    if Roles(table, default_veil().scanner).verdict(name).type not in (None, *_IMPERSONAL):
+    if Roles(table, default_veil().scanner).verdicts[name].type not in (None, *_IMPERSONAL):
         return "identifier"
     return (
         "text"

@@ -22,6 +22,7 @@ from veilkit.detect.columns.names import (
     table_subject,
 )
 from veilkit.detect.columns.values import Sample
+from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
 from veilkit.entities import types_where
 from veilkit.formats.table import Column, Kind
 
@@ -49,26 +50,6 @@ _LAST_DIGITS = re.compile(
     r"(?i)(?:(?:^|\.|card|cc|pan|pm|acct|account|bank|number|phone|ssn)[ _-]?last[ _-]?(?:4|four)"
     r"(?:[ _-]?digits)?|后[四4]位|[卡机]号?尾号)$"
 )
-
-
-class ColumnVerdict(NamedTuple):
-    type: str | None
-    """Every cell is of this type. Where it is None, each cell is searched."""
-    evidence: str
-    """Why, in words that show no value."""
-    names: bool = False
-    """The search includes the name model, and the names that the row is known to hold."""
-    mixed: bool = False
-    """Some cells may be of another type."""
-    prose: bool = False
-    terse: bool = False
-    """Its cells are labels, such as "Terry Fox Run", so only a sure name counts."""
-    sentences: bool = False
-    """Without `names`, the name model still reads a sentence that has strayed among codes."""
-    spared: str | None = None
-    """A type that is not personal here, such as a shop's postcode."""
-    figures: frozenset[int] = frozenset()
-    """A number of one of these lengths is one of a series, and like a phone or a card only by chance."""
 
 
 class Company(NamedTuple):
@@ -149,7 +130,7 @@ def classify(column: Column, company: Company, sample: Sample) -> ColumnVerdict:
     subject = meaning.owner if meaning.owner in ("person", "thing") else of_table
     if not sample.values:
         type_ = meaning.type if not meaning.weak and meaning.type not in PLACE_TYPES else None
-        return ColumnVerdict(type_, "its name" if type_ else "no values yet", names=True)
+        return ColumnVerdict(type_, "its name" if type_ else "no values yet", tagging=Tagging.FULL_NAMES)
     if _is_part_of_birth_date(column, sample):
         return ColumnVerdict("BIRTH_DAY", "its name")
     if company.has_name_parts and ends_in(column.name, "name_parts") and not _is_line(column.name):
@@ -175,62 +156,75 @@ def classify(column: Column, company: Company, sample: Sample) -> ColumnVerdict:
     if meaning.type and _bears_out(meaning, column, sample, subject, company):
         is_sure = len(sample.values) >= _ENOUGH_VALUES or meaning.type in _BROAD
         if found and share >= _MOST and is_sure and meaning.type not in (found, *_ANY_SHAPE):
-            return ColumnVerdict(found, by_values, mixed=True)
+            return ColumnVerdict(found, by_values, may_hold_other_types=True)
         evidence = f"its name, and {by_values}" if found == meaning.type else "its name"
-        return ColumnVerdict(meaning.type, evidence, mixed=meaning.type in ("ACCOUNT", "ID_NUMBER"))
+        return ColumnVerdict(
+            meaning.type, evidence, may_hold_other_types=meaning.type in ("ACCOUNT", "ID_NUMBER")
+        )
     if meaning.type in PLACE_TYPES:
-        return ColumnVerdict(None, "a place, but not a person's", spared=meaning.type)
+        return ColumnVerdict(None, "a place, but not a person's", impersonal_type=meaning.type)
     is_about_people = of_table == "person" or (not of_table and company.has_traits)
     if is_about_people and not (found and share >= 0.5) and _numbers_people(column, sample):
         return ColumnVerdict("RECORD_ID", "distinct long numbers, in a table of people")
     if not (found and share >= _MOST):
         if type_ := _type_by_shape(column, meaning, sample):
-            return ColumnVerdict(type_, "the shape of its values", mixed=True)
+            return ColumnVerdict(type_, "the shape of its values", may_hold_other_types=True)
         if (
             (is_about_people or company.concerns_people)
             and names_a_document(column.name)
             and sample.are_issued
         ):
-            return ColumnVerdict("ID_NUMBER", "a document's name, and numbers that are no series", mixed=True)
+            return ColumnVerdict(
+                "ID_NUMBER", "a document's name, and numbers that are no series", may_hold_other_types=True
+            )
     is_text = meaning.role == "prose" or (meaning.role == "descriptions" and subject != "thing")
     is_text |= column.name.endswith(("?", "？")) and sample.share(values.LABEL) < 0.5
     is_figure = meaning.role == "figures" or sample.share(values.FRACTION) >= 0.5
     if is_figure and not (found and share >= _MOST and sample.share(values.FIGURE) < _MOST):
-        return ColumnVerdict(None, "figures", sentences=True, figures=sample.figure_lengths(0.1))
+        return ColumnVerdict(
+            None, "figures", tagging=Tagging.SENTENCES_ONLY, serial_lengths=sample.figure_lengths(0.1)
+        )
     if found and share >= 0.5 and len(sample.values) >= _ENOUGH_VALUES and not is_text:
-        return ColumnVerdict(found, by_values, mixed=True)
+        return ColumnVerdict(found, by_values, may_hold_other_types=True)
     if person := _as_person(meaning, column, sample, subject, company):
         return person
 
     by_chance = len(sample.values) >= 10 and share <= _SOME
     figures = sample.figure_lengths(_SOME) if by_chance else frozenset()
     if is_text:
-        return ColumnVerdict(None, "its name: free text", names=True, prose=True)
+        return ColumnVerdict(None, "its name: free text", tagging=Tagging.EVERY_NAME)
     if ends_in(column.name, "devices") or (
         ends_in(column.name, "echoes") and subject != "thing" and (is_about_people or company.is_personal)
     ):
         return ColumnVerdict(
-            None, "its name: it may repeat a person's", names=True, terse=True, figures=figures
+            None, "its name: it may repeat a person's", tagging=Tagging.SURE_NAMES, serial_lengths=figures
         )
     if meaning.role in ("names", "descriptions") and is_of_works(column.table):
-        return ColumnVerdict(None, "its name or table: labels", spared="ADDRESS")
+        return ColumnVerdict(None, "its name or table: labels", impersonal_type="ADDRESS")
     if meaning.role in ("labels", "things", "figures") or (subject == "thing" and meaning.role != "people"):
         is_written = meaning.role in ("descriptions", "") and mentions(column.table, "happenings")
         sentences = is_written or (meaning.role == "labels" and subject != "thing")
-        return ColumnVerdict(None, "its name or table: labels", sentences=sentences, figures=figures)
+        return ColumnVerdict(
+            None, "its name or table: labels", tagging=Tagging(sentences), serial_lengths=figures
+        )
     if sample.share(values.LINK) >= _MOST:
         return ColumnVerdict(None, "links")
     if meaning.role in ("", "names") and subject != "person" and sample.are_places:
-        return ColumnVerdict(None, "names of places", sentences=True)
+        return ColumnVerdict(None, "names of places", tagging=Tagging.SENTENCES_ONLY)
     is_impersonal = subject != "person" and not (company.is_personal or _is_party(column))
     is_category = (
         not (meaning.role or company.has_bank) and sample.repeats and sample.share(values.LABEL) == 1
     )
     if (meaning.role == "names" or is_category) and is_impersonal and sample.are_hardly_people:
-        return ColumnVerdict(None, "names, but not of people", sentences=True, figures=figures)
+        return ColumnVerdict(
+            None, "names, but not of people", tagging=Tagging.SENTENCES_ONLY, serial_lengths=figures
+        )
     terse = meaning.role != "people" and sample.share(values.LABEL) >= 0.8
     return ColumnVerdict(
-        None, "nothing in its name or first values", names=True, terse=terse, figures=figures
+        None,
+        "nothing in its name or first values",
+        tagging=Tagging.SURE_NAMES if terse else Tagging.FULL_NAMES,
+        serial_lengths=figures,
     )
 
 
@@ -350,19 +344,21 @@ def _as_person(
         if not company.has_traits and (subject != "person" or _is_party(column)) and sample.are_things:
             return None
         if owner == "person":
-            return ColumnVerdict("PERSON", "its name", mixed=True)
+            return ColumnVerdict("PERSON", "its name", may_hold_other_types=True)
         if not owner and subject == "person":
-            return ColumnVerdict("PERSON", "its name, in a table of people", mixed=True)
+            return ColumnVerdict("PERSON", "its name, in a table of people", may_hold_other_types=True)
         if owner == "thing":
             return None
         if not owner and not subject and (company.is_personal or company.has_contacts):
-            return ColumnVerdict("PERSON", "its name, beside personal columns", mixed=True)
+            return ColumnVerdict("PERSON", "its name, beside personal columns", may_hold_other_types=True)
         if owner == "other" and qualifier(column.name) in company.reached - {()}:
-            return ColumnVerdict("PERSON", "its name, beside a phone or e-mail of that name", mixed=True)
+            return ColumnVerdict(
+                "PERSON", "its name, beside a phone or e-mail of that name", may_hold_other_types=True
+            )
         if company.has_traits and company.has_contacts and not company.names_someone and not owner:
-            return ColumnVerdict("PERSON", "its name, beside a person's traits", mixed=True)
+            return ColumnVerdict("PERSON", "its name, beside a person's traits", may_hold_other_types=True)
     elif meaning.role == "people" and owner == "person" and not ends_in(column.name, "logins"):
-        return ColumnVerdict("PERSON", "its name", mixed=True)
+        return ColumnVerdict("PERSON", "its name", may_hold_other_types=True)
 
     # What is left to the values needs more of them the less its name says.
     if meaning.role == "":
@@ -373,12 +369,16 @@ def _as_person(
         needed = _SOME if meaning.role == "people" or subject == "person" else _MOST if owner else 0.5
     may_be_login = meaning.role == "people" and ends_in(column.name, "logins")
     if may_be_login and sample.share(values.LOGIN) >= _MOST > sample.share(values.NAME):
-        return ColumnVerdict("ACCOUNT", "its name, and the shape of its values", mixed=True)
+        return ColumnVerdict("ACCOUNT", "its name, and the shape of its values", may_hold_other_types=True)
     is_likely = meaning.role == "people" or (meaning.role == "names" and subject != "thing" and not owner)
     if needed <= 1 and (people := sample.people(is_likely)) >= needed:
         return ColumnVerdict(
-            "PERSON", f"{people:.0%} of {len(sample.values)} sampled values are names", mixed=True
+            "PERSON",
+            f"{people:.0%} of {len(sample.values)} sampled values are names",
+            may_hold_other_types=True,
         )
     if may_be_login and (owner == "person" or sample.share(values.LOGIN) >= _MOST):
-        return ColumnVerdict("PERSON" if owner == "person" else "ACCOUNT", "its name", mixed=True)
+        return ColumnVerdict(
+            "PERSON" if owner == "person" else "ACCOUNT", "its name", may_hold_other_types=True
+        )
     return None

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from veilkit.detect.columns.classify import FEATURE, ColumnVerdict, Company, classify
+from veilkit.detect.columns.classify import FEATURE, Company, classify
 from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.columns.values import Sample
+from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Column
 

@@ -16,8 +16,6 @@ from veilkit.detect.validators.people import is_listed_name
 from veilkit.detect.validators.phones import in_service
 from veilkit.entities import declared, entity
 
-PLACEHOLDERS = MISSING_MARKERS
-
 _MAX_VALUES = 200
 _MAX_VALUE_CHARS = 200
 # A finding that leaves out only a title or a bracket is still the whole of its cell.
@@ -85,7 +83,7 @@ class Sample:
 
     def __init__(self, cells: Iterable[str | None], scanner: Scanner) -> None:
         stripped = (cell.strip()[:_MAX_VALUE_CHARS] for cell in cells if cell)
-        counts = Counter(value for value in stripped if value not in PLACEHOLDERS)
+        counts = Counter(value for value in stripped if value not in MISSING_MARKERS)
         self.values = list(islice(counts, _MAX_VALUES))
         self.repeats = counts.total() > 2 * len(counts)
         self._scanner = scanner

@@ -48,7 +48,7 @@ def apply(plan: ColumnPlan, part: ColumnCells, state: State) -> list[Any] | None
         return _apply_to_binary(plan, part, state)
     assert plan.verdict
     located = locate(plan.verdict, part.cells, state.scanner, skips_figures=not state.policy.adds_detectors)
-    if plan.verdict.names:
+    if plan.verdict.looks_for_names:
         for at, findings in part.row_values.find(part.cells, part.rows, located):
             located.by_cell[at] = merge_overlaps([*located.inside.get(part.cells[at], ()), *findings])
     return replace(plan, part, located, state)

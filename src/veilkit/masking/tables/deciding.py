@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from veilkit.detect.columns.classify import ColumnVerdict
 from veilkit.detect.columns.table import classify_columns
+from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Column, Kind
 from veilkit.masking.column_rules import MASK, SEARCH
@@ -46,11 +46,13 @@ def is_masked_date(column: Column, policy: Policy) -> bool:
 
 def _dictated(plan: ColumnPlan) -> ColumnVerdict | None:
     if plan.action == SEARCH:
-        return ColumnVerdict(None, "the policy", names=True, prose=True)
+        return ColumnVerdict(None, "the policy", tagging=Tagging.EVERY_NAME)
     return ColumnVerdict(plan.rule.type, "the policy") if plan.rule and plan.rule.type else None
 
 
 def _under_policy(plan: ColumnPlan, verdict: ColumnVerdict, policy: Policy) -> ColumnVerdict:
+    if plan.expected_type not in (None, verdict.type):
+        verdict = ColumnVerdict(plan.expected_type, "the policy")
     if not verdict.type and is_masked_date(plan.column, policy):
         verdict = ColumnVerdict("DATE", "its type")
     if plan.action == MASK:

@@ -76,12 +76,12 @@ def _entries(
         optional = ", optional: true" * (column.position is None)
         counts = ", ".join(found.get(tally.label(column), ()))
         if verdict and verdict.type:
-            yield f"{key}: {{type: {verdict.type}, use: pseudonym{optional}}}", f"from {verdict.evidence}"
+            yield f"{key}: {{type: {verdict.type}, use: pseudonym{optional}}}", f"from {verdict.reason}"
             continue
         if counts.startswith(BINARY):
             why = "binary, so it is emptied"
         elif verdict and plan.sample_size:
-            why = f"{verdict.evidence}; found {counts or 'nothing'}"
+            why = f"{verdict.reason}; found {counts or 'nothing'}"
         else:
             why = "no values" if column.kind in TEXT_KINDS else f"{column.kind}: nothing to search"
         yield f"{key}: {{use: {AUTO}{optional}}}" if optional else f"{key}: {AUTO}", why

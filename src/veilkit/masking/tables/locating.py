@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from itertools import chain, compress, filterfalse
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.classify import ColumnVerdict
+from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
-from veilkit.detect.columns.values import FIGURE, LABEL, LOGIN, NAME, ONE_LATIN_WORD, PLACEHOLDERS, SURE
+from veilkit.detect.columns.searching import search_cells
+from veilkit.detect.columns.values import LOGIN, NAME
+from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import login
 from veilkit.formats.table import Cells, Column
@@ -20,10 +22,6 @@ SHORT_FIGURE = re.compile(
 )
 """Most cells of most tables. No built-in detector finds anything in one, so it need not be searched."""
 
-# A checksum, a date and a province do not come together by chance.
-_NEVER_BY_CHANCE = ("CN_ID",)
-_SENTENCE = re.compile(r" [a-z]{2,} [A-Z][a-z]|[a-z] [a-z]{2,} [a-z]|[\u3400-\u9fff，]{8}")
-_PERMISSION = re.compile(r"[a-z]+:(?:list|view|read|query|add|create|edit|update|write|del|delete)")
 _HAS_AT = re.compile("@")
 _UNLIKE = dict.fromkeys(("PERSON", "ACCOUNT", "ADDRESS"), re.compile(r"@|^[\d ()+.X-]{7,}$"))
 _UNLIKE["EMAIL"] = re.compile(r"^[^@]*$")
@@ -78,9 +76,9 @@ def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures
     located = Located(has_repeats=len(distinct) + nulls < len(cells))
     if verdict.type:
         values = scanner.reported(
-            [value for value in distinct if value.strip() not in PLACEHOLDERS], verdict.type
+            [value for value in distinct if value.strip() not in MISSING_MARKERS], verdict.type
         )
-        if verdict.mixed and (strangers := _strangers(values, verdict.type, scanner)):
+        if verdict.may_hold_other_types and (strangers := _strangers(values, verdict.type, scanner)):
             for value in values:
                 located.whole.setdefault(strangers.get(value, verdict.type), []).append(value)
         elif values:
@@ -88,15 +86,9 @@ def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures
         return located
 
     values = list(filterfalse(SHORT_FIGURE.fullmatch, distinct) if skips_figures else distinct)
-    found = scanner.find(values, verdict.names)
-    if verdict.sentences and scanner.has_ner and _SENTENCE.search("\n".join(values)):
-        places = [at for at, value in enumerate(values) if _SENTENCE.search(value)]
-        for at, findings in zip(places, scanner.find([values[at] for at in places]), strict=True):
-            found[at] = findings
-    for value, findings in compress(zip(values, found, strict=True), found):
-        if len(findings) > 1 or not _is_chance(value.strip(), findings[0], verdict):
-            located.add(value, findings)
-    blanks = sum(map(distinct.__contains__, PLACEHOLDERS))
+    for value, findings in search_cells(verdict, values, scanner):
+        located.add(value, findings)
+    blanks = sum(map(distinct.__contains__, MISSING_MARKERS))
     located.left_some = sum(map(len, located.whole.values())) + blanks < len(distinct)
     return located
 
@@ -163,15 +155,3 @@ def _strangers(values: list[str], type_: str, scanner: Scanner) -> dict[str, str
 
 def _is_whole(value: str, findings: list[Finding]) -> bool:
     return len(findings) == 1 and findings[0].end - findings[0].start == len(value.strip())
-
-
-def _is_chance(value: str, found: Finding, verdict: ColumnVerdict) -> bool:
-    """One of a series of numbers that passes a check, a word that is also a name, or `user:list`."""
-    if found.type == verdict.spared or _PERMISSION.fullmatch(value):
-        return True
-    if found.type == "PERSON" and found.rule.startswith("ner") and not verdict.prose:
-        is_doubtful = verdict.terse and found.score < SURE and LABEL.fullmatch(value)
-        return bool(is_doubtful or ONE_LATIN_WORD.fullmatch(value))
-    return (
-        len(value) in verdict.figures and found.type not in _NEVER_BY_CHANCE and bool(FIGURE.fullmatch(value))
-    )

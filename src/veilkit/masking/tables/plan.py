@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from veilkit.detect.columns.classify import ColumnVerdict
+from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.formats.table import Column, Kind
 from veilkit.masking.column_rules import ColumnRule
 
@@ -33,6 +33,8 @@ class ColumnPlan(NamedTuple):
     """More cells would not change the verdict."""
     part_of: Column | None = None
     """Set where this is no column of the table, but those of a column's cells that hold one field."""
+    expected_type: str | None = None
+    """The `type` of an `auto` entry in the policy. It holds even where the classifier disagrees."""
 
     @property
     def action(self) -> str | None:

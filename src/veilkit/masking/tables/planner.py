@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
 
+from veilkit.core.errors import InputError
 from veilkit.detect.columns.classify import is_worth_reading
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
@@ -14,6 +15,7 @@ from veilkit.masking.tables.plan import ColumnPlan, Plan
 from veilkit.masking.tables.schema import ColumnName, Schema, name_of
 
 _KEPT_VALUES, _KEPT_CHARS = 100, 200
+_SHOWN_COLUMNS = 10
 _NEVER_CLASSIFIED = (Kind.NAMES, Kind.BINARY)
 
 
@@ -56,7 +58,9 @@ class Planner:
         if not plan:
             self.has_added_to_given = True
             rule = rules[0] if rules and rules[0].action != AUTO else None
-            plan = ColumnPlan(column, rule, limits=self.schema.limits(column), part_of=part_of)
+            expected = rules[0].type if rules and not (rule or part_of) else None
+            limits = self.schema.limits(column)
+            plan = ColumnPlan(column, rule, limits=limits, part_of=part_of, expected_type=expected)
         elif plan.sample_size:
             self._fixed.add(column)
         self._plans[column] = plan
@@ -73,7 +77,7 @@ class Planner:
 
     def needs_cells(self, column: Column) -> bool:
         plan = self.plan(column)
-        if plan.rule or self._is_worth_reading(column):
+        if plan.rule or plan.expected_type or self._is_worth_reading(column):
             return True
         name = name_of(column)
         return (
@@ -85,6 +89,8 @@ class Planner:
 
     def sample(self, columns: Sequence[Column], cells: Mapping[int, Cells]) -> None:
         """Take some of the `cells`, which are given by the position of their column in the table."""
+        if self._policy.refuses_unlisted:
+            self._refuse_unlisted(columns)
         sampled = []
         for at, of_column in cells.items():
             plan = self.plan(columns[at])
@@ -136,6 +142,27 @@ class Planner:
                     f"did you mean `{close[0]}`?" if close else "if that is as expected, add `optional: true`"
                 )
                 raise rule.name.error(f"the data has no column `{rule.name.text()}`; {hint}")
+
+    def _refuse_unlisted(self, columns: Sequence[Column]) -> None:
+        unlisted = [
+            column.label
+            for column in columns
+            if column.kind is not Kind.NAMES
+            and (column.name or column.position)
+            and not self.plan(column).part_of
+            and not self._policy.columns.matching(column.table, column.name, column.position)
+        ]
+        if unlisted:
+            # A header or a key may itself be somebody's data.
+            found = self._scanner.find(shown := list(dict.fromkeys(unlisted))[:_SHOWN_COLUMNS])
+            listed = ", ".join(
+                "(name hidden)" if hit else f"`{name}`" for name, hit in zip(shown, found, strict=True)
+            )
+            more = " and more" * (len(set(unlisted)) > len(shown))
+            raise InputError(
+                f"the policy says `unlisted: error`, and has no entry under `columns` for {listed}{more}; "
+                "`veilkit init` drafts one for each column"
+            )
 
     def _decide_table(self, columns: Sequence[Column], due: Sequence[int]) -> None:
         table = list(map(self.plan, columns))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from veilkit.core.finding import Finding
-from veilkit.detect.columns.values import PLACEHOLDERS
+from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
@@ -90,7 +90,9 @@ class RowValues:
         by_row: dict[int, TypedValues] = {}
         for at, type_ in self._types.items():
             cells = self._batch.cells[at]
-            personal = set(self._scanner.reported(list(set(filter(None, cells)) - PLACEHOLDERS), type_ or ""))
+            personal = set(
+                self._scanner.reported(list(set(filter(None, cells)) - MISSING_MARKERS), type_ or "")
+            )
             for row, value in zip(self._batch.rows_of(at), cells, strict=True):
                 if type_ and value in personal:
                     by_row.setdefault(row, []).append((value, type_))

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from veilkit.core.errors import InputError
+from veilkit.core.missing import MISSING_MARKERS
 from veilkit.core.splices import Splice
 from veilkit.detect.columns.classify import meaning_of
 from veilkit.detect.columns.names import is_field_name
-from veilkit.detect.columns.values import PLACEHOLDERS
 from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.registry import rewrite
@@ -16,7 +16,7 @@ from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options
 from veilkit.maskers import Context
 from veilkit.maskers.pseudonym import Pseudonym
-from veilkit.masking.column_rules import MASK, ColumnRule
+from veilkit.masking.column_rules import AUTO, MASK, ColumnRule
 from veilkit.masking.policy import Policy
 from veilkit.masking.tables.column_limits import TEXT_KINDS
 from veilkit.masking.tables.documents import document_cells, edit_documents
@@ -98,7 +98,7 @@ class UnmaskEditor:
         reverse = padded(masker.reverse)
 
         def restore(value: str) -> str:
-            if value.strip() in PLACEHOLDERS:
+            if value.strip() in MISSING_MARKERS:
                 return value
             self._reversed += 1
             return reverse(value, context)
@@ -107,7 +107,9 @@ class UnmaskEditor:
 
     def _rule(self, column: Column) -> ColumnRule | None:
         rules = self._policy.columns.matching(column.table, column.name, column.position)
-        return rules[0] if rules and rules[0].action == MASK and column.kind is not Kind.NAMES else None
+        if not rules or column.kind is Kind.NAMES:
+            return None
+        return rules[0] if rules[0].action == MASK or (rules[0].action == AUTO and rules[0].type) else None
 
     @staticmethod
     def _each(restore: Callable[[str], str], cells: Cells, line: Callable[[int], int]) -> list[Any]:
