@@ -1,14 +1,15 @@
-"""Text outside the cells. It is searched, and a copy of a masked cell gets that cell's replacement."""
+"""Text outside cells and paragraphs. It is searched, and a copy of a masked cell gets its replacement."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from veilkit.formats.table import Batch, Column, Editor
 
-AUTHOR = Column("workbook", "author_full_name")
-ACCOUNT = Column("workbook", "author_username")
+AUTHOR = Column("", "author_full_name")
+ACCOUNT = Column("", "author_username")
 
 _LONGEST_COPY = 80
 _WORD_START = re.compile(r"(?<![A-Za-z0-9])\w|[^\x00-\x7f]|\+")
@@ -18,28 +19,38 @@ _IS_WORD_PART = re.compile(r"[A-Za-z0-9]{2}").match
 class _Entry(NamedTuple):
     text: str
     put: Callable[[str], None]
+    line: int
+
+
+def _line(entries: Sequence[_Entry], at: int) -> int:
+    return entries[at].line
 
 
 class LooseText:
     """Gathers texts, each with a function that is called if it changes."""
 
-    def __init__(self, editor: Editor, replaced: dict[str, str]) -> None:
-        self._editor, self._replaced = editor, replaced
+    def __init__(self, editor: Editor, replaced: dict[str, str], table: str = "workbook") -> None:
+        self._editor, self._replaced, self._table = editor, replaced, table
+        self.line = 1
+        """The page or slide of the texts that are added next."""
+        self.count = 0
         self._cells: dict[Column, list[_Entry]] = defaultdict(list)
         self._texts: dict[bool, list[_Entry]] = {True: [], False: []}
         self._copies: list[_Entry] = []
 
     def add_cell(self, column: Column, text: str, put: Callable[[str], None]) -> None:
         if text.strip():
-            self._cells[column].append(_Entry(text, put))
+            self._cells[column if column.table else column._replace(table=self._table)].append(
+                self._entry(text, put)
+            )
 
     def add_text(self, text: str, put: Callable[[str], None], names: bool = True) -> None:
         if text.strip():
-            self._texts[names].append(_Entry(text, put))
+            self._texts[names].append(self._entry(text, put))
 
     def add_copy(self, text: str, put: Callable[[str], None]) -> None:
         """A text that has to stay equal to a cell, and so changes only with it."""
-        self._copies.append(_Entry(text, put))
+        self._copies.append(self._entry(text, put))
 
     def edit(self) -> None:
         for column, entries in self._cells.items():
@@ -49,13 +60,17 @@ class LooseText:
         lengths = sorted({len(old) for old in self._replaced if 1 < len(old) <= _LONGEST_COPY}, reverse=True)
         for names, entries in self._texts.items():
             entries = list(self._not_copies(entries)) if names else entries
-            edited = self._editor.edit_text([entry.text for entry in entries], lambda _: 1, names)
+            edited = self._editor.edit_text([entry.text for entry in entries], partial(_line, entries), names)
             for entry, new in zip(entries, edited, strict=True):
                 new = self._without_copies(new, lengths) if names else new
                 if new != entry.text:
                     entry.put(new)
         self._cells.clear()
         self._texts, self._copies = {True: [], False: []}, []
+
+    def _entry(self, text: str, put: Callable[[str], None]) -> _Entry:
+        self.count += 1
+        return _Entry(text, put, self.line)
 
     def _not_copies(self, entries: Sequence[_Entry]) -> Iterator[_Entry]:
         for entry in entries:
@@ -66,7 +81,7 @@ class LooseText:
 
     def _edit_cells(self, column: Column, entries: Sequence[_Entry]) -> None:
         texts = [entry.text for entry in entries]
-        edits = self._editor.edit(Batch([column], [texts], lambda *_: 1)) if texts else {}
+        edits = self._editor.edit(Batch([column], [texts], lambda _, at: entries[at].line)) if texts else {}
         for entry, new in zip(entries, edits.get(0, texts), strict=True):
             if new != entry.text:
                 self._replaced[entry.text] = new or ""

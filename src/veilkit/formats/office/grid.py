@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise, takewhile
+from operator import attrgetter
 from typing import Any
 
 from veilkit.formats.header import HEADER_ROWS, find_header
@@ -26,8 +27,9 @@ Change = tuple[Cell, str | None]
 
 
 class Grid:
-    def __init__(self, table: str, editor: Editor) -> None:
-        self._table, self._editor = table, editor
+    def __init__(self, table: str, editor: Editor, line: Callable[[Cell], int] = attrgetter("row")) -> None:
+        """`line` is what a report gives as a cell's place."""
+        self._table, self._editor, self._line = table, editor, line
         self._names: dict[int, str] | None = None
         """The header that the next rows are under, by column; None before the first rows."""
         self._last: Row = ()
@@ -129,12 +131,14 @@ class Grid:
             and self._known_names(rows[position])
             and not any(re.search("[:：]", cell.text) for cell in rows[position])
         ):
-            yield from Grid(self._table, self._editor).edit(rows)  # a smaller table above this one
+            yield from Grid(self._table, self._editor, self._line).edit(
+                rows
+            )  # a smaller table above this one
             return
         labelled, _, rows = self._labelled(rows)
         yield from self._edit(labelled)
         cells = [cell for row in rows for cell in row]
-        edited = self._editor.edit_text([cell.text for cell in cells], lambda at: cells[at].row)
+        edited = self._editor.edit_text([cell.text for cell in cells], lambda at: self._line(cells[at]))
         yield from ((cell, new) for cell, new in zip(cells, edited, strict=True) if new != cell.text)
 
     def _labelled(self, rows: Sequence[Row]) -> tuple[dict[Column, list[Cell]], list[Cell], list[Row]]:
@@ -162,7 +166,7 @@ class Grid:
         batch = Batch(
             [column for column, cells in columns.items() if cells],
             [[cell.text for cell in cells] for cells in found],
-            lambda column, at: found[column][at].row,
+            lambda column, at: self._line(found[column][at]),
             [[cell.row - first for cell in cells] for cells in found],
         )
         for position, edited in self._editor.edit(batch).items():

@@ -16,11 +16,13 @@ BLANK_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="
 )
 _REMOVABLE = re.compile(r"vbaproject|printersettings|thumbnail")
-_READABLE = re.compile(r"embeddings/[^/]+\.(xls[xm]|doc[xm]|ppt[xm])$")
+_READABLE = re.compile(r"\.(xls[xm]|doc[xm]|ppt[xm]|x?html?|txt)$")
+_FONTS = (".odttf", ".fntdata")
+_BLANK_SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
 class Binaries:
-    """The parts that are not XML. An embedded Office file is edited in its own format."""
+    """The parts that are not XML. An embedded Office file or web page is edited in its own format."""
 
     def __init__(self, package: Package, editor: Editor, is_written: bool) -> None:
         self.contents: dict[str, bytes] = {}
@@ -33,10 +35,12 @@ class Binaries:
                 edited = io.BytesIO()
                 editor.edit_file(as_source(package.open(part), name), edited if is_written else None)
                 self.contents[part] = edited.getvalue()
-            elif is_xml(part) or editor.keeps_embedded(name):
+            elif is_xml(part) or part.endswith(_FONTS) or editor.keeps_embedded(name):
                 continue
             elif _REMOVABLE.search(part):
                 self.removed.add(part)
+            elif part.endswith(".svg"):
+                self.contents[part] = _BLANK_SVG
             else:
                 self.contents[part] = BLANK_PNG if "media/" in part else b""
         if any(part.endswith("/vbaproject.bin") for part in self.removed):
