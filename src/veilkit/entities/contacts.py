@@ -6,6 +6,7 @@ from veilkit.entities.people import EMAIL_OR_NUMBER
 
 PHONE = Entity(
     "PHONE",
+    is_number=True,
     is_contact=True,
     shape=r"(?!\d{4}-\d\d-)\D{0,3}(\d[ .()-]{0,2}){7,15}(\D.*)?",
     # The North American plan's 555-01xx, and Ofcom's numbers for drama.
@@ -26,6 +27,8 @@ EMAIL = Entity(
 )
 ACCOUNT = Entity(
     "ACCOUNT",
+    has_any_shape=True,
+    shares_columns=True,
     is_contact=True,
     shape=r"[^\W\d]\S+|@\w+",
     unlike=EMAIL_OR_NUMBER,
@@ -34,6 +37,7 @@ ACCOUNT = Entity(
 )
 ADDRESS = Entity(
     "ADDRESS",
+    is_vague_heading=True,
     is_contact=True,
     shape=r"(?=.*\d)(?=.*[^\W\d]).*|.*[路街巷村楼栋室].*",
     unlike=EMAIL_OR_NUMBER,

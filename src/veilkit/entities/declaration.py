@@ -71,6 +71,16 @@ class Entity(NamedTuple):
     """Its checks are so strict that a match counts even in a column of other numbers."""
     shape: str | None = None
     """A loose pattern of a whole value, for a column whose name has several meanings."""
+    has_any_shape: bool = False
+    """A value may look like one of any other type, as a password may look like a phone number."""
+    is_number: bool = False
+    """A column of it may be named with "no" or "number" at the end."""
+    is_vague_heading: bool = False
+    """A column named for it often holds a more exact type, as an `address` may hold e-mail addresses."""
+    shares_columns: bool = False
+    """A column named for it often has some cells of other types, such as phone numbers among logins."""
+    column_kinds: tuple[str, ...] = ()
+    """The declared kinds of column, besides text and numbers, that can hold it: date, uuid or network."""
     unlike: str | None = None
     """A pattern that is found in no value of this type. Such a cell holds something else."""
     examples: str | None = None

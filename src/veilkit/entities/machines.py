@@ -9,6 +9,7 @@ _IMEI = Code(r"(\d\d)(\d{12})\d", check_digit_last(luhn_digit))
 
 IP = Entity(
     "IP",
+    column_kinds=("network",),
     shape=r"[\d.]{7,}(/\d+)?|.*:.*:.*",
     # Loopback, then RFC 5737 and RFC 3849.
     examples=r"(?i)(?:::ffff:)?(?:127\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.).*"
@@ -18,6 +19,7 @@ IP = Entity(
 )
 MAC = Entity(
     "MAC",
+    column_kinds=("network",),
     shape=r"[0-9A-Fa-f:.-]{12,17}",
     # RFC 7042, and the null and broadcast addresses.
     examples=r"00005E0053..|0{12}|F{12}",
@@ -34,12 +36,16 @@ HOSTNAME = Entity(
 )
 DEVICE_ID = Entity(
     "DEVICE_ID",
+    has_any_shape=True,
+    column_kinds=("uuid",),
     shape=r"(?=.*\d)\S{8,}",
     pseudonym=("hexadecimal", _IMEI),
     in_source_code=InSourceCode.HARMLESS,
 )
 SECRET = Entity(
     "SECRET",
+    has_any_shape=True,
+    column_kinds=("uuid",),
     is_secret=True,
     shape=r"(?=.*\d)(?=.*[^\d.])\S{6,}|[A-Za-z]{16,}|(Basic|Bearer) \S{8,}",
     examples=r".*EXAMPLE(?:KEY)?",

@@ -20,6 +20,7 @@ def _is_iban(value: str) -> bool:
 
 BANK_CARD = Entity(
     "BANK_CARD",
+    is_number=True,
     is_valid=passes_luhn,
     shape=r"[\d *-]{8,}|[A-Z]{5}\d{4}[A-Z]",
     # The test cards that payment gateways publish.

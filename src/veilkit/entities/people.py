@@ -7,6 +7,7 @@ EMAIL_OR_NUMBER = r"@|^[\d ()+.X-]{7,}$"
 
 PERSON = Entity(
     "PERSON",
+    is_vague_heading=True,
     identifies_person=True,
     is_proper_name=True,
     shape=r"[\u3400-\u9fff]{2,3}|[\u3400-\u9fff]+[·•][\u3400-\u9fff·•]+"
@@ -28,6 +29,7 @@ ORG = Entity(
 )
 BIRTH_DATE = Entity(
     "BIRTH_DATE",
+    column_kinds=("date",),
     identifies_person=True,
     is_quasi_identifier=True,
     is_distinctive=False,
@@ -53,10 +55,13 @@ ID_NUMBER = document(
         *taiwan.TW_ID.pseudonym,
         *united_states.US_SSN.pseudonym,
     ),
-)
+)._replace(is_number=True, is_vague_heading=True, shares_columns=True)
 PASSPORT = document("PASSPORT", pseudonym=(Code(r"([A-Z]{1,2})(\d{6,9})"),))
 RECORD_ID = Entity(
     "RECORD_ID",
+    is_number=True,
+    has_any_shape=True,
+    column_kinds=("uuid",),
     identifies_person=True,
     shape=r"(?=.*\d)(?=.*[A-Za-z]).{3,}|[\d -]{6,}",
     in_source_code=InSourceCode.HARMLESS,
@@ -64,6 +69,7 @@ RECORD_ID = Entity(
 """The number that an organisation gives to a person or to their case."""
 LICENSE_PLATE = Entity(
     "LICENSE_PLATE",
+    is_number=True,
     shape=r"(?=.*\d)(?=.*[A-Z]).{5,10}",
     pseudonym=(china.PLATE,),
     in_source_code=InSourceCode.PRIVATE,

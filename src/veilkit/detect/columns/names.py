@@ -29,12 +29,12 @@ _VALUE_MARK = re.compile(r"^\W*\d|\d{3}|@|[:：]\s*\S|(?i:[a-z] (street|apartmen
 _ROLES = ("names", "people", "prose", "figures", "descriptions", "labels", "things")
 _NUMBERS = ("no", "num", "number", "nbr", "号", "号码")
 _NUMBERINGS = (*_NUMBERS, "id", "code", "ref", "key", "编号", "编码")
-_NUMBERED_TYPES = ("PHONE", "ID_NUMBER", "RECORD_ID", "BANK_CARD", "LICENSE_PLATE")
+_NUMBERED_TYPES = types_where(lambda type: type.is_number)
 _DOCUMENT_TYPES = types_where(lambda type: type.is_document)
 _PREPOSITIONS = ("with", "without", "including", "for", "in", "at", "on", "as", "if", "to", "used")
 _KEY_ENDINGS = ("id", "ids", "no", "key", "by")
 _ANYONES_NAME = ("fullname", "名字")
-_LEADING_TYPES = ("PHONE", "EMAIL", "ADDRESS")
+_LEADING_TYPES = types_where(lambda type: type.is_contact and not type.has_any_shape)
 _MADE_UP = re.compile(r"[a-z]?|col|column|field|var|unnamed|列|字段")
 _TABLE_PREFIX = re.compile(r"^(tbl?|t$)")
 
@@ -227,7 +227,8 @@ def _meaning(words: Words) -> Meaning:
         # In "phone number with country code", what comes first says what it is.
         first = _phrase_meaning(words[:joint])
         is_name = first.role == "names" and meaning.role in ("", "things")
-        if is_name or first.type not in (None, "SECRET", "ACCOUNT"):  # any word passes for those two
+        # Any word passes for a password or a login, so the values could not bear such a name out.
+        if is_name or first.type not in (None, "SECRET", "ACCOUNT"):
             return first._replace(weak=bool(first.type))
     return meaning
 

@@ -68,6 +68,10 @@ def is_listed_name(word: str) -> bool:
     return word.lower() in _given_names() or word.lower() in _names()["en_surnames"]
 
 
+def starts_with_chinese_surname(value: str) -> bool:
+    return not _names()["zh_known_surnames"].isdisjoint((value[:1], value[:2]))
+
+
 def _is_ordinary(word: str) -> bool:
     from veilkit.detect.ner.homonyms import ordinary_words  # which itself needs the rules
 
