@@ -341,7 +341,10 @@ def _words(name: str) -> Words:
 
 @cache
 def _vocabulary() -> dict[str, Setting]:
-    return {key.text(): value for key, value in Setting.read(CORPORA / "columns.yaml", shipped=True).pairs()}
+    return {
+        key.text(): value
+        for key, value in Setting.read(CORPORA / "columns" / "words.yaml", shipped=True).pairs()
+    }
 
 
 def _entries(setting: Setting) -> frozenset[str]:
