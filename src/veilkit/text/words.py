@@ -2,6 +2,9 @@
 
 import re
 from functools import cache
+from unicodedata import normalize
+
+_WITH_STROKES = {"ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 
 
 def split_words(name: str, numbers: bool = False) -> tuple[str, ...]:
@@ -12,6 +15,29 @@ def split_words(name: str, numbers: bool = False) -> tuple[str, ...]:
     """
     words = _word_pattern(name.isascii()).findall(name)
     return tuple([word.lower() for word in words if numbers or not word.isdigit()])
+
+
+def without_accents(text: str) -> str:
+    """Latin letters as people type them on a keyboard that has no accents.
+
+    >>> without_accents("Rodné číslo, fødselsnummer, 전화")
+    'Rodne cislo, fodselsnummer, 전화'
+    """
+    return text if text.isascii() else "".join(map(_plain_letter, text))
+
+
+def letters_of(label: str) -> str:
+    """The form in which two spellings of a label compare equal.
+
+    >>> letters_of("Date de Naissance") == letters_of("DATE_DE_NAISSANCE"), letters_of("Tél. 2")
+    (True, 'tel')
+    """
+    return without_accents("".join(filter(str.isalpha, label.replace("İ", "I").lower())))
+
+
+def _plain_letter(char: str) -> str:
+    first = normalize("NFD", char)[0]
+    return first if first.isascii() else _WITH_STROKES.get(char, char)
 
 
 @cache
