@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from veilkit.anonymity.columns import Coded, Floats
 from veilkit.anonymity.measures import tally
 from veilkit.core.codes import Codes
+from veilkit.formats.tabular.text_dtype import STR
 from veilkit.hierarchy import ROOT
 
 
@@ -135,7 +136,7 @@ class Sets(Attribute):
         offsets = np.searchsorted(pairs.classes, np.arange(pairs.total + 1))
         members = pa.LargeListArray.from_arrays(offsets, pa.array(texts.tolist()).take(pairs.values))
         others = np.diff(offsets) - 1
-        cells = pd.Series(pc.binary_join(members, "|"), dtype="str")
+        cells = pd.Series(pc.binary_join(members, "|"), dtype=STR)
         return Cells(cells.mask((others > 0) & (others == len(texts) - 1), ROOT), others * self.unit)
 
     def spread(self, classes: Codes, rows: Codes) -> Floats:
@@ -170,7 +171,7 @@ class Nodes(Attribute):
     def generalize(self, classes: Codes, rows: Codes) -> Cells:
         low, high = self.ends(classes, rows)
         levels = self._common_level(low, high)
-        return Cells(pd.Series(self.labels[low, levels], dtype="str"), self.losses[low, levels])
+        return Cells(pd.Series(self.labels[low, levels], dtype=STR), self.losses[low, levels])
 
     def cover(self, classes: Codes, rows: Codes) -> tuple[Codes, Codes]:
         low, high = self.ends(classes, rows)

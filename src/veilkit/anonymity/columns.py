@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from veilkit.core.codes import Codes
 from veilkit.formats.tabular import Table, as_text
+from veilkit.formats.tabular.text_dtype import STR
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -42,10 +43,8 @@ class Coded(NamedTuple):
             known = pd.DatetimeIndex(self.values.dropna())
             # One layout for the whole column, whichever values are asked for.
             if known.tz is None and (known == known.normalize()).all():
-                return pd.Series(np.datetime_as_string(values.to_numpy(), "D"), dtype="str").replace(
-                    "NaT", ""
-                )
-            return values.astype("str").fillna("")
+                return pd.Series(np.datetime_as_string(values.to_numpy(), "D"), dtype=STR).replace("NaT", "")
+            return values.astype(STR).fillna("")
         return as_text(values).fillna("")
 
     def amounts(self) -> Floats:
@@ -68,7 +67,7 @@ def encode(table: Table, name: Hashable, as_typed: bool = False) -> Coded:
     kind = "text" if as_typed or is_unordered else table.kind(name)
     if kind == "text":
         is_flag = pd.api.types.is_bool_dtype(column)  # spelt as Python does
-        column = (column.astype("str") if is_flag else as_text(column)).fillna("")
+        column = (column.astype(STR) if is_flag else as_text(column)).fillna("")
     elif kind == "date":
         column = table.dates(name)
     elif not pd.api.types.is_integer_dtype(column):

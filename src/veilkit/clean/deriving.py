@@ -13,6 +13,7 @@ from veilkit.clean.columns import Columns, floats, is_date, is_nested, is_number
 from veilkit.core.checks import one_of
 from veilkit.core.errors import InputError, MethodError
 from veilkit.formats.tabular import ReadOptions, Table
+from veilkit.formats.tabular.text_dtype import STR
 
 _PARTS = {
     **{name: name for name in ("year", "quarter", "month", "day", "hour", "minute", "second", "day_of_year")},
@@ -77,7 +78,7 @@ class DateFeatures(TableTransformer):
         self.orders_ = {}
         for name in self.columns_:
             # Dates that start with their year say nothing about those that a later table may have.
-            if not is_date(frame[name]) and frame[name].astype("str").str.match(r"\s*\d\d?[-/]\d").any():
+            if not is_date(frame[name]) and frame[name].astype(STR).str.match(r"\s*\d\d?[-/]\d").any():
                 self.orders_[name] = _as_method_error(table.date_order, name)
 
     def _suffixes(self, column: Hashable) -> list[str]:

@@ -134,8 +134,9 @@ def _write_table(args: argparse.Namespace, kept: dict[str, Any], documents: Iter
     import pandas as pd
 
     from veilkit.formats.tabular import write_table
+    from veilkit.formats.tabular.text_dtype import STR
 
-    write_table(pd.DataFrame({**kept, _TOKENS: pd.array(list(documents), "str")}), args.output)
+    write_table(pd.DataFrame({**kept, _TOKENS: pd.array(list(documents), STR)}), args.output)
 
 
 def _write_matrix(args: argparse.Namespace, kept: dict[str, Any], documents: Iterable[str]) -> None:

@@ -11,6 +11,7 @@ from veilkit.clean.table.advice import Advice
 from veilkit.clean.table.cleaning import Change
 from veilkit.core.wording import counted, first_few, printable
 from veilkit.formats.tabular import Table
+from veilkit.formats.tabular.text_dtype import STR
 
 _SHOWN_PLACES = 8
 
@@ -49,8 +50,8 @@ def change_table(table: Table, changes: Sequence[Change]) -> pd.DataFrame:
         table, np.concatenate([np.empty(0, int), *(change.rows for change in changes)])
     )
     counts = [len(change.rows) for change in changes]
-    columns = pd.Series(["" if change.column is None else change.column for change in changes], dtype="str")
-    whats = pd.Series([change.what for change in changes], dtype="str")
+    columns = pd.Series(["" if change.column is None else change.column for change in changes], dtype=STR)
+    whats = pd.Series([change.what for change in changes], dtype=STR)
     listing = {word: numbers, "column": columns.repeat(counts).array, "change": whats.repeat(counts).array}
     return pd.DataFrame(listing).sort_values(word, kind="stable")
 

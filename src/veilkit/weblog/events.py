@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from veilkit.core.errors import InputError
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Table, write_table
+from veilkit.formats.tabular.text_dtype import STR
 from veilkit.formats.tabular.texts import TEXT, text_array
 from veilkit.weblog.cleaning import LineOutcome
 from veilkit.weblog.kernels import NO_TIME, Integers
@@ -68,7 +69,7 @@ class TableSessions(SessionLog):
             urls = text_array(frame[name]).fill_null("").dictionary_encode()
             urls = without_own_names(urls, identifying_names([keys]) if privacy.masks else [])
             texts = privacy.texts(urls.dictionary)
-            frame[name] = pd.Series(texts.take(urls.indices), frame.index, "str").mask(
+            frame[name] = pd.Series(texts.take(urls.indices), frame.index, STR).mask(
                 frame[name].isna().to_numpy()
             )
             shown = pc.replace_substring_regex(texts, r"(?s)\?.*", "") if role == "path" else texts
@@ -79,7 +80,7 @@ class TableSessions(SessionLog):
         super().__init__(store, sessions, user_count, {table.name or "": verdicts.astype(np.uint8)})
         frame = frame.rename(columns={"user": "original_user", "session": "original_session"})
         frame.insert(0, "session", sessions.astype(np.int64))
-        frame.insert(0, "user", pd.Series(names.take(codes), frame.index, "str").array)
+        frame.insert(0, "user", pd.Series(names.take(codes), frame.index, STR).array)
         self._frame, self._layout, self._lines = frame, table.layout, table.lines
 
     def requests(self) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from veilkit import InputError, Veil
 from veilkit.formats.memory import arrow
 from veilkit.formats.memory import pandas as pandas_format
+from veilkit.formats.tabular.text_dtype import STR
 
 KEY = bytes(range(7, 250, 7))
 VEIL = Veil(key=KEY, ner=False)
@@ -58,7 +59,7 @@ def test_what_cannot_be_inspected_is_refused():
 
 
 @pytest.mark.parametrize(
-    "dtype", ["str", "string", "string[python]", "object", "category", pd.ArrowDtype(pa.string())]
+    "dtype", [STR, "string", "string[python]", "object", "category", pd.ArrowDtype(pa.string())]
 )
 def test_pandas_text_keeps_its_dtype_nulls_and_index(dtype):
     frame = pd.DataFrame({"phone": [PHONE, None, OTHER], "n": [1, 2, 3]}, index=[9, 9, 4]).astype(
@@ -231,8 +232,8 @@ def test_a_header_that_pandas_read_as_a_row_still_names_the_columns(header, rule
 
 
 def test_the_values_of_a_pandas_column(rules_only):
-    masked = rules_only.mask(pd.array(["call 13800138000 now"], "str"))
-    assert masked.equals(pd.array(["call <PHONE> now"], "str"))
+    masked = rules_only.mask(pd.array(["call 13800138000 now"], STR))
+    assert masked.equals(pd.array(["call <PHONE> now"], STR))
 
 
 def test_a_path_is_pointed_to_mask_file(rules_only, tmp_path):

@@ -10,6 +10,7 @@ import pandas as pd
 from veilkit.clean.columns import Floats, Mask, Positions, is_nested, is_number
 from veilkit.clean.outliers import is_flag
 from veilkit.formats.tabular import Table, as_text
+from veilkit.formats.tabular.text_dtype import STR
 
 _NUMBERING = re.compile(r"(^|[\W_])(?i:id|no|code|key|zip|index|uuid)\.?$|[a-z](Id|ID|No|Code)$|(号|码)$")
 _FEW_VALUES = 20
@@ -62,7 +63,7 @@ class ColumnProfile:
     def texts(self) -> pd.Series:
         """For comparing: outer spaces, the width of characters and the spelling of gaps do not count."""
         texts = as_text(self.cells).str.strip().mask(self.gaps)
-        return texts if texts.dropna().str.isascii().all() else texts.str.normalize("NFKC")
+        return texts.str.normalize("NFKC") if texts.dropna().str.contains(r"[^\x00-\x7f]").any() else texts
 
     @cached_property
     def distinct(self) -> int:
@@ -103,4 +104,4 @@ class ColumnProfile:
         seen = typed[typed.index.isin(distinct)]
         spellings = seen[~seen.index.duplicated()].to_dict()
         texts = [spellings.get(value) or written(value) for value in distinct]
-        return pd.Series(pd.array([*texts, None], "str")[codes])
+        return pd.Series(pd.array([*texts, None], STR)[codes])

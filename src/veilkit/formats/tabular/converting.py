@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from veilkit.core.errors import InputError
 from veilkit.formats.libraries import library_of
+from veilkit.formats.tabular.text_dtype import STR
 
 
 def to_pandas(data: Any) -> pd.DataFrame:
@@ -66,7 +67,7 @@ def arrow_column(column: pd.Series) -> pa.Array:
             column.to_numpy() if isinstance(column.dtype, np.dtype) else column, from_pandas=True
         )
     except (pa.ArrowException, OverflowError):
-        array = pa.array(column.astype("str"), from_pandas=True)
+        array = pa.array(column.astype(STR), from_pandas=True)
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 

@@ -20,6 +20,7 @@ from veilkit.formats.streams import Source
 from veilkit.formats.tabular.grid import find_heading, without_footer
 from veilkit.formats.tabular.options import ReadOptions
 from veilkit.formats.tabular.table import Layout, Table
+from veilkit.formats.tabular.text_dtype import STR
 from veilkit.formats.tabular.texts import TEXT, text_array
 
 # A lone word or number is more likely a row that was cut short.
@@ -80,7 +81,7 @@ def read(source: Source, options: ReadOptions) -> Table:
     starts = np.concatenate(lines)
     if footers and len(starts) and footers[0] < starts[-1]:
         raise InputError(f"has 1 field where the table has {width}", source.name, footers[0])
-    series = (pd.Series(pa.chunked_array(chunks), dtype="str") for chunks in columns)
+    series = (pd.Series(pa.chunked_array(chunks), dtype=STR) for chunks in columns)
     frame = pd.DataFrame(dict(zip(heading.names, series, strict=True)), copy=False)
     if width == 1:
         count = np.flatnonzero(~np.concatenate(unwritten)).max(initial=-1) + 1

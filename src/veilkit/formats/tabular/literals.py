@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veilkit.formats.tabular.table import Layout
+from veilkit.formats.tabular.text_dtype import STR
 from veilkit.formats.tabular.texts import TEXT
 
 NUMBER = r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"
@@ -21,7 +22,7 @@ class Literal(str):
 
 def text_column(cells: Sequence[str | None]) -> tuple[pd.Series, frozenset[str] | None]:
     """If some cells are literals, also the true strings that look like one."""
-    column = pd.Series(pa.array(cells, TEXT), dtype="str")
+    column = pd.Series(pa.array(cells, TEXT), dtype=STR)
     kinds = set(map(type, cells))
     if Literal not in kinds:
         return column, None

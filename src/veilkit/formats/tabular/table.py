@@ -121,7 +121,7 @@ class Table:
         """Floats, NaN where missing. Any other cell is an error that names its line."""
         column = self.frame[name]
         if self._own_kind(name) == "number" or pd.api.types.is_bool_dtype(column):
-            return column.astype(np.float64)
+            return pd.Series(column.to_numpy(np.float64, na_value=np.nan), column.index, name=column.name)
         return self._rows(name, self._reading(name, self.decimal_mark(name)))
 
     def dates(self, name: Hashable) -> pd.Series:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from pyarrow import types
 
 from veilkit.formats.tabular.converting import arrow_column
+from veilkit.formats.tabular.text_dtype import STR
 
 TEXT = pa.large_string()
 
@@ -18,7 +19,7 @@ def as_text(column: pd.Series) -> pd.Series:
     >>> as_text(pd.Series([13800138000.0, 0.5, None])).tolist()
     ['13800138000', '0.5', nan]
     """
-    return pd.Series(text_array(column), index=column.index, name=column.name, dtype="str")
+    return pd.Series(text_array(column), index=column.index, name=column.name, dtype=STR)
 
 
 def text_array(column: pd.Series) -> pa.Array:
@@ -34,7 +35,7 @@ def text_array(column: pd.Series) -> pa.Array:
     if types.is_timestamp(kind):
         return _timestamps(array)
     if types.is_duration(kind):
-        return pa.array(column.astype("str"), TEXT, from_pandas=True)
+        return pa.array(column.astype(STR), TEXT, from_pandas=True)
     if types.is_nested(kind) or types.is_binary(kind) or types.is_large_binary(kind):
         return pa.array([None if cell is None else _object_text(cell) for cell in array.to_pylist()], TEXT)
     if isinstance(array, pa.ExtensionArray):

@@ -14,6 +14,7 @@ from veilkit.core.wording import first_few
 from veilkit.detect.columns.names import column_meaning, refers_to_person
 from veilkit.formats.sparse import NamedMatrix
 from veilkit.formats.tabular import Table, as_text
+from veilkit.formats.tabular.text_dtype import STR
 from veilkit.reduce.attributes.selector import MOST_CLASSES
 
 _KEY_NAME = re.compile(
@@ -125,7 +126,7 @@ class Attributes:
         if numeric or (labels.nunique() > MOST_CLASSES and len(self.table.strays(self.label))):
             return self._complete(self.label)
         self._refuse_gaps(self.label, labels.isna().to_numpy())
-        return labels if labels.dtype.kind in "if" else labels.astype("str").str.strip()
+        return labels if labels.dtype.kind in "if" else labels.astype(STR).str.strip()
 
     def _named(self, name: str) -> str:
         return str(self.table.column(name))
@@ -147,7 +148,7 @@ class Attributes:
         if len(cells) < _LEAST_KEY_ROWS or not (is_text or _KEY_NAME.search(name.strip())):
             return False
         if is_text:
-            return bool(cells.astype("str").is_unique) and not len(self.table.strays(name))
+            return bool(cells.astype(STR).is_unique) and not len(self.table.strays(name))
         if self.table.kind(name) != "number":
             return False
         numbers = self.table.numbers(name)
