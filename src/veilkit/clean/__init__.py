@@ -4,6 +4,7 @@ They are imported on first use, since profiling a table needs none of them and s
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from veilkit.core.extras import require
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
-    return getattr(import_module("veilkit.clean.public"), name)
+    is_module = find_spec(f"{__name__}.{name}")
+    return import_module(f"{__name__}.{name}") if is_module else getattr(__getattr__("public"), name)
 
 
 def __dir__() -> list[str]:
