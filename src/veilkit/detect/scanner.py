@@ -3,8 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
-from itertools import accumulate, compress, count, repeat
-from operator import contains
+from itertools import accumulate
 from typing import Protocol
 
 from veilkit.core.finding import Detector, Finding
@@ -12,8 +11,10 @@ from veilkit.detect.dictionary import DICTIONARY_RULE
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.rules.detector import RuleDetector
 from veilkit.detect.thresholds import Thresholds
-from veilkit.text.encoded_words import encoded_words
 from veilkit.text.folding import fold
+from veilkit.text.payloads import readings
+
+_MOST_LAYERS_OF_ENCODING = 3
 
 
 class Review(Protocol):
@@ -39,6 +40,7 @@ class Scanner:
         self._rules, self._dictionaries, self._ner, self._allowed = rules, dictionaries, ner, allowed
         self._thresholds, self._ignored_types = thresholds or Thresholds(), ignored_types
         self._review: Review | None = None
+        self._layers_left = _MOST_LAYERS_OF_ENCODING
 
     def reviewed_by(self, review: Review) -> "Scanner":
         scanner = copy(self)
@@ -63,8 +65,7 @@ class Scanner:
             detectors = [*self._dictionaries, tagger] if tagger else self._dictionaries
             for findings, more in zip(results, _find_folded(detectors, texts), strict=True):
                 findings += filter(self._is_wanted, more)
-        for number in compress(count(), map(contains, texts, repeat("=?"))):
-            results[number] += self._find_encoded(texts[number], ner)
+        self._add_encoded(texts, ner, results)
         if tagger or self._allowed:
             for number, findings in enumerate(results):
                 if findings:
@@ -90,11 +91,16 @@ class Scanner:
             if not any(value[entry.start : entry.end] == value.strip() for entry in allowed)
         ]
 
-    def _find_encoded(self, text: str, ner: bool) -> list[Finding]:
-        """MIME's encoded words cannot be cut, so those that hold a value go whole."""
-        words = dict(encoded_words(text))
-        found = self.find(list(words.values()), ner) if words else []
-        return [inside[0].moved_to(span) for span, inside in zip(words, found, strict=True) if inside]
+    def _add_encoded(self, texts: Sequence[str], ner: bool, results: list[list[Finding]]) -> None:
+        """Search again each line that has Base64 or the like in it, with that decoded."""
+        decoded = list(readings(texts)) if self._layers_left else []
+        if not decoded:
+            return
+        inner = copy(self)
+        inner._layers_left -= 1
+        found = inner.find([reading.text for _, reading in decoded], ner)
+        for (number, reading), findings in zip(decoded, found, strict=True):
+            results[number] += (f.moved_to(reading.original_span(f.start, f.end)) for f in findings)
 
     def _is_wanted(self, finding: Finding) -> bool:
         if finding.type in self._ignored_types and finding.rule != DICTIONARY_RULE:

@@ -17,8 +17,8 @@ from typing import BinaryIO, NamedTuple
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance, unpacking
 from veilkit.formats.archives.members import Names, edit_member
-from veilkit.formats.decoding import WIDE_MARKS, TextReader
-from veilkit.formats.misreading import evident_instead
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.encodings import WIDE_MARKS, evident_instead
 from veilkit.formats.streams import Source, as_source
 from veilkit.formats.table import MAX_DEPTH, Editor, Options
 

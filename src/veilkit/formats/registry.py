@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.core.messages import say
 from veilkit.core.plugins import load_plugin
 from veilkit.formats import builtin
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
-from veilkit.formats.decoding import WIDE_MARKS, byte_order_mark
+from veilkit.formats.encodings import WIDE_MARKS, byte_order_mark, is_binary
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 from veilkit.formats.unreadable import unreadable_format
@@ -67,7 +68,8 @@ def format_of(source: Source, asked: str | None = None) -> Format:
 
 
 def format_named(name: str) -> Format:
-    if format_ := _BY_NAME.get(name.lower()) or _plugin(name.lower()):
+    """A name that the user writes means a plugin first, except `text`, which the hook asks for too."""
+    if format_ := (name.lower() != TEXT and _plugin(name.lower())) or _BY_NAME.get(name.lower()):
         return format_
     raise InputError(
         f"--input-format {name} is not one of {', '.join(sorted(_BY_NAME))}, nor an installed plugin"
@@ -110,6 +112,8 @@ def check_target(format_: Format, target: str) -> None:
 @cache
 def _plugin(name: str) -> Format | None:
     plugin = load_plugin("formats", name)
+    if plugin and name in _BY_NAME:
+        say(f"--input-format {name} means the installed plugin, not the built-in format of that name")
     return plugin and Format(name.lstrip("."), plugin.rewrite)
 
 
@@ -117,4 +121,9 @@ def _is_opaque(source: Source) -> bool:
     if unreadable_format(source.head, source.suffix):
         return True
     is_wide_text = source.head.startswith(WIDE_MARKS)
-    return not is_wide_text and bool(_BINARY_BYTES.search(source.head)) and format_of(source) is PLAIN_TEXT
+    return (
+        not is_wide_text
+        and bool(_BINARY_BYTES.search(source.head))
+        and is_binary(source.head.decode("latin-1"))
+        and format_of(source) is PLAIN_TEXT
+    )

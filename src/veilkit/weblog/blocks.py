@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from veilkit.core.errors import InputError
-from veilkit.formats.decoding import WIDE_MARKS, TextReader
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.encodings import WIDE_MARKS
 from veilkit.formats.folders import files_under
 from veilkit.formats.stray_bytes import raw_bytes
 from veilkit.formats.streams import STDIO, PathLike, Source

@@ -17,6 +17,7 @@ from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.nested.feeding import BlockParser
 from veilkit.formats.nested.paths import HEADER_KEYS, LONG_LIST, Path, Tree
+from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,
@@ -300,7 +301,9 @@ def _encode(value: str | None, old_literal: str) -> str:
     """Spell each character as the old literal did: JSON has several ways to escape one."""
     if value is None:
         return "null"
-    escapes_all = old_literal.isascii() or _LONE_SURROGATE.search(value)
+    escapes_all = old_literal.isascii() or (
+        _LONE_SURROGATE.search(value) and not STRAY_BYTE.search(old_literal)
+    )
     quote = encode_basestring_ascii if escapes_all else encode_basestring
     if "\\" not in old_literal:
         return quote(value)

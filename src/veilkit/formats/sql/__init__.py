@@ -7,7 +7,7 @@ from typing import BinaryIO, cast
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.sql.catalog import Catalog
-from veilkit.formats.sql.dialect import Dialect, declared_encoding
+from veilkit.formats.sql.dialect import MYSQLDUMP, Dialect, declared_encoding
 from veilkit.formats.sql.script import Script
 from veilkit.formats.sql.window import Window
 from veilkit.formats.streams import PathLike, Source, as_source, open_source
@@ -51,9 +51,15 @@ def _run(
     provisional: bool = True,
 ) -> None:
     declared = None if encoding else declared_encoding(source.head)
-    window = Window(TextReader(source, encoding or declared), sink, source.name)
+    reader = TextReader(source, encoding or declared)
+    reader.holds_binary = bool(MYSQLDUMP.search(source.head))
+    window = Window(reader, sink, source.name)
     script = Script(
-        window, catalog, editor, refuses_stray_bytes=declared is not None, provisional=provisional
+        window,
+        catalog,
+        editor,
+        refuses_stray_bytes=reader.holds_binary or bool(declared),
+        provisional=provisional,
     )
     try:
         script.run()

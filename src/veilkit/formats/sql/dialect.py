@@ -29,7 +29,7 @@ _ESCAPED_QUOTE = re.compile(r"""\\(?<!\\\\)(?:'(?![\s,);:|']|\Z)|''\s*[,)]|"(?<=
 _ESCAPE_STRING = re.compile(r"[\s(,=][Ee]'")
 
 _DECLARED_ENCODING = re.compile(rb"^(?:/\*!\d+ )?SET (?:NAMES|client_encoding =) '?(\w+)", re.MULTILINE)
-_MYSQLDUMP = re.compile(rb"^/\*M?!\d{5}|^-- (?:MySQL|MariaDB) dump", re.MULTILINE)
+MYSQLDUMP = re.compile(rb"^/\*M?!\d{5}|^-- (?:MySQL|MariaDB) dump", re.MULTILINE)
 
 
 def find_dialect(text: str) -> Dialect:
@@ -57,7 +57,7 @@ def declared_encoding(head: bytes) -> str | None:
     name = declared[1].decode().lower() if declared else "utf8"
     if name.startswith("utf8"):
         # Other tools' scripts are often saved again by an editor, in an encoding of its own.
-        return "utf-8" if _MYSQLDUMP.search(head) else None
+        return "utf-8" if MYSQLDUMP.search(head) else None
     try:
         encoding = codecs.lookup(name.replace("win", "cp")).name
     except LookupError:
