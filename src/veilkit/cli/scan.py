@@ -27,6 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     git = parser.add_mutually_exclusive_group()
     git.add_argument("--staged", action="store_true", help="read what is staged in git, not the work tree")
     git.add_argument("--commits", metavar="RANGE", help="read every file version that these commits added")
+    git.add_argument(
+        "--pre-commit", action="store_true", help="as a pre-commit hook: in a push, read the commits pushed"
+    )
     parser.add_argument("--format", choices=("text", "json", "sarif"), default="text")
     parser.add_argument("--all", action="store_true", help="list every place, not the first few of each type")
     parser.add_argument(
@@ -44,7 +47,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     veil = veil_of(args)
-    if args.staged or args.commits is not None:
+    if args.pre_commit:
+        files, ignored = targets.for_pre_commit(args.paths), 0
+    elif args.staged or args.commits is not None:
         files, ignored = targets.in_git(args.commits, args.paths), 0
     else:
         files, ignored = targets.on_disk(args.paths or [STDIO])
@@ -52,55 +57,55 @@ def run(args: argparse.Namespace) -> int:
     audit = veil.start_audit(args.audit, "scan", paths, [args.schema, args.baseline])
     with progress_bar(paths) as progress:
         gate = Gate(veil, file_options_of(args)._replace(progress=progress), args.baseline, args.strict)
-        verdicts = list(gate.judge_all(files))
+        outcomes = list(gate.judge_all(files))
     if audit:
-        for verdict in verdicts:
-            (path, blob), counts = verdict.target, verdict.counts + Counter({BINARY: verdict.unread_values})
+        for outcome in outcomes:
+            (path, blob), counts = outcome.target, outcome.counts + Counter({BINARY: outcome.unread_values})
             commit = blob and (blob.commit or "staged")
-            audit.add(path, verdict.status, counts, verdict.hits, commit=commit, error=verdict.error)
+            audit.add(path, outcome.status, counts, outcome.hits, commit=commit, error=outcome.error)
         audit.write()
     if args.accept:
-        _accept(gate, verdicts)
-    _write_report(args, gate, verdicts)
-    for verdict in verdicts:
-        if verdict.error:
-            complain(verdict.error)
-    for line in summary_lines(verdicts, ignored):
+        _accept(gate, outcomes)
+    _write_report(args, gate, outcomes)
+    for outcome in outcomes:
+        if outcome.error:
+            complain(outcome.error)
+    for line in summary_lines(outcomes, ignored):
         say(line)
-    for line in advice_lines(verdicts, _shared_flags(args)):
+    for line in advice_lines(outcomes, _shared_flags(args)):
         print(line, file=sys.stderr)
-    statuses = {verdict.status for verdict in verdicts}
+    statuses = {outcome.status for outcome in outcomes}
     return 2 if Status.FAILED in statuses else int(Status.BLOCKED in statuses)
 
 
-def _accept(gate: Gate, verdicts: list[FileOutcome]) -> None:
+def _accept(gate: Gate, outcomes: list[FileOutcome]) -> None:
     accepted = 0
-    for number, verdict in enumerate(verdicts):
-        if verdict.status is Status.BLOCKED:
+    for number, outcome in enumerate(outcomes):
+        if outcome.status is Status.BLOCKED:
             try:
-                gate.accept(verdict.target, verdict.counts.total())
+                gate.accept(outcome.target, outcome.counts.total())
             except InputError as error:
                 complain(error)
                 continue
-            verdicts[number] = FileOutcome(verdict.target, Status.ACCEPTED)
+            outcomes[number] = FileOutcome(outcome.target, Status.ACCEPTED)
             accepted += 1
     if accepted:
         gate.baseline.save()
         say(f"recorded {counted(accepted, 'file')} in {gate.baseline.path}, unmasked")
 
 
-def _write_report(args: argparse.Namespace, gate: Gate, verdicts: Sequence[FileOutcome]) -> None:
+def _write_report(args: argparse.Namespace, gate: Gate, outcomes: Sequence[FileOutcome]) -> None:
     if args.format == "json":
         from veilkit.report.scan_json import json_report
 
-        print(json.dumps(json_report(verdicts), indent=1))
+        print(json.dumps(json_report(outcomes), indent=1))
     elif args.format == "sarif":
         from veilkit.report.sarif import sarif_report
 
-        print(json.dumps(sarif_report(verdicts, gate.name_of)))
+        print(json.dumps(sarif_report(outcomes, gate.name_of)))
     else:
-        for verdict in verdicts:
-            for line in finding_lines(verdict, args.all):
+        for outcome in outcomes:
+            for line in finding_lines(outcome, args.all):
                 print(line)
     sys.stdout.flush()
 

@@ -18,7 +18,7 @@ BASELINE_VERSION = 1
 class Baseline:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.digests: dict[str, str] = _read(path) if path.exists() else {}
+        self.digests: dict[str, str] = digests_in(path.read_bytes(), str(path)) if path.exists() else {}
 
     def accept(self, name: str, digest: str) -> None:
         self.digests[name] = digest
@@ -42,20 +42,20 @@ def digest_of(stream: BinaryIO) -> str:
     return digest.hexdigest()
 
 
-def _read(path: Path) -> dict[str, str]:
+def digests_in(baseline: bytes, source: str) -> dict[str, str]:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(baseline)
         if content["version"] != BASELINE_VERSION:
             raise PolicyError(
-                f"this veilkit reads baselines of version {BASELINE_VERSION}; upgrade it", str(path)
+                f"this veilkit reads baselines of version {BASELINE_VERSION}; upgrade it", source
             )
         digests = {name: entry["sha256"] for name, entry in content["files"].items()}
         if all(re.fullmatch("[0-9a-f]{64}", digest) for digest in digests.values()):
             return digests
     except json.JSONDecodeError as error:
         raise PolicyError(
-            f"is not valid JSON: {error.msg} (a merge conflict?)", str(path), error.lineno
+            f"is not valid JSON: {error.msg} (a merge conflict?)", source, error.lineno
         ) from None
     except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
         pass
-    raise PolicyError("is not a veilkit baseline", str(path))
+    raise PolicyError("is not a veilkit baseline", source)

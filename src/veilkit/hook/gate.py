@@ -3,21 +3,22 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from enum import StrEnum
 from pathlib import Path, PurePath
 
-from veilkit.core.errors import InputError, MissingExtraError
+from veilkit.core.errors import InputError, MissingExtraError, PolicyError
 from veilkit.core.hit import Hit
 from veilkit.core.parallel import ordered_map
 from veilkit.formats.folders import repository_top
 from veilkit.formats.registry import TEXT
 from veilkit.formats.streams import STDIO, Source, file_size
 from veilkit.hook.allowances import Allowances
-from veilkit.hook.baseline import BASELINE_FILE, Baseline, digest_of
+from veilkit.hook.baseline import BASELINE_FILE, Baseline, digest_of, digests_in
 from veilkit.hook.review import NEVER_BLOCKING_ALONE, HookReview, is_toy_fixture
 from veilkit.hook.roles import Role, holds_samples, role_of
-from veilkit.hook.targets import Target
+from veilkit.hook.targets import LFS_POINTER, Target
 from veilkit.maskers.protocol import hides_all
 from veilkit.masking.column_rules import KEEP
 from veilkit.masking.files import FileOptions, scan_source
@@ -27,8 +28,6 @@ from veilkit.masking.veil import Veil
 MAX_HITS_PER_FILE = 100_000
 # Below these, someone could find a file's values by trying them against its digest.
 MIN_ACCEPTED_VALUES, MIN_ACCEPTED_PACKED_BYTES = 10, 256
-
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Status(StrEnum):
@@ -46,7 +45,7 @@ class FileOutcome:
         """The first `MAX_HITS_PER_FILE`; `counts` has them all."""
         self.counts: Counter[str] = Counter()
         self.unread_values = 0
-        """Binary cells and embedded files."""
+        """How many binary cells and embedded files could not be read."""
         self.error: InputError | None = None
 
     def clear(self) -> None:
@@ -54,7 +53,7 @@ class FileOutcome:
 
 
 class Gate:
-    """`strict` holds every file to the standard of data, and excuses nothing that the policy does not."""
+    """Says whether each file blocks. With `strict`, every file counts as data, and examples block too."""
 
     def __init__(
         self, veil: Veil, options: FileOptions, baseline: Path | None = None, strict: bool = False
@@ -63,6 +62,7 @@ class Gate:
         self._top = repository_top(Path()) or Path.cwd()
         self.baseline = Baseline(baseline or Path(os.path.relpath(self._top / BASELINE_FILE)))
         self._allowances = Allowances(veil.policy.settings.get("scan"), veil.policy.types)
+        self._accepted_digests = set(self.baseline.digests.values())
         own = [rule for rule in veil.policy.rules if not rule.builtin]
         self._builtin_rules = {rule.id for rule in veil.policy.rules} - {rule.id for rule in own}
         self._name_scanner = veil.scanner.only_rules_for({"PERSON"})
@@ -71,19 +71,20 @@ class Gate:
         )
 
     def judge_all(self, targets: Sequence[Target]) -> Iterator[FileOutcome]:
+        self._read_committed_baselines(targets)
         jobs, progress = self._options.jobs, self._options.progress
         if jobs == 1 or len(targets) == 1:
             yield from map(self.judge, targets)
             return
         worker = copy(self)
         worker._options = self._options._replace(jobs=1, progress=None)
-        for target, verdict in ordered_map(worker.judge, targets, jobs):
+        for target, outcome in ordered_map(worker.judge, targets, jobs):
             if progress:
                 progress(file_size(target.path))
-            yield verdict
+            yield outcome
 
     def judge(self, target: Target) -> FileOutcome:
-        verdict = FileOutcome(target)
+        outcome = FileOutcome(target)
         name = self.name_of(target.path)
         try:
             if self._allowances.whole_file(name) or (
@@ -91,16 +92,16 @@ class Gate:
             ):
                 return FileOutcome(target, Status.ACCEPTED)
             if name != self.name_of(self.baseline.path):
-                self._read_as_best_we_can(name, verdict)
-            if verdict.counts:
+                self._read_or_retry_as_text(name, outcome)
+            if outcome.counts:
                 # A file that was only renamed is still the one that was accepted.
                 accepted = name not in self.baseline.digests and self._is_accepted(target)
-                return FileOutcome(target, Status.ACCEPTED) if accepted else verdict
+                return FileOutcome(target, Status.ACCEPTED) if accepted else outcome
         except InputError as error:
-            verdict.status, verdict.error = Status.FAILED, error
+            outcome.status, outcome.error = Status.FAILED, error
         except MissingExtraError as error:
-            verdict.status, verdict.error = Status.FAILED, InputError(error.cause, target.path)
-        return verdict
+            outcome.status, outcome.error = Status.FAILED, InputError(error.cause, target.path)
+        return outcome
 
     def accept(self, target: Target, values: int | None = None) -> None:
         """Record a file in the baseline. `values` counts the real ones in it; a masked file has none."""
@@ -118,66 +119,76 @@ class Gate:
             self.baseline.accept(self.name_of(target.path), digest_of(stream))
 
     def accept_masked(self, target: Target, values: int) -> None:
-        """A digest of pseudonyms gives nothing away, but some maskers leave real values, or parts."""
+        """Record a masked file. One in which the policy leaves real values must not be too small."""
         policy = self._veil.policy
         shows_values = not all(map(hides_all, filter(None, policy.named_maskers)))
         keeps_columns = any(rule.action == KEEP for rule in policy.columns.rules)
         self.accept(target, values if shows_values or keeps_columns else None)
 
     def name_of(self, path: str | Path) -> str:
-        """From the top of the repository, so that it means the same to everyone."""
+        """The path from the top of the repository, which is the same in every clone."""
         absolute = Path(path).parent.resolve() / Path(path).name
         return (
             absolute.relative_to(self._top) if absolute.is_relative_to(self._top) else Path(path)
         ).as_posix()
 
+    def _read_committed_baselines(self, targets: Sequence[Target]) -> None:
+        """An earlier version of a file in a range of commits was accepted by the baseline of its time."""
+        name = self.name_of(self.baseline.path)
+        for target in targets:
+            if target.blob and target.blob.commit and target.blob.path == name:
+                # One that is damaged accepts nothing.
+                with target.raw() as stream, suppress(PolicyError):
+                    self._accepted_digests.update(digests_in(stream.read(), target.path).values())
+
     def _is_accepted(self, target: Target) -> bool:
-        if not self.baseline.digests or not (target.blob or Path(target.path).is_file()):
+        if not self._accepted_digests or not (target.blob or Path(target.path).is_file()):
             return False
         with target.raw() as stream:
-            return digest_of(stream) in self.baseline.digests.values()
+            return digest_of(stream) in self._accepted_digests
 
-    def _read_as_best_we_can(self, name: str, verdict: FileOutcome) -> None:
+    def _read_or_retry_as_text(self, name: str, outcome: FileOutcome) -> None:
         try:
-            with verdict.target.source(self._options.progress) as source:
-                self._read(source, name, verdict, self._options)
+            with outcome.target.source(self._options.progress) as source:
+                self._read(source, name, outcome, self._options)
         except InputError:
             # Tests keep malformed documents on purpose, and those can still be read as text.
             if self._strict or not (name.endswith((".json", ".xml")) and holds_samples(PurePath(name))):
                 raise
-            verdict.clear()
-            with verdict.target.source() as source:
-                self._read(source, name, verdict, self._options._replace(input_format=TEXT))
+            outcome.clear()
+            with outcome.target.source() as source:
+                self._read(source, name, outcome, self._options._replace(input_format=TEXT))
 
-    def _read(self, source: Source, name: str, verdict: FileOutcome, options: FileOptions) -> None:
+    def _read(self, source: Source, name: str, outcome: FileOutcome, options: FileOptions) -> None:
         scanner = self._veil.scanner
-        role = verdict.role = Role.DATA if options.input_format else role_of(PurePath(name), source.head)
-        if source.head.startswith(_LFS_POINTER) and verdict.target.blob and role is Role.DATA:
-            raise InputError(
-                "is kept in Git LFS, so git has only a pointer; scan the file itself", source.name
-            )
+        role = outcome.role = Role.DATA if options.input_format else role_of(PurePath(name), source.head)
+        if source.head.startswith(LFS_POINTER) and outcome.target.blob and role is Role.DATA:
+            raise InputError("is kept in Git LFS and was not fetched; scan the file itself", source.name)
         if role is Role.OPAQUE:
-            verdict.status = Status.SKIPPED
+            outcome.status = Status.SKIPPED
             return
-        samples = holds_samples(PurePath(name))
+        is_sample = holds_samples(PurePath(name))
         if not self._strict:
             if role is not Role.DATA:
                 options, scanner = options._replace(input_format=TEXT), self._source_scanner
-            scanner = scanner.reviewed_by(HookReview(role, samples, self._name_scanner, self._builtin_rules))
+            review = HookReview(
+                role, is_sample, self._name_scanner, self._source_scanner, self._builtin_rules
+            )
+            scanner = scanner.reviewed_by(review)
         is_allowed = self._allowances.for_file(name)
 
         def report(hit: Hit) -> None:
             if hit.type == BINARY:
-                verdict.unread_values += hit.values
+                outcome.unread_values += hit.values
             elif not is_allowed(hit):
-                verdict.status = Status.BLOCKED
-                verdict.counts[hit.type] += hit.values
-                if len(verdict.hits) < MAX_HITS_PER_FILE:
-                    verdict.hits.append(hit)
+                outcome.status = Status.BLOCKED
+                outcome.counts[hit.type] += hit.values
+                if len(outcome.hits) < MAX_HITS_PER_FILE:
+                    outcome.hits.append(hit)
 
         scan_source(self._veil.policy, scanner, source, options, report)
-        if samples and role is Role.DATA and not self._strict and is_toy_fixture(verdict.hits):
-            verdict.clear()
+        if is_sample and role is Role.DATA and not self._strict and is_toy_fixture(outcome.hits):
+            outcome.clear()
 
 
 def _packed_size(target: Target) -> int:

@@ -1,6 +1,7 @@
 """Ask git for staged files, the files of commits, and what it ignores."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,8 +27,11 @@ def staged_blobs() -> list[Blob]:
     return list(_blobs(_git("diff", "--cached", *_RAW)))
 
 
-def committed_blobs(revisions: str) -> list[Blob]:
-    """Every version that the commits added, even one that a later commit took out again."""
+def committed_blobs(revisions: str, remote: str | None = None) -> list[Blob]:
+    """Every version that the commits added, even one that a later commit took out again.
+
+    Commits that `remote` is known to have are left out.
+    """
     log = _git(
         "log",
         "--reverse",
@@ -36,6 +40,7 @@ def committed_blobs(revisions: str) -> list[Blob]:
         "--format=%h",
         "--no-show-signature",
         *_RAW,
+        *(("--not", f"--remotes={remote}", "--not") if remote else ()),
         "--end-of-options",
         revisions,
         "--",
@@ -44,6 +49,15 @@ def committed_blobs(revisions: str) -> list[Blob]:
     for blob in _blobs(log):
         first.setdefault(blob[:2], blob)
     return list(first.values())
+
+
+def lfs_object(pointer: bytes) -> Path | None:
+    """Where this clone keeps the content that a Git LFS pointer stands for, if it has it."""
+    if not (match := re.search(rb"\noid sha256:([0-9a-f]{64})\b", pointer)):
+        return None
+    digest = match[1].decode()
+    path = Path(_git("rev-parse", "--git-common-dir").strip(), "lfs/objects", digest[:2], digest[2:4], digest)
+    return path if path.is_file() else None
 
 
 @contextmanager
@@ -57,7 +71,7 @@ def open_blob(blob: Blob) -> Iterator[BinaryIO]:
 
 
 def ignored_under(folder: Path) -> set[Path]:
-    """Untracked files and folders that .gitignore names. Nothing if `folder` is one: it was asked for."""
+    """Untracked files and folders that .gitignore names. If `folder` is itself ignored, there are none."""
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     try:
         if repository_top(folder):
@@ -71,7 +85,7 @@ def ignored_under(folder: Path) -> set[Path]:
         else:
             return set()
     except InputError:
-        return set()  # scanning more is the safe side
+        return set()  # it is safe to scan too much
     return {folder / name for name in names.split("\0") if name.strip("./")}
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import PurePath
 
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.decoding import WIDE_MARKS, is_binary
+from veilkit.formats.encodings import WIDE_MARKS, is_binary
 from veilkit.formats.registry import format_by_content, format_by_signature, format_by_suffix
 
 
@@ -33,7 +33,7 @@ _SOURCE = _suffixes(
 )
 _SETTINGS = _suffixes("yaml yml toml ini cfg conf config cnf properties env tf tfvars hcl plist csproj iml")
 _CREDITS = _suffixes("po pot lock sum cff gemspec podspec nuspec cabal spdx spec")
-# These are zip files, but not of data.
+# These are zip files that hold a document or a program, not data.
 _OPAQUE = _suffixes("docx pptx odt odp odg epub jar war aar apk whl egg npz")
 _DATA = _suffixes(
     """
@@ -42,7 +42,7 @@ _DATA = _suffixes(
     sav dta sas7bdat pkl pickle zip tar 7z rar eml mbox vcf ldif
     """
 )
-# In lower case, `credits.log` or `driver_licenses.txt` would be data.
+# Most of these must be in capitals, since `credits.log` and `driver_licenses.txt` are data.
 _CREDITS_DOCUMENT = re.compile(
     r"""(?: (?:[\w.-]*[-_.])?
             (?:LICEN[CS]ES?|COPYING|COPYRIGHT|NOTICES?|AUTHORS|CONTRIBUTORS|MAINTAINERS|THANKS|CREDITS)
@@ -77,7 +77,6 @@ _SAMPLE_FOLDER = re.compile(
 _SAMPLE_NAME = re.compile(
     r"test_.*|tests\..*|conftest\.py|.*[_.](?:test|spec)\..*|.*\.(?:md|rst|example|sample)"
 )
-_ROTATED = re.compile(r"(?:[-._]?[0-9]+|\.old|\.orig|\.tmp|~)+$")
 _IMAGE = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _DOCUMENT = (b"%PDF", b"{\\rtf", b"%!PS", *_IMAGE)
 _MANUAL = (b'.\\"', b".TH ", b".Dd ", b"'\\\"")
@@ -85,7 +84,7 @@ _MANUAL = (b'.\\"', b".TH ", b".Dd ", b"'\\\"")
 
 def role_of(path: PurePath, head: bytes) -> Role:
     name, folders = path.name.lower(), path.parent.parts
-    suffix = split_suffixes(_ROTATED.sub("", name.removesuffix(split_suffixes(name)[1] or "")))[0]
+    suffix = split_suffixes(_without_rotation(name.removesuffix(split_suffixes(name)[1] or "")))[0]
     if format_by_signature(head, suffix):
         return Role.OPAQUE if suffix in _OPAQUE else Role.DATA
     if not _is_text(head):
@@ -116,10 +115,24 @@ def role_of(path: PurePath, head: bytes) -> Role:
 
 
 def holds_samples(path: PurePath) -> bool:
-    """Tests and manuals, where made-up people and passwords are at home."""
+    """True for tests, examples and manuals, which make up people and passwords."""
     return any(map(_SAMPLE_FOLDER.fullmatch, path.parent.parts)) or bool(
         _SAMPLE_NAME.fullmatch(path.name.lower())
     )
+
+
+def _without_rotation(name: str) -> str:
+    """
+    >>> _without_rotation("app.log.2026-03-09.old~")
+    'app.log'
+    """
+    while True:
+        shorter = (
+            name.rstrip("0123456789-._~").removesuffix(".old").removesuffix(".orig").removesuffix(".tmp")
+        )
+        if shorter == name:
+            return name
+        name = shorter
 
 
 def _is_declared_data(suffix: str) -> bool:

@@ -1,11 +1,12 @@
 """The files that a scan is asked to read: on disk, in git's index or in commits."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
 
 from veilkit.core.errors import InputError
 from veilkit.formats.folders import files_under, repository_top
@@ -13,6 +14,8 @@ from veilkit.formats.streams import STDIO, Progress, Source, as_source, open_sou
 
 if TYPE_CHECKING:
     from veilkit.hook.git import Blob
+
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Target(NamedTuple):
@@ -32,10 +35,13 @@ class Target(NamedTuple):
     @contextmanager
     def raw(self) -> Iterator[BinaryIO]:
         if self.blob:
-            from veilkit.hook.git import open_blob
+            from veilkit.hook.git import lfs_object, open_blob
 
             with open_blob(self.blob) as stream:
-                yield stream
+                head = cast(io.BufferedReader, stream).peek()
+                stored = lfs_object(head) if head.startswith(LFS_POINTER) else None
+                with stored.open("rb") if stored else nullcontext(stream) as content:
+                    yield content
         elif self.path == STDIO:
             yield sys.stdin.buffer
         else:
@@ -80,3 +86,15 @@ def in_git(revisions: str | None, within: Sequence[str]) -> list[Target]:
         for blob in blobs
         if any(map((top / blob.path).is_relative_to, wanted))
     ]
+
+
+def for_pre_commit(paths: Sequence[str]) -> list[Target]:
+    """The files of the commits that are being pushed or, at any other stage, those that pre-commit names."""
+    if not (remote := os.environ.get("PRE_COMMIT_REMOTE_NAME")):
+        return [Target(path) for path in paths]
+    from veilkit.hook.git import committed_blobs
+
+    # For the first push of a whole history, pre-commit gives only the branch.
+    old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    revisions = f"{old}..{new}" if old and new else os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
+    return [Target(blob.path, blob) for blob in committed_blobs(revisions, remote)]

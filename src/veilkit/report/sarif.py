@@ -16,16 +16,16 @@ MAX_RESULTS = 25_000
 _HELP = "Mask the file with `veilkit mask`, or allow the value if it is not personal."
 
 
-def sarif_report(verdicts: Sequence[FileOutcome], name_of: Callable[[str], str]) -> dict[str, Any]:
+def sarif_report(outcomes: Sequence[FileOutcome], name_of: Callable[[str], str]) -> dict[str, Any]:
     """`name_of` gives a path from the top of the repository."""
-    uris = [quote(name_of(verdict.target.path), errors="surrogateescape") for verdict in verdicts]
+    uris = [quote(name_of(outcome.target.path), errors="surrogateescape") for outcome in outcomes]
     # Taken in turns, so that one huge file cannot crowd the others out.
-    by_file = ([(uri, hit) for hit in v.hits] for uri, v in zip(uris, verdicts, strict=True) if v.hits)
+    by_file = ([(uri, hit) for hit in one.hits] for uri, one in zip(uris, outcomes, strict=True) if one.hits)
     hits = list(islice(filter(None, chain.from_iterable(zip_longest(*by_file))), MAX_RESULTS))
     notes = [
-        _note(uri, verdict)
-        for uri, verdict in zip(uris, verdicts, strict=True)
-        if verdict.status in (Status.FAILED, Status.SKIPPED)
+        _note(uri, outcome)
+        for uri, outcome in zip(uris, outcomes, strict=True)
+        if outcome.status in (Status.FAILED, Status.SKIPPED)
     ]
     driver = {
         "name": "veilkit",
@@ -33,7 +33,7 @@ def sarif_report(verdicts: Sequence[FileOutcome], name_of: Callable[[str], str])
         "rules": [_rule(type) for type in sorted({hit.type for _, hit in hits})],
     }
     invocation = {
-        "executionSuccessful": not any(verdict.error for verdict in verdicts),
+        "executionSuccessful": not any(outcome.error for outcome in outcomes),
         "toolExecutionNotifications": notes,
     }
     run = {
@@ -72,9 +72,9 @@ def _result(uri: str, hit: Hit) -> dict[str, Any]:
     }
 
 
-def _note(uri: str, verdict: FileOutcome) -> dict[str, Any]:
+def _note(uri: str, outcome: FileOutcome) -> dict[str, Any]:
     return {
-        "level": "error" if verdict.error else "note",
-        "message": {"text": verdict.error.cause if verdict.error else "skipped: no text that veilkit reads"},
+        "level": "error" if outcome.error else "note",
+        "message": {"text": outcome.error.cause if outcome.error else "skipped: no text that veilkit reads"},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}}}],
     }

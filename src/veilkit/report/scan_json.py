@@ -9,25 +9,25 @@ from veilkit.hook.gate import FileOutcome, Status
 REPORT_VERSION = 1
 
 
-def json_report(verdicts: Sequence[FileOutcome]) -> dict[str, Any]:
+def json_report(outcomes: Sequence[FileOutcome]) -> dict[str, Any]:
     def paths(status: Status) -> list[str]:
-        return [verdict.target.path for verdict in verdicts if verdict.status is status]
+        return [outcome.target.path for outcome in outcomes if outcome.status is status]
 
     return {
         "version": REPORT_VERSION,
-        "files": len(verdicts),
-        "counts": dict(sorted(sum((verdict.counts for verdict in verdicts), Counter[str]()).items())),
+        "files": len(outcomes),
+        "counts": dict(sorted(sum((outcome.counts for outcome in outcomes), Counter[str]()).items())),
         "findings": [
-            hit._asdict() | ({"commit": blob.commit} if (blob := verdict.target.blob) and blob.commit else {})
-            for verdict in verdicts
-            for hit in verdict.hits
+            hit._asdict() | ({"commit": blob.commit} if (blob := outcome.target.blob) and blob.commit else {})
+            for outcome in outcomes
+            for hit in outcome.hits
         ],
         "errors": [
-            {"path": verdict.target.path, "line": verdict.error.line, "message": verdict.error.cause}
-            for verdict in verdicts
-            if verdict.error
+            {"path": outcome.target.path, "line": outcome.error.line, "message": outcome.error.cause}
+            for outcome in outcomes
+            if outcome.error
         ],
         "accepted": paths(Status.ACCEPTED),
         "skipped": paths(Status.SKIPPED),
-        "skipped_binary_values": sum(verdict.unread_values for verdict in verdicts),
+        "skipped_binary_values": sum(outcome.unread_values for outcome in outcomes),
     }

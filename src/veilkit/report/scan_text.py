@@ -12,11 +12,11 @@ from veilkit.hook.roles import Role
 PLACES_PER_TYPE = 5
 
 
-def finding_lines(verdict: FileOutcome, every_place: bool = False) -> Iterator[str]:
-    commit = f" in commit {blob.commit}" if (blob := verdict.target.blob) and blob.commit else ""
+def finding_lines(outcome: FileOutcome, every_place: bool = False) -> Iterator[str]:
+    commit = f" in commit {blob.commit}" if (blob := outcome.target.blob) and blob.commit else ""
     shown: Counter[str] = Counter()
     places: Counter[str] = Counter()
-    for hit in verdict.hits:
+    for hit in outcome.hits:
         if hit.field:
             what = f"{hit.type} in column {hit.field}, {counted(hit.values, 'value')}"
         else:
@@ -27,16 +27,16 @@ def finding_lines(verdict: FileOutcome, every_place: bool = False) -> Iterator[s
         shown[hit.type] += hit.values
         place = f"{hit.path}:{hit.line}" + (f":{hit.column}" if hit.column else "")
         yield printable(f"{place}: {what}{commit}")
-    if rest := verdict.counts - shown:
-        yield printable(f"{verdict.target.path}: and another {by_type(rest)}")
+    if rest := outcome.counts - shown:
+        yield printable(f"{outcome.target.path}: and another {by_type(rest)}")
 
 
-def summary_lines(verdicts: Sequence[FileOutcome], ignored: int) -> Iterator[str]:
-    files = {status: [v for v in verdicts if v.status is status] for status in Status}
-    read = counted(len(verdicts) - len(files[Status.SKIPPED]) - len(files[Status.FAILED]), "file")
-    if total := sum((verdict.counts for verdict in verdicts), Counter[str]()):
-        holding = sum(bool(verdict.counts) for verdict in verdicts)
-        yield f"found {by_type(total)} in {holding:,} of {counted(len(verdicts), 'file')}"
+def summary_lines(outcomes: Sequence[FileOutcome], ignored: int) -> Iterator[str]:
+    files = {status: [one for one in outcomes if one.status is status] for status in Status}
+    read = counted(len(outcomes) - len(files[Status.SKIPPED]) - len(files[Status.FAILED]), "file")
+    if total := sum((outcome.counts for outcome in outcomes), Counter[str]()):
+        holding = sum(bool(outcome.counts) for outcome in outcomes)
+        yield f"found {by_type(total)} in {holding:,} of {counted(len(outcomes), 'file')}"
     elif not files[Status.FAILED]:
         yield f"nothing found in {read}"
     if failed := files[Status.FAILED]:
@@ -45,29 +45,30 @@ def summary_lines(verdicts: Sequence[FileOutcome], ignored: int) -> Iterator[str
         yield f"{counted(len(accepted), 'file')} accepted by the baseline or the policy"
     if skipped := files[Status.SKIPPED]:
         yield f"skipped {counted(len(skipped), 'file')} with no text that veilkit reads: {_names(skipped)}"
-    if partly := [verdict for verdict in verdicts if verdict.unread_values]:
-        unread = counted(sum(verdict.unread_values for verdict in partly), "binary value")
+    if partly := [outcome for outcome in outcomes if outcome.unread_values]:
+        unread = counted(sum(outcome.unread_values for outcome in partly), "binary value")
         yield f"skipped {unread} inside {_names(partly)}"
     if ignored:
         yield f"left out {counted(ignored, 'path')} that .gitignore names"
 
 
-def advice_lines(verdicts: Sequence[FileOutcome], flags: Sequence[str]) -> Iterator[str]:
+def advice_lines(outcomes: Sequence[FileOutcome], flags: Sequence[str]) -> Iterator[str]:
     """`flags` are the scan's own options that masking needs too."""
-    blocked = [verdict for verdict in verdicts if verdict.status is Status.BLOCKED]
-    if any(verdict.target.blob and verdict.target.blob.commit for verdict in blocked):
+    blocked = [outcome for outcome in outcomes if outcome.status is Status.BLOCKED]
+    if any(outcome.target.blob and outcome.target.blob.commit for outcome in blocked):
         yield "These values are in the history: rewrite those commits before you push them."
+        yield "If they are not personal, allow them in veilkit.yaml."
         return
-    data = [v.target.path for v in blocked if v.role is Role.DATA and Path(v.target.path).is_file()]
+    data = [one.target.path for one in blocked if one.role is Role.DATA and Path(one.target.path).is_file()]
     if data:
         paths = [f"./{path}" if path.startswith("-") else path for path in data]
         yield "To replace the values (this overwrites the data; copy it elsewhere first if you need it):"
         yield "  " + printable(shlex.join(["veilkit", "mask", "--accept", "--in-place", *flags, *paths]))
-    if any(hit.column for verdict in blocked for hit in verdict.hits):
+    if any(hit.column for outcome in blocked for hit in outcome.hits):
         yield "If a value is not personal, put `veilkit:allow` on its line, or allow it in veilkit.yaml."
     elif blocked:
         yield "If a column is not personal, allow it in veilkit.yaml."
 
 
-def _names(verdicts: Sequence[FileOutcome]) -> str:
-    return first_few([verdict.target.path for verdict in verdicts])
+def _names(outcomes: Sequence[FileOutcome]) -> str:
+    return first_few([outcome.target.path for outcome in outcomes])

@@ -80,7 +80,7 @@ class TableSessions(SessionLog):
         super().__init__(store, sessions, user_count, {table.name or "": verdicts.astype(np.uint8)})
         frame = frame.rename(columns={"user": "original_user", "session": "original_session"})
         frame.insert(0, "session", sessions.astype(np.int64))
-        frame.insert(0, "user", pd.Series(names.take(codes), frame.index, STR).array)
+        frame.insert(0, "user", pd.Series(names.take(codes), frame.index, STR))
         self._frame, self._layout, self._lines = frame, table.layout, table.lines
 
     def requests(self) -> pd.DataFrame:
