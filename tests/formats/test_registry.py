@@ -53,10 +53,9 @@ def test_the_flag_beats_the_suffix_and_the_suffix_the_text():
 @pytest.mark.parametrize(
     ("content", "name", "named"),
     [
-        (b"%PDF-1.7\n", "a.csv", "PDF"),
         (b"PGDMP\x01\x0e", "<stdin>", "custom-format pg_dump"),
         (b"\x89PNG\r\n\x1a\n", "a", "PNG"),
-        (b"PK\x03\x04", "a.docx", "Word"),
+        (b"PK\x03\x04", "a.xlsb", "binary workbook"),
     ],
 )
 def test_a_format_that_we_cannot_read_is_named(content, name, named):

@@ -12,6 +12,7 @@ from veilkit.core.errors import MissingExtraError, PolicyError
 _ARROW = ("pyarrow",)
 EXTRAS = {
     "parquet": _ARROW,
+    "pdf": ("fonttools", "pdfminer.six", "pikepdf"),
     "text": ("jieba", "opencc", "rjieba", "simplemma"),
     "analysis": (
         *_ARROW,
@@ -30,7 +31,13 @@ EXTRAS = {
     "spacy": ("spacy",),
 }
 """The packages of each extra, as pyproject.toml lists them."""
-_IMPORT_NAMES = {"python-calamine": "python_calamine", "pywavelets": "pywt", "scikit-learn": "sklearn"}
+_IMPORT_NAMES = {
+    "fonttools": "fontTools",
+    "pdfminer.six": "pdfminer",
+    "python-calamine": "python_calamine",
+    "pywavelets": "pywt",
+    "scikit-learn": "sklearn",
+}
 
 
 def require(*extras: str, needed_by: str) -> None:

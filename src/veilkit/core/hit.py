@@ -10,7 +10,7 @@ class Hit(NamedTuple):
 
     path: str
     line: int
-    """Counted from 1. For a column, the line or row of its first value."""
+    """Counted from 1. For a column, the line, row, page or slide of its first value."""
     column: int | None
     """In characters, counted from 1. None in a table."""
     end_line: int
@@ -20,8 +20,12 @@ class Hit(NamedTuple):
     score: float
     rule: str
     field: str = ""
-    """The table column or JSON path."""
+    """The table column or JSON path, or the page or slide of a document."""
     values: int = 1
+
+    @property
+    def is_on_page(self) -> bool:
+        return self.field.startswith(("page ", "slide ")) and "." not in self.field
 
 
 def count_by_type(hits: Iterable[Hit]) -> Counter[str]:

@@ -1,5 +1,6 @@
 """Find the format of a source, and pass the source through an editor in that format."""
 
+import io
 import re
 import shutil
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from veilkit.core.errors import InputError, OutputError
+from veilkit.core.errors import InputError, MissingExtraError, OutputError
 from veilkit.core.messages import say
 from veilkit.core.plugins import load_plugin
 from veilkit.formats import builtin
@@ -31,7 +32,7 @@ _BY_SUFFIX = {suffix: format_ for format_ in FORMATS for suffix in format_.suffi
 TEXT = "text"
 PLAIN_TEXT = _BY_NAME[TEXT]
 
-_UNREADABLE_SUFFIXES = (".doc", ".docx", ".pdf", ".ppt", ".pptx", ".odt", ".ods", ".xlsb", ".7z", ".rar")
+_UNREADABLE_SUFFIXES = (".doc", ".ppt", ".odt", ".ods", ".xlsb", ".7z", ".rar")
 # These suffixes say nothing of what is inside.
 _VAGUE_SUFFIX = re.compile(r"|\.(txt|dat|data|out|dump|dmp|bak|backup|export|tmp|xls|[-\d_]+)")
 _BINARY_BYTES = re.compile(rb"[\x01-\x08]\0|\0[\x01-\x08]")
@@ -46,12 +47,37 @@ def rewrite(
     Such a file may be an image, a program or the like, which the editor keeps or empties.
     """
     try:
-        if format_ or not _is_opaque(source):
-            (format_ or format_of(source)).load()(source, sink, editor, options)
-        elif editor.keeps_embedded(source.name) and sink:
-            shutil.copyfileobj(source.stream, sink)
+        if format_:
+            format_.load()(source, sink, editor, options)
+        elif _is_opaque(source):
+            _keep_or_empty(source, sink, editor)
+        elif (format_ := format_of(source)).is_document:
+            _rewrite_document_inside(source, sink, editor, options, format_)
+        else:
+            format_.load()(source, sink, editor, options)
     except (InputError, OutputError) as error:
         raise error if error.source else type(error)(error.cause, source.name, error.line) from None
+
+
+def _rewrite_document_inside(
+    source: Source, sink: BinaryIO | None, editor: Editor, options: Options, format_: Format
+) -> None:
+    """One scanned or encrypted attachment does not stop a whole mailbox: it is treated as a picture is."""
+    data, edited = source.stream.read(), io.BytesIO()
+    try:
+        format_.load()(source._replace(stream=io.BytesIO(data)), edited if sink else None, editor, options)
+    except (InputError, MissingExtraError) as error:
+        if isinstance(error, InputError) and not error.source:  # it is about a value, and not the file
+            raise
+        _keep_or_empty(source._replace(stream=io.BytesIO(data)), sink, editor)
+    else:
+        if sink:
+            sink.write(edited.getbuffer())
+
+
+def _keep_or_empty(source: Source, sink: BinaryIO | None, editor: Editor) -> None:
+    if editor.keeps_embedded(source.name) and sink:
+        shutil.copyfileobj(source.stream, sink)
 
 
 def format_of(source: Source, asked: str | None = None) -> Format:

@@ -5,7 +5,6 @@ import re
 _EXPORT = "which veilkit cannot read; "
 _AS_TEXT = _EXPORT + "export it as text first"
 _UNREADABLE = (
-    (rb"%PDF-\d", f"a PDF file, {_AS_TEXT}"),
     (rb"PGDMP", f"a custom-format pg_dump, {_EXPORT}pipe it through `pg_restore -f -` first"),
     (rb"\x89PNG\r\n", f"a PNG image, {_AS_TEXT}"),
     (rb"\xff\xd8\xff", f"a JPEG image, {_AS_TEXT}"),
@@ -13,17 +12,18 @@ _UNREADABLE = (
     (rb"II\*\0|MM\0\*", f"a TIFF image, {_AS_TEXT}"),
     (rb"BM....\0\0\0\0", f"a BMP image, {_AS_TEXT}"),
     (rb"RIFF....(WEBP|WAVE|AVI )|\0...ftyp", f"an image, sound or video file, {_AS_TEXT}"),
-    (rb"\xd0\xcf\x11\xe0", f"an old or encrypted Office file (xls, doc), {_EXPORT}save it as plain xlsx"),
+    (rb"\xd0\xcf\x11\xe0", f"an old or encrypted Office file (xls, doc), {_EXPORT}save it as xlsx or docx"),
     (rb"\{\\rtf", f"an RTF document, {_AS_TEXT}"),
     (rb"7z\xbc\xaf", f"a 7z archive, {_EXPORT}repack it as zip or tar"),
     (rb"Rar!\x1a", f"a RAR archive, {_EXPORT}repack it as zip or tar"),
     (rb"Obj\x01", f"an Avro file, {_EXPORT}convert it to Parquet"),
     (rb"ARROW1\0\0", f"an Arrow or Feather file, {_EXPORT}convert it to Parquet"),
-    (rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis", f"an OpenDocument file, {_EXPORT}save it as xlsx"),
+    (
+        rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis",
+        f"an OpenDocument file, {_EXPORT}save it as xlsx or docx",
+    ),
 )
 _UNREADABLE_ZIPS = {
-    ".docx": (b"word/document.xml", f"a Word document (docx), {_AS_TEXT}"),
-    ".pptx": (b"ppt/presentation.xml", f"a PowerPoint file (pptx), {_AS_TEXT}"),
     ".xlsb": (b"xl/workbook.bin", f"a binary workbook (xlsb), {_EXPORT}save it as xlsx"),
 }
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")

@@ -2,10 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from enum import StrEnum
+from functools import partial
 from pathlib import Path, PurePath
 
 from veilkit.core.errors import InputError, MissingExtraError, PolicyError
@@ -16,7 +17,7 @@ from veilkit.formats.registry import TEXT
 from veilkit.formats.streams import STDIO, Source, file_size
 from veilkit.hook.allowances import Allowances
 from veilkit.hook.baseline import BASELINE_FILE, Baseline, digest_of, digests_in
-from veilkit.hook.review import NEVER_BLOCKING_ALONE, HookReview, is_toy_fixture
+from veilkit.hook.review import NEVER_BLOCKING_ALONE, HookReview, is_harmless_document, is_toy_fixture
 from veilkit.hook.roles import Role, holds_samples, role_of
 from veilkit.hook.targets import LFS_POINTER, Target
 from veilkit.maskers.protocol import hides_all
@@ -46,6 +47,8 @@ class FileOutcome:
         self.counts: Counter[str] = Counter()
         self.unread_values = 0
         """How many binary cells and embedded files could not be read."""
+        self.unread_cause = ""
+        """Why a document could not be read whole."""
         self.error: InputError | None = None
 
     def clear(self) -> None:
@@ -170,7 +173,8 @@ class Gate:
         is_sample = holds_samples(PurePath(name))
         if not self._strict:
             if role is not Role.DATA:
-                options, scanner = options._replace(input_format=TEXT), self._source_scanner
+                scanner = self._source_scanner
+                options = options if role is Role.DOCUMENT else options._replace(input_format=TEXT)
             review = HookReview(
                 role, is_sample, self._name_scanner, self._source_scanner, self._builtin_rules
             )
@@ -186,9 +190,25 @@ class Gate:
                 if len(outcome.hits) < MAX_HITS_PER_FILE:
                     outcome.hits.append(hit)
 
-        scan_source(self._veil.policy, scanner, source, options, report)
+        scan = partial(scan_source, self._veil.policy, scanner, source, options, report)
+        if role is Role.DOCUMENT and not self._strict:
+            _read_document(scan, outcome)
+            return
+        scan()
         if is_sample and role is Role.DATA and not self._strict and is_toy_fixture(outcome.hits):
             outcome.clear()
+
+
+def _read_document(scan: Callable[[], None], outcome: FileOutcome) -> None:
+    """One that cannot be read whole is skipped, unless what could be read already blocks it."""
+    try:
+        scan()
+    except (InputError, MissingExtraError) as error:
+        outcome.unread_cause = error.cause
+    if is_harmless_document(outcome.hits):
+        outcome.clear()
+    if outcome.unread_cause and outcome.status is Status.CLEAN:
+        outcome.status, outcome.unread_values = Status.SKIPPED, 0
 
 
 def _packed_size(target: Target) -> int:

@@ -128,7 +128,7 @@ class HookReview:
             return secrets.looks_generated(value) or bool(_DIGITS_AMONG_LETTERS.match(value))
         if self._role is Role.SETTINGS:
             return len(value) >= _SHORTEST_PASSWORD and not value.isalpha()
-        if self._role is not Role.SOURCE or self._is_sample:
+        if self._role not in (Role.SOURCE, Role.DOCUMENT) or self._is_sample:
             return False
         is_literal = finding.rule not in _LABELLED_SECRETS or bool(_BEFORE_LITERAL.search(entry.before))
         return is_literal and len(value) >= _SHORTEST_LITERAL_PASSWORD and secrets.looks_generated(value)
@@ -147,7 +147,7 @@ class HookReview:
             return not secrets.STAND_IN.search(entry.value.replace("-", "").replace(" ", ""))
         # Among a program's constants, some digits always look like a phone or a card.
         is_in_text = re.search("['\"|]|[\u3400-\u9fff]", entry.before + entry.after)
-        return _is_labelled_number(entry) or bool(is_in_text)
+        return _is_labelled_number(entry) or bool(is_in_text) or self._role is Role.DOCUMENT
 
     def _has_record(self, personal: list[_InContext]) -> bool:
         """True if two kinds of detail stand side by side, and one of them would lead to the person."""
@@ -178,6 +178,12 @@ def is_toy_fixture(hits: list[Hit]) -> bool:
     if contacts >= TABLE_ROWS or (contacts and "PERSON" in counts):
         return False
     return counts.total() < SAMPLE_TABLE_ROWS and counts.keys() <= NEVER_BLOCKING_ALONE | {"BIRTH_DATE"}
+
+
+def is_harmless_document(hits: list[Hit]) -> bool:
+    """True where all that was found is the document's authors, and a few names or addresses in its tables."""
+    in_tables = [hit for hit in hits if not hit.field.startswith("document.author")]
+    return all(hit.rule == "column" for hit in hits) and is_toy_fixture(in_tables)
 
 
 def _outside(spans: Iterable[tuple[int, int]], findings: list[Finding]) -> list[Finding]:

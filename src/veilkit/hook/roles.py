@@ -14,7 +14,8 @@ class Role(Enum):
     SOURCE = "source code or documentation"
     SETTINGS = "settings"
     CREDITS = "licence, metadata or lock file"
-    OPAQUE = "image, document or compiled file"
+    DOCUMENT = "Word, PowerPoint or PDF file"
+    OPAQUE = "image or compiled file"
 
 
 def _suffixes(names: str) -> frozenset[str]:
@@ -34,7 +35,7 @@ _SOURCE = _suffixes(
 _SETTINGS = _suffixes("yaml yml toml ini cfg conf config cnf properties env tf tfvars hcl plist csproj iml")
 _CREDITS = _suffixes("po pot lock sum cff gemspec podspec nuspec cabal spdx spec")
 # These are zip files that hold a document or a program, not data.
-_OPAQUE = _suffixes("docx pptx odt odp odg epub jar war aar apk whl egg npz")
+_OPAQUE = _suffixes("odt odp odg epub jar war aar apk whl egg npz")
 _DATA = _suffixes(
     """
     csv tsv tab psv txt text log out json jsonl ndjson geojson har ipynb xml sql pgsql mysql dump dmp bak
@@ -85,8 +86,8 @@ _MANUAL = (b'.\\"', b".TH ", b".Dd ", b"'\\\"")
 def role_of(path: PurePath, head: bytes) -> Role:
     name, folders = path.name.lower(), path.parent.parts
     suffix = split_suffixes(_without_rotation(name.removesuffix(split_suffixes(name)[1] or "")))[0]
-    if format_by_signature(head, suffix):
-        return Role.OPAQUE if suffix in _OPAQUE else Role.DATA
+    if format_ := format_by_signature(head, suffix):
+        return Role.DOCUMENT if format_.is_document else Role.OPAQUE if suffix in _OPAQUE else Role.DATA
     if not _is_text(head):
         is_data = (
             (suffix in _DATA or _is_declared_data(suffix)) and not head.startswith(_IMAGE)

@@ -63,7 +63,8 @@ def _result(uri: str, hit: Hit) -> dict[str, Any]:
     }
     # Square brackets would make a link of a column's name.
     field = hit.field.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
-    what = f"{counted(hit.values, 'value')} in column {field}" if field else f"found by {hit.rule}"
+    where = "on" if hit.is_on_page else "in column"
+    what = f"{counted(hit.values, 'value')} {where} {field}" if field else f"found by {hit.rule}"
     return {
         "ruleId": hit.type,
         "level": "error",

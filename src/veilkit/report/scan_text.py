@@ -11,18 +11,22 @@ from veilkit.hook.roles import Role
 
 PLACES_PER_TYPE = 5
 
+_MASKABLE = (Role.DATA, Role.DOCUMENT)
+
 
 def finding_lines(outcome: FileOutcome, every_place: bool = False) -> Iterator[str]:
     commit = f" in commit {blob.commit}" if (blob := outcome.target.blob) and blob.commit else ""
     shown: Counter[str] = Counter()
     places: Counter[str] = Counter()
     for hit in outcome.hits:
-        if hit.field:
-            what = f"{hit.type} in column {hit.field}, {counted(hit.values, 'value')}"
-        else:
+        if hit.is_on_page or not hit.field:
             places[hit.type] += 1
             if places[hit.type] > PLACES_PER_TYPE and not every_place:
                 continue
+        if hit.field:
+            where = "on" if hit.is_on_page else "in column"
+            what = f"{hit.type} {where} {hit.field}, {counted(hit.values, 'value')}"
+        else:
             what = f"{hit.type} ({hit.rule})" + f", {hit.values:,} values" * (hit.values > 1)
         shown[hit.type] += hit.values
         place = f"{hit.path}:{hit.line}" + (f":{hit.column}" if hit.column else "")
@@ -45,6 +49,9 @@ def summary_lines(outcomes: Sequence[FileOutcome], ignored: int) -> Iterator[str
         yield f"{counted(len(accepted), 'file')} accepted by the baseline or the policy"
     if skipped := files[Status.SKIPPED]:
         yield f"skipped {counted(len(skipped), 'file')} with no text that veilkit reads: {_names(skipped)}"
+    for outcome in outcomes:
+        if outcome.unread_cause:
+            yield printable(f"{outcome.target.path} was not read whole: {outcome.unread_cause}")
     if partly := [outcome for outcome in outcomes if outcome.unread_values]:
         unread = counted(sum(outcome.unread_values for outcome in partly), "binary value")
         yield f"skipped {unread} inside {_names(partly)}"
@@ -59,7 +66,7 @@ def advice_lines(outcomes: Sequence[FileOutcome], flags: Sequence[str]) -> Itera
         yield "These values are in the history: rewrite those commits before you push them."
         yield "If they are not personal, allow them in veilkit.yaml."
         return
-    data = [one.target.path for one in blocked if one.role is Role.DATA and Path(one.target.path).is_file()]
+    data = [one.target.path for one in blocked if one.role in _MASKABLE and Path(one.target.path).is_file()]
     if data:
         paths = [f"./{path}" if path.startswith("-") else path for path in data]
         yield "To replace the values (this overwrites the data; copy it elsewhere first if you need it):"
@@ -67,7 +74,7 @@ def advice_lines(outcomes: Sequence[FileOutcome], flags: Sequence[str]) -> Itera
     if any(hit.column for outcome in blocked for hit in outcome.hits):
         yield "If a value is not personal, put `veilkit:allow` on its line, or allow it in veilkit.yaml."
     elif blocked:
-        yield "If a column is not personal, allow it in veilkit.yaml."
+        yield "If a column or a document is not personal, allow it in veilkit.yaml."
 
 
 def _names(outcomes: Sequence[FileOutcome]) -> str:

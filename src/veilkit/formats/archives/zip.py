@@ -21,7 +21,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         members = archive.infolist()
         if "[Content_Types].xml" in archive.namelist():
             cause = (
-                "is an Office file; veilkit reads only workbooks, by the name .xlsx or --input-format xlsx"
+                "is an Office file; give it its own suffix, such as .xlsx or .docx, or pass --input-format"
             )
             raise InputError(cause, source.name)
         written = stack.enter_context(create_zip(sink)) if sink else None

@@ -15,7 +15,7 @@ from veilkit.formats.table import Editor
 BLANK_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="
 )
-_REMOVABLE = re.compile(r"vbaproject|printersettings|thumbnail")
+_REMOVABLE = re.compile(r"vbaproject|printersettings")
 _READABLE = re.compile(r"\.(xls[xm]|doc[xm]|ppt[xm]|x?html?|txt)$")
 _FONTS = (".odttf", ".fntdata")
 _BLANK_SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
@@ -35,6 +35,8 @@ class Binaries:
                 edited = io.BytesIO()
                 editor.edit_file(as_source(package.open(part), name), edited if is_written else None)
                 self.contents[part] = edited.getvalue()
+            elif "docprops/thumbnail" in part:
+                self.removed.add(part)  # a picture of the first page as it was
             elif is_xml(part) or part.endswith(_FONTS) or editor.keeps_embedded(name):
                 continue
             elif _REMOVABLE.search(part):

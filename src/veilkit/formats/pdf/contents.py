@@ -1,0 +1,358 @@
+"""Follow a page's drawing instructions, to learn which text and which pictures stand where."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from math import atan2, degrees, hypot
+from typing import Any, NamedTuple
+
+import pikepdf
+
+from veilkit.formats.archives.limits import Allowance
+from veilkit.formats.pdf.fonts import UNKNOWN, Font, Fonts, Glyphs
+
+MAX_INSTRUCTIONS = 3_000_000
+"""On one page, with each form counted as often as it is drawn."""
+MAX_CONTENT_BYTES = 1 << 25
+MAX_FORM_DEPTH = 30
+
+Matrix = tuple[float, ...]
+_IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_INVISIBLE_MODES = (3, 7)
+
+
+class UnreadablePage(Exception):
+    """Its message completes a sentence that starts with the page's number."""
+
+
+class Style(NamedTuple):
+    """The text state of ISO 32000, section 9.3."""
+
+    font: Font
+    font_name: pikepdf.Name | None = None
+    size: float = 0.0
+    letter_spacing: float = 0.0
+    word_spacing: float = 0.0
+    stretch: float = 1.0
+    leading: float = 0.0
+    is_invisible: bool = False
+    is_transparent: bool = False
+
+    def advance(self, codes: Sequence[bytes]) -> float:
+        """How far these glyphs move the pen, before `stretch`."""
+        width = sum(map(self.font.widths.__getitem__, codes)) * self.size
+        return width + len(codes) * self.letter_spacing + codes.count(b" ") * self.word_spacing
+
+
+class Content:
+    """The instructions of a page or a form, and what is to be taken out of them."""
+
+    def __init__(self, owner: pikepdf.Page | pikepdf.Object, resources: pikepdf.Object) -> None:
+        self.owner, self.resources = owner, resources
+        errors = pikepdf.settings.qpdf_limit_errors()
+        with warnings.catch_warnings(record=True, action="always") as complaints:
+            self.instructions: list[Any] = pikepdf.parse_content_stream(owner)
+        # Either means that some of the instructions were not read.
+        if complaints or pikepdf.settings.qpdf_limit_errors() > errors:
+            raise UnreadablePage("is damaged")
+        self.cuts: dict[int, dict[int, Cut]] = {}
+        """By the position of the instruction, and of the string among its operands."""
+        self.inline_pictures: set[int] = set()
+        self.properties: dict[int, pikepdf.Object] = {}
+        """The dictionaries that mark stretches of content. They may hold text too."""
+
+
+class Tag(NamedTuple):
+    text: str
+    room: float
+    """Its greatest width, in the units of the text."""
+
+
+class Cut:
+    """The glyphs to take out of one string, and the tags to draw at some of them."""
+
+    def __init__(self, piece: "Piece") -> None:
+        self.style, self.codes = piece.style, piece.glyphs.codes
+        self.glyphs: set[int] = set()
+        self.tags: dict[int, Tag] = {}
+
+
+class Piece:
+    """One string as it is drawn. `left` and `right` run along its line, and `height` across it."""
+
+    __slots__ = (
+        *(
+            "angle",
+            "content",
+            "copies",
+            "glyphs",
+            "height",
+            "instruction",
+            "left",
+            "mark",
+            "operand",
+            "right",
+        ),
+        *("scale", "size", "style", "text"),
+    )
+    content: Content
+    instruction: int
+    operand: int
+    style: Style
+    glyphs: Glyphs
+    text: str
+    mark: pikepdf.Object | None
+    """The properties that give the true text (ActualText) of the stretch that it is in."""
+    copies: "tuple[Piece, ...]"
+    """Pieces that go when it goes: its accent, or itself drawn again to look bold."""
+    angle: int
+    left: float
+    right: float
+    height: float
+    size: float
+    scale: float
+    """From the units of the text to those of the page."""
+
+
+class Picture(NamedTuple):
+    area: float
+    pieces_before: int
+    image: pikepdf.Object | None
+    """None for one that is written among the instructions."""
+
+
+class Drawing:
+    """All that a page draws, with its forms."""
+
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        self.pictures: list[Picture] = []
+        self.curves = 0
+        self.instructions = 0
+
+
+class Reader:
+    def __init__(self, allowance: Allowance) -> None:
+        self.fonts = Fonts()
+        self.forms: dict[tuple[int, int], Content] = {}
+        """A form may be drawn on many pages, so these are kept until the end."""
+        self._allowance = allowance
+
+    def read_page(self, page: pikepdf.Page) -> tuple[Content, Drawing]:
+        streams = page.obj.get("/Contents", pikepdf.Array())
+        self._check_size(list(streams) if isinstance(streams, pikepdf.Array) else [streams])
+        content = Content(page, page.resources)
+        return content, self.draw(content)
+
+    def form(self, stream: pikepdf.Object, outer_resources: pikepdf.Object) -> Content:
+        if stream.objgen not in self.forms:
+            self._check_size([stream])
+            self.forms[stream.objgen] = Content(stream, stream.get("/Resources") or outer_resources)
+        return self.forms[stream.objgen]
+
+    def draw(self, content: Content) -> Drawing:
+        drawing = Drawing()
+        _Pen(self, drawing, content, _IDENTITY, Style(self.fonts.missing), 0).run()
+        return drawing
+
+    def _check_size(self, streams: Sequence[pikepdf.Object]) -> None:
+        size = 0
+        for stream in streams:
+            size += len(stream.read_bytes())
+            if size > MAX_CONTENT_BYTES:
+                raise UnreadablePage(f"unpacks to over {MAX_CONTENT_BYTES >> 20} MB, which is the limit")
+        self._allowance.spend(size)
+
+
+def _multiplied(first: Sequence[float], second: Matrix) -> Matrix:
+    a, b, c, d, e, f = first
+    g, h, i, j, k, m = second
+    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
+
+
+class _Pen:
+    """Runs one content stream. Each instruction that matters has a method, named in `_METHODS`."""
+
+    def __init__(
+        self, reader: Reader, drawing: Drawing, content: Content, matrix: Matrix, style: Style, depth: int
+    ) -> None:
+        self._reader, self._drawing, self._content, self._depth = reader, drawing, content, depth
+        self._matrix, self._style = matrix, style
+        self._saved: list[tuple[Matrix, Style]] = []
+        self._line = _IDENTITY
+        self._moved = 0.0
+        """How far the pen is from the start of the line, in the units of the text."""
+        self._marks: list[pikepdf.Object | None] = [None]
+        self._fonts: dict[bytes, Font] = {}
+        self._at = 0
+
+    def run(self) -> None:
+        self._drawing.instructions += len(self._content.instructions) + 1
+        if self._drawing.instructions > MAX_INSTRUCTIONS:
+            raise UnreadablePage(f"has over {MAX_INSTRUCTIONS:,} drawing instructions, which is the limit")
+        if self._depth > MAX_FORM_DEPTH:
+            raise UnreadablePage(f"has forms inside forms over {MAX_FORM_DEPTH} deep, which is the limit")
+        for at, instruction in enumerate(self._content.instructions):
+            if method := _METHODS.get(instruction.operator.unparse()):
+                self._at = at
+                method(self, instruction.operands)
+
+    def _resource(self, kind: str, name: pikepdf.Name) -> Any:
+        return self._content.resources.get(kind, {}).get(name)
+
+    def save(self, _: Any) -> None:
+        self._saved.append((self._matrix, self._style))
+
+    def restore(self, _: Any) -> None:
+        if self._saved:
+            self._matrix, self._style = self._saved.pop()
+
+    def transform(self, operands: Any) -> None:
+        self._matrix = _multiplied(list(map(float, operands)), self._matrix)
+
+    def set_graphics_state(self, operands: Any) -> None:
+        state = self._resource("/ExtGState", operands[0]) or {}
+        if "/ca" in state:
+            self._style = self._style._replace(is_transparent=state["/ca"] == 0)
+        if "/Font" in state:
+            font, size = state["/Font"]
+            name = pikepdf.Name(f"/VeilkitFont{font.objgen[0]}")
+            self._style = self._style._replace(
+                font=self._reader.fonts.get(font), font_name=name, size=float(size)
+            )
+
+    def set_font(self, operands: Any) -> None:
+        name, size = operands
+        if not (font := self._fonts.get(key := name.unparse())):
+            font = self._fonts[key] = self._reader.fonts.get(self._resource("/Font", name))
+        self._style = Style(font, name, float(size), *self._style[3:])
+
+    def set_style(self, **changes: Any) -> None:
+        self._style = self._style._replace(**changes)
+
+    def begin_text(self, _: Any) -> None:
+        self._line, self._moved = _IDENTITY, 0.0
+
+    def set_line(self, operands: Any) -> None:
+        self._line, self._moved = tuple(map(float, operands)), 0.0
+
+    def move_line(self, operands: Any) -> None:
+        x, y = float(operands[0]), float(operands[1])
+        a, b, c, d, e, f = self._line
+        self._line, self._moved = (a, b, c, d, x * a + y * c + e, x * b + y * d + f), 0.0
+
+    def move_line_and_lead(self, operands: Any) -> None:
+        self.set_style(leading=-float(operands[1]))
+        self.move_line(operands)
+
+    def next_line(self, _: Any) -> None:
+        self.move_line((0, -self._style.leading))
+
+    def show_on_next_line(self, operands: Any) -> None:
+        if len(operands) == 3:
+            self.set_style(word_spacing=float(operands[0]), letter_spacing=float(operands[1]))
+        self.next_line(())
+        self.show([operands[len(operands) - 1]])
+
+    def show(self, operands: Any) -> None:
+        """The operands are strings, and numbers that move the pen back by thousandths of an em."""
+        style, content, pieces, mark = self._style, self._content, self._drawing.pieces, self._marks[-1]
+        font, size, letter_spacing, word_spacing = style.font, style.size, style[3], style[4]
+        a, b, c, d, x, y = _multiplied(self._line, self._matrix)
+        # From here on, (a, b) is the direction in which the text runs, and (c, d) is across it.
+        stretch, backwards = (1.0, 1.0) if font.is_vertical else (style.stretch, -1.0)
+        if font.is_vertical:
+            a, b, c, d, letter_spacing, word_spacing = -c, -d, a, b, -letter_spacing, -word_spacing
+        scale = (hypot(a, b) or 1.0) * (-1 if size * stretch < 0 else 1)
+        a, b = a / scale, b / scale
+        angle, start, height = round(degrees(atan2(b, a))), x * a + y * b, y * a - x * b
+        em = abs(size * (a * d - b * c)) * font.em or 1.0
+        moved = self._moved
+        for at, operand in enumerate(operands):
+            if not isinstance(operand, pikepdf.Object):
+                moved += backwards * float(operand) * size * stretch / 1000
+                continue
+            glyphs = font.decode(bytes(operand))
+            piece = Piece()
+            piece.content, piece.instruction, piece.operand, piece.style = content, self._at, at, style
+            piece.glyphs, piece.text, piece.mark, piece.copies = glyphs, glyphs.text, mark, ()
+            piece.angle, piece.height, piece.size, piece.scale = angle, height, em, scale
+            piece.left = start + moved * scale
+            moved += (
+                glyphs.width * size + len(glyphs.codes) * letter_spacing + glyphs.spaces * word_spacing
+            ) * stretch
+            piece.right = start + (moved - letter_spacing * stretch) * scale
+            if mark is not None and UNKNOWN in piece.text:
+                piece.text = "" if pieces and pieces[-1].mark is mark else str(mark.ActualText)
+            if glyphs.codes:
+                pieces.append(piece)
+        self._moved = moved
+
+    def begin_mark(self, operands: Any) -> None:
+        self.mark_point(operands)
+        properties = self._content.properties.get(self._at)
+        self._marks.append(
+            properties if properties is not None and "/ActualText" in properties else self._marks[-1]
+        )
+
+    def mark_point(self, operands: Any) -> None:
+        properties = operands[1] if len(operands) > 1 else None
+        if isinstance(properties, pikepdf.Name):
+            properties = self._resource("/Properties", properties)
+        if isinstance(properties, pikepdf.Dictionary) and (len(properties) > 1 or "/MCID" not in properties):
+            self._content.properties[self._at] = properties
+
+    def end_mark(self, _: Any) -> None:
+        if len(self._marks) > 1:
+            self._marks.pop()
+
+    def draw_object(self, operands: Any) -> None:
+        stream = self._resource("/XObject", operands[0])
+        if not isinstance(stream, pikepdf.Stream):
+            return
+        if stream.get("/Subtype") == "/Image":
+            self._add_picture(stream)
+        else:
+            form = self._reader.form(stream, self._content.resources)
+            matrix = _multiplied(list(map(float, stream.get("/Matrix", _IDENTITY))), self._matrix)
+            _Pen(self._reader, self._drawing, form, matrix, self._style, self._depth + 1).run()
+
+    def draw_inline_picture(self, _: Any) -> None:
+        self._content.inline_pictures.add(self._at)
+        self._add_picture(None)
+
+    def draw_curve(self, _: Any) -> None:
+        self._drawing.curves += 1
+
+    def _add_picture(self, image: pikepdf.Object | None) -> None:
+        a, b, c, d, _, _ = self._matrix
+        self._drawing.pictures.append(Picture(abs(a * d - b * c), len(self._drawing.pieces), image))
+
+
+_METHODS: dict[bytes, Callable[[_Pen, Any], None]] = {
+    b"q": _Pen.save,
+    b"Q": _Pen.restore,
+    b"cm": _Pen.transform,
+    b"gs": _Pen.set_graphics_state,
+    b"BT": _Pen.begin_text,
+    b"Tf": _Pen.set_font,
+    b"Tc": lambda pen, operands: pen.set_style(letter_spacing=float(operands[0])),
+    b"Tw": lambda pen, operands: pen.set_style(word_spacing=float(operands[0])),
+    b"Tz": lambda pen, operands: pen.set_style(stretch=float(operands[0]) / 100),
+    b"TL": lambda pen, operands: pen.set_style(leading=float(operands[0])),
+    b"Tr": lambda pen, operands: pen.set_style(is_invisible=operands[0] in _INVISIBLE_MODES),
+    b"Tm": _Pen.set_line,
+    b"Td": _Pen.move_line,
+    b"TD": _Pen.move_line_and_lead,
+    b"T*": _Pen.next_line,
+    b"Tj": _Pen.show,
+    b"TJ": lambda pen, operands: pen.show(operands[0]),
+    b"'": _Pen.show_on_next_line,
+    b'"': _Pen.show_on_next_line,
+    b"BMC": _Pen.begin_mark,
+    b"BDC": _Pen.begin_mark,
+    b"DP": _Pen.mark_point,
+    b"EMC": _Pen.end_mark,
+    b"Do": _Pen.draw_object,
+    b"INLINE IMAGE": _Pen.draw_inline_picture,
+    b"c": _Pen.draw_curve,
+}
