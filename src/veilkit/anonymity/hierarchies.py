@@ -27,7 +27,7 @@ BUILDERS = {
     "cn-region": hierarchies.admin_codes,
 }
 _BUILDERS_OF_KIND = {"number": "numbers", "date": "dates"}
-_BAND = re.compile(r"\d.*?(?:[-–~～,;至到]|\.\.| to ).*\d|[<>≤≥].*\d|\d.*(?:\+|以[上下])")
+_BAND = re.compile(r"\d\D{0,20}(?:(?:[-–~～,;至到]|\.\.| to )\D{0,20}\d|\+|以[上下])|[<>≤≥]\D{0,20}\d")
 
 
 def by_column(given: Given, names: list[Hashable]) -> dict[Hashable, Any]:

@@ -9,7 +9,7 @@ from veilkit.detect.rules.rule import Rule
 from veilkit.text.folding import fold
 from veilkit.text.words import split_words
 
-_REMARK = re.compile(r"(?<=.)[(（].*[)）]$")
+_REMARK = re.compile(r"(?<=.)[(（].{0,200}[)）]$")
 _ENDINGS = ("", "s", *ENGLISH_ENDINGS, "numbers", *CHINESE_ENDINGS)
 
 

@@ -8,9 +8,9 @@ from veilkit.maskers.protocol import Context
 from veilkit.maskers.spelling import plain
 
 _WRITTEN = re.compile(
-    r"(\s*[$£€¥￥]?\s*)"
+    r"(\s*+[$£€¥￥]?\s*+)"
     r"([-+]?(?:[0-9]{1,3}(?:,[0-9]{3}){1,7}|[0-9]{1,24}|(?=\.[0-9]))(?:\.[0-9]{1,24})?(?:[eE][-+]?[0-9]{1,2})?)"
-    r"(\s*(?:%|岁|元)?\s*)"
+    r"(\s*+(?:%|岁|元)?\s*+)"
 )
 
 

@@ -8,7 +8,7 @@ from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.protocol import Context, Masker, Numbers
 from veilkit.masking.policy import Policy
 
-_JSON_KEY = re.compile(r'(\\*"): ?\Z').search
+_JSON_KEY = re.compile(r'(\\{0,12}"): ?\Z').search
 _JSON_VALUE_END = re.compile(r"\s*[,}]").match
 
 

@@ -125,7 +125,7 @@ def _decode(disguised: str) -> str:
         return _ESCAPED[disguised[-1]]
     if "u" in disguised:
         return bytes.fromhex(re.sub(r"[\\%u]", "", disguised)).decode("utf-16-be", "replace")
-    data = bytes.fromhex("".join(byte[-2:] for byte in re.split(r"%|\\+x", disguised)))
+    data = bytes.fromhex("".join(byte[-2:] for byte in re.split(r"%|(?<!\\)\\+x", disguised)))
     return data.decode("utf-8", "ignore") if _is_utf8(data) else data.decode("gb18030", "replace")[0]
 
 

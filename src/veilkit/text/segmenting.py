@@ -8,7 +8,7 @@ from typing import Any
 
 Cut = Callable[[str], list[str]]
 
-_ENTRY = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:(?<=[^\x00-\x7f]|[0-9])\s+[a-z]{1,4})?")
+_ENTRY = re.compile(r"(.+?)(?: ([0-9]{1,9}))?(?:(?<=[^\x00-\x7f]|[0-9]) [a-z]{1,4})?")
 
 
 def dictionary_entry(line: str) -> tuple[str, int | None]:

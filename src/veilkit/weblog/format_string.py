@@ -12,7 +12,7 @@ from veilkit.weblog.spans import Spans, joined
 from veilkit.weblog.times import read_times
 
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
-_DIRECTIVE = re.compile(r"%[<>!0-9,]*(?:\{([^}]*)\})?[<>]?(\^t[io]|[A-Za-z%])")
+_DIRECTIVE = re.compile(r"%[<>!0-9,]*(?:\{([^{}]*)\})?[<>]?(\^t[io]|[A-Za-z%])")
 _AS_NGINX = {
     **{"h": "$remote_host", "a": "$remote_addr", "u": "$remote_user", "t": "[$time_local]", "r": "$request"},
     **{"s": "$status", "b": "$body_bytes_sent", "B": "$body_bytes_sent", "O": "$bytes_sent", "%": "%"},
@@ -86,6 +86,6 @@ def _unwrapped(text: str) -> str:
         text = re.sub(r"\\\n", "", apache[1])
     elif text.startswith("log_format"):
         text = "".join(
-            single or double for single, double in re.findall(r"'([^']*)'|\"((?:\\.|[^\"])*)\"", text)
+            single or double for single, double in re.findall(r"'([^']*)'|\"((?:\\.|[^\"\\])*)\"?", text)
         )
     return text.replace('\\"', '"').replace("\\t", "\t").removesuffix("\\n")

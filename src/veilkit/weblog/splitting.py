@@ -16,7 +16,7 @@ Timeout = timedelta | str | float
 
 _PART = 1 << 21
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_DURATION = re.compile(r"([0-9]*\.?[0-9]+) ?(s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
+_DURATION = re.compile(r"([0-9]*\.[0-9]+|[0-9]+) ?(s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
 _CENTURY = 100 * 366 * 86400
 
 

@@ -22,7 +22,8 @@ from veilkit.masking.defaults import default_veil
 _FLAG = "outlier"
 _IMPERSONAL = types_where(lambda type: type.is_impersonal)
 _ASKS_FOR_PROSE = re.compile(
-    r"(?i)\b(comments?|remarks?|feedback|suggestions?|describe|explain)\b.*[?:]$|(意见|建议|说明)[？：]?$|description$"
+    r"(?i)\b(comments?|remarks?|feedback|suggestions?|describe|explain)\b.{0,300}[?:]$"
+    r"|(意见|建议|说明)[？：]?$|description$"
 )
 _MENDED = {"missing": "emptied", "clip": "clipped", "mean": "set to the mean"}
 

@@ -95,7 +95,7 @@ class ColumnProfile:
             digits = max(10, len(str(int(abs(value)))) + places) if np.isfinite(value) else 1
             text = np.format_float_positional(abs(value), digits, fractional=False, trim="-")
             whole, _, fraction = text.partition(".")
-            whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", group, whole)
+            whole = f"{int(whole):,}".replace(",", group) if whole.isdigit() else whole
             # Three places would read as thousands too.
             fraction = fraction.ljust(4 if len(fraction) == 3 > places else places, "0")
             return f"{'-' * bool(value < 0)}{prefix}{whole}{mark * bool(fraction)}{fraction}{suffix}"

@@ -40,7 +40,7 @@ _TOKEN = re.compile(
         (?:(?P<key>{_STRING})\s*+:\s*+)?
         (?:(?P<string>{_STRING})(?!\s*:) | (?P<number>{_NUMBER})(?![\w.+-]) | (?P<open>[\[{{])
            | (?P<word>true|false|null|NaN|-?Infinity)(?!\w))
-        | (?P<close>[\]}}]) | (?P<comment>//[^\r\n]*+|/\*(?s:.*?)\*/) | (?P<stuck>)
+        | (?P<close>[\]}}]) | (?P<comment>//[^\r\n]*+|/\*(?s:.*?)\*/) | (?P<stuck>(?s:.*))
     )""",
     re.VERBOSE,
 )

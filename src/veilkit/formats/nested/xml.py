@@ -26,7 +26,7 @@ _MAX_BATCH_CHARS = 1 << 22
 _DECLARED_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]*encoding=["'](?!utf|gb|iso-8859-1["']|windows-1252|us-ascii)([\w-]+)""", re.IGNORECASE
 )
-_DOCTYPE_TEXT = re.compile(r"""<!--(.*?)-->|"([^"]*)"|'([^']*)'""", re.DOTALL)
+_DOCTYPE_TEXT = re.compile(r"""<!--(.*?)(?:-->|\Z)|"([^"]*)"|'([^']*)'""", re.DOTALL)
 
 # As in <field name="phone">, these elements are called by an attribute and not by their tag.
 _CALLED_BY = {"name", "key", "Name", "Key", "id"}

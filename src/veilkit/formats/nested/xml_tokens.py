@@ -13,14 +13,16 @@ TOKEN = re.compile(
     |<(?P<name>{_NAME})(?P<attributes>(?:\s++{_NAME}\s*+=\s*+{_QUOTED})*+)\s*+(?P<open>/?)>
     |<!--(?P<comment>.*?)-->
     |<\?(?P<instruction>.*?)\?>
-    |<!DOCTYPE(?P<doctype>(?:[^>\["']++|{_QUOTED}|\[(?:<!--.*?-->|[^\]"']|{_QUOTED})*+\])*+)>
-    |(?P<stuck>)""",
+    |<!DOCTYPE(?P<doctype>(?:[^>\["']++|{_QUOTED}|\[(?:<!--.*?(?:-->|\Z)|[^\]"']|{_QUOTED})*+\])*+)>
+    |(?P<stuck>.*)""",
     re.VERBOSE | re.DOTALL,
 )
-ATTRIBUTE = re.compile(rf"""\s++({_NAME})\s*+=\s*+["']((?<=")[^"]*+|[^']*+)["']""")
+ATTRIBUTE = re.compile(rf"""(?<!\s)\s++({_NAME})\s*+=\s*+["']((?<=")[^"]*+|[^']*+)["']""")
 
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
-_REFERENCE = re.compile(r"&(?:#(\d{1,7})|#x([0-9A-Fa-f]{1,6})|([\w.:-]+));|<!\[CDATA\[(.*?)\]\]>", re.DOTALL)
+_REFERENCE = re.compile(
+    r"&(?:#(\d{1,7})|#x([0-9A-Fa-f]{1,6})|([\w.:-]+));|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL
+)
 _HAS_SPECIAL = re.compile("[&<>'\"]").search
 _BASE64 = re.compile(r"(?:data:[\w/+.-]+;base64,)?(?:[A-Za-z0-9+/]{60,}+\s*+)++[A-Za-z0-9+/]*+=*+\s*+")
 _NEEDED = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}

@@ -16,7 +16,7 @@ from veilkit.formats.streams import as_source
 
 PREFIX = r"(?:\w++:)?+"
 """Some writers give the main namespace a prefix."""
-TAG_REST = r"""(?:[^>"'/]++|"[^"]*+"|'[^']*+')*+"""
+TAG_REST = r"""(?:[^<>"'/]++|"[^"]*+"|'[^']*+')*+"""
 
 _BLOCK_BYTES = 1 << 20
 _XML_ENDINGS = (".xml", ".rels", ".vml", ".psmdcp")

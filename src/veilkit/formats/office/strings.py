@@ -7,9 +7,9 @@ from veilkit.core.splices import spliced
 from veilkit.formats.nested.xml_tokens import escape, unescape
 from veilkit.formats.office.package import PREFIX
 
-_ITEM = re.compile(rf"<{PREFIX}si(?:\s*/>|>(.*?)</{PREFIX}si>)", re.DOTALL)
-_RUN = re.compile(rf"<({PREFIX})t(?:\s[^>]*)?(?<!/)>(.*?)</\1t>", re.DOTALL)
-_PHONETIC = re.compile(rf"<{PREFIX}rPh\b.*?</{PREFIX}rPh>", re.DOTALL)
+_ITEM = re.compile(rf"<{PREFIX}si(?:\s*/>|>(.*?)(?:</{PREFIX}si>|\Z))", re.DOTALL)
+_RUN = re.compile(rf"<({PREFIX})t(?:\s[^<>]*)?(?<!/)>(.*?)(?:</\1t>|\Z)", re.DOTALL)
+_PHONETIC = re.compile(rf"<{PREFIX}rPh\b.*?(?:</{PREFIX}rPh>|\Z)", re.DOTALL)
 _CODED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_CODING = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 

@@ -20,11 +20,11 @@ _IS_ARRAY = re.compile(
     rf"\s*(?:(?:\[[-\d:]+\])+=)?\{{(?:[\s{{}},]++|(?:{_QUOTED}|{_BARE_ELEMENT})(?=\s*[,}}]))*+(?<=\}})",
     re.DOTALL,
 ).fullmatch
-_ATTRIBUTE = re.compile(rf'({_QUOTED}|[^,"]*?)(?:,|\)\Z)', re.DOTALL)
+_ATTRIBUTE = re.compile(rf'(?:(?<=,)|(?<=\A.))({_QUOTED}|[^,"]*?)(?:,|\)\Z)', re.DOTALL)
 _HSTORE_TEXT = rf'{_QUOTED}|[^\s",=]++'
-_HSTORE_PAIR = re.compile(rf"\s*({_HSTORE_TEXT})\s*=>\s*({_HSTORE_TEXT})\s*(?:,|\Z)", re.DOTALL)
+_HSTORE_PAIR = re.compile(rf"(?:\A|(?<=,))\s*({_HSTORE_TEXT})\s*=>\s*({_HSTORE_TEXT})\s*(?:,|\Z)", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[\s{}(),"\\=>]|\A\Z|\A(?i:null)\Z').search
-_DEGREES = r"\s*(-?[\d.]+(?:e[-+]?\d+)?)\s*"
+_DEGREES = r"\s{0,20}(-?[\d.]+(?:e[-+]?\d+)?)\s{0,20}"
 _POINT = re.compile(rf"(?:SRID=\d+;)?(?:POINT ?)?\({_DEGREES}[, ]{_DEGREES}\)", re.IGNORECASE)
 # Well-known binary, little-endian: PostGIS puts the reference system after the type, and MySQL before it.
 _HEX_POINT = re.compile(r"(?:0101000020.{8}|(?:.{8})?0101000000)(.{16})(.{16})")

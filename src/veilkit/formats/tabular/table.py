@@ -276,4 +276,4 @@ class Table:
 
 
 def _key(name: Hashable) -> str:
-    return re.sub(r"\s*[,，]\s*", ",", " ".join(str(name).split())).casefold()
+    return re.sub(" ?[,，] ?", ",", " ".join(str(name).split())).casefold()

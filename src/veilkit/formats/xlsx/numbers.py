@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 from veilkit.formats.office.package import PREFIX, TAG_REST, tags
 
 _BUILT_IN_DATES = {*range(14, 18), 22, *range(27, 32), 36, *range(50, 55), 57, 58}
-_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+_DECORATION = re.compile(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].')
 _IS_EXACT = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?").fullmatch
 
 
@@ -15,7 +15,7 @@ class Numbers:
     def __init__(self, styles: str, counts_from_1904: bool) -> None:
         self._day_zero = datetime(1904, 1, 1) if counts_from_1904 else datetime(1899, 12, 30)
         codes = {tag.get("numFmtId"): tag.get("formatCode", "") for tag in tags(styles, "numFmt")}
-        listed = re.search(rf"<{PREFIX}cellXfs\b.*?</{PREFIX}cellXfs>", styles, re.DOTALL)
+        listed = re.search(rf"<{PREFIX}cellXfs\b.*?(?:</{PREFIX}cellXfs>|\Z)", styles, re.DOTALL)
         cell_styles = re.findall(rf"<{PREFIX}xf\b{TAG_REST}", listed[0] if listed else "")
         formats = [found[1] if (found := re.search(r'numFmtId="(\d+)"', xf)) else "0" for xf in cell_styles]
         self._date_styles = {

@@ -6,7 +6,7 @@ from ipaddress import ip_interface
 from veilkit.formats.table import Column, Kind
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
-_DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])0*([0-9]*)(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?")
+_DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])0*+([0-9]*)(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?")
 _DATE = re.compile(r"[0-9]{4}([-/.]?)[0-9]{1,2}\1[0-9]{1,2}(?![0-9]).*")
 _HEX_DIGITS = re.compile(r"\{?(?:[0-9A-Fa-f]{2}[-:.]?)+\}?")
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d\s().,-]*$))")
