@@ -3,7 +3,7 @@
   description: Stop files that hold personal data
   entry: veilkit scan --pre-commit
   language: python
-  additional_dependencies: [".[parquet]"]
+  additional_dependencies: [".[parquet,pdf]"]
   # Not `text`, which would pass workbooks, Parquet, archives and UTF-16 logs unread.
   types: [file]
   # One process loads the rules once, and prints one command for all the files.
