@@ -222,7 +222,7 @@ def read_fields(reader: TextReader, name: str) -> Iterator[Fields]:
             continue
         else:
             cut = pending.rfind("\n") + 1 or pending.rfind("\r", 0, -1) + 1
-        separator = separator or _find_separator(pending[:_SNIFFED_CHARS])
+        separator = separator or find_separator(pending)
         fields = Fields(pending[:cut], separator, line)
         line += _count_lines(pending[: cut - len(fields.rest)])
         pending = fields.rest + pending[cut:]
@@ -237,12 +237,15 @@ def read_fields(reader: TextReader, name: str) -> Iterator[Fields]:
             yield fields
 
 
-def _find_separator(text: str) -> str:
-    """The one that cuts the most rows into an equal number of fields."""
+def find_separator(text: str, preferred: str = "\t", common_field: str | None = None) -> str:
+    """The one that cuts the most rows into an equal number of fields. `preferred` wins a tie.
+
+    Where most rows are known to have some `common_field`, the separator that shows it comes first.
+    """
     if declared := _DECLARED_SEPARATOR.match(text):
         return declared[1]
 
-    def regularity(separator: str) -> tuple[bool, int, bool, bool, int]:
+    def regularity(separator: str) -> tuple[int, bool, int, bool, bool, int]:
         fields = Fields(text, separator, 1)
         rows = [row for row in fields.rows()[:HEADER_ROWS] if len(row) > 1 or fields.raw[row.start].strip()]
         widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -250,9 +253,19 @@ def _find_separator(text: str) -> str:
         # In a table of one column, a few cells may hold a separator.
         plausible = count > 0 and (count >= len(rows) / 2 or len(rows[0]) > 1 or count > 1)
         splits_first = plausible and len(rows[0]) == width
-        return plausible, count if plausible else separator == ",", splits_first, separator == "\t", width
+        shown = (
+            sum(common_field in map(str.strip, fields.values(row[1:])) for row in rows) if common_field else 0
+        )
+        return (
+            shown,
+            plausible,
+            count if plausible else separator == ",",
+            splits_first,
+            separator == preferred,
+            width,
+        )
 
-    text = "".join(text.splitlines(keepends=True)[: 10 * HEADER_ROWS])
+    text = "".join(text[:_SNIFFED_CHARS].splitlines(keepends=True)[: 10 * HEADER_ROWS])
     return max(_SEPARATORS, key=regularity)
 
 

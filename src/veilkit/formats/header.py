@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 HEADER_ROWS = 50
 """The header is looked for in this many rows."""
@@ -64,7 +64,7 @@ def whole_header(
     (range(0, 2), ['name', 'high', 'low'])
     """
     for top in (header, header - 1):
-        if top < 0 or len(rows) < top + 3 or len(rows[top]) != len(rows[top + 1]):
+        if top < 0 or len(rows) < top + 2 or len(rows[top]) != len(rows[top + 1]):
             continue
         upper, lower = ([cell.strip() for cell in row] for row in rows[top : top + 2])
         # Above a header that names every column, it is a title, whatever it says.
@@ -76,16 +76,23 @@ def whole_header(
     return range(header, header + 1), list(rows[header])
 
 
+def is_row_of_names(are_field_names: Sequence[bool]) -> bool:
+    """Unlike a row of a form, in which values stand between the names."""
+    return all(are_field_names) or (True, True) in pairwise(are_field_names)
+
+
 def _are_tiers(
     upper: list[str], lower: list[str], body: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]
 ) -> bool:
-    """The lower row is no data: it names columns that the upper leaves blank, in words that head values."""
-    if sum(map(bool, upper)) < 2 or any(
-        _VALUE.search(cell) or _CAPTION.search(cell) for cell in upper + lower
-    ):
-        return False
+    """True if the lower row is part of the header: it names columns that the upper row leaves blank."""
     named = [at for at, cell in enumerate(lower) if cell]
-    if not any(at and not upper[at] for at in named):
+    has_values = any(_VALUE.search(cell) or _CAPTION.search(cell) for cell in upper + lower)
+    if has_values or not any(at and not upper[at] for at in named):
+        return False
+    is_a_record = any(is_field_name(upper[at]) and not is_field_name(lower[at]) for at in named)
+    if is_row_of_names([is_field_name(lower[at]) for at in named]) and not is_a_record:
+        return True
+    if sum(map(bool, upper)) < 2:
         return False
     # A name that spans no other column is merged downwards. Text below it is data, unless it is a unit.
     spans_none = (at for at in named if upper[at] and upper[at + 1 : at + 2] != [""])

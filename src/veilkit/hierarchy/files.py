@@ -3,21 +3,18 @@
 import csv
 import io
 import os
-from collections import Counter
 
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import read_text
-from veilkit.formats.delimited import Fields
+from veilkit.formats.delimited import Fields, find_separator
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.hierarchy.tree import ROOT, Hierarchy
 
-_SEPARATORS = ";\t,|"
-
 
 def read_hierarchy(path: PathLike, encoding: str | None = None) -> Hierarchy:
     text = read_text(path, encoding)
-    fields = max((Fields(text, separator, 1) for separator in _SEPARATORS), key=_regularity)
+    fields = Fields(text, find_separator(text, preferred=";", common_field=ROOT), 1)
     rows, name = _rows(fields), os.fspath(path)
     if fields.rest:
         raise InputError("has a quote that is not closed", name, fields.open_quote_line)
@@ -45,9 +42,3 @@ def _rows(fields: Fields) -> list[list[str]]:
     stripped = ([cell.strip() for cell in fields.values(row)] for row in fields.rows())
     # An empty first cell is the missing value; other empty cells are a spreadsheet's padding.
     return [[row[0], *filter(None, row[1:])] for row in stripped if any(row)]
-
-
-def _regularity(fields: Fields) -> tuple[int, int, int]:
-    rows = _rows(fields)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return sum(ROOT in row[1:] for row in rows), widths.total(), max(widths.values(), default=0)

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, pairwise, takewhile
+from itertools import count, takewhile
 from operator import attrgetter
 from typing import Any
 
-from veilkit.formats.header import HEADER_ROWS, find_header
+from veilkit.formats.header import HEADER_ROWS, find_header, is_row_of_names, whole_header
 from veilkit.formats.table import Batch, Column, Editor, Kind
 
 _LOOKS_LIKE_DATA = re.compile(r"\d{3}|@|^\W*\d")
@@ -41,22 +41,20 @@ class Grid:
             self._names = {}
             position = self._find_header(rows[:HEADER_ROWS])
             if position is not None:
-                header = self._take_header(rows, position)
-                start = position + len(header)
-                yield from self._edit_titles(rows[:position])
+                tiers = self._take_header(rows, position)
+                header, start = list(rows[tiers.start : tiers.stop]), tiers.stop
+                yield from self._edit_titles(rows[: tiers.start])
         for at in range(start, len(rows)):
             follows_gap = len(self._last) == 1 or (self._last and rows[at][0].row > self._last[0].row + 1)
             self._last = rows[at]
             if follows_gap and self._names and at >= start and self._known_names(rows[at]) > 1:
                 yield from self._edit_table(rows[start:at], header)
-                header = self._take_header(rows, at, above=False)
-                start = at + len(header)
+                start = self._take_header(rows, at, above=False).stop
+                header = list(rows[at:start])
         yield from self._edit_table(rows[start:], header)
 
     def _find_header(self, rows: Sequence[Row]) -> int | None:
-        used = sorted({cell.column for row in rows for cell in row})[:_MAX_HEADER_COLUMNS]
-        texts = [{cell.column: cell.text for cell in row} for row in rows]
-        position = find_header([[row.get(column, "") for column in used] for row in texts], self._is_label)
+        position = find_header(_dense(rows)[1], self._is_label)
         if position is None:
             return None
         # In a form, a label has its value beside it and another label below it.
@@ -66,41 +64,33 @@ class Grid:
         ]
         run = takewhile(lambda pair: pair[0].row == pair[1], zip(below, count(rows[position][0].row + 1)))
         is_form = any(self._is_label(cell.text) and first and cell.text != first.text for cell, _ in run)
-        return (
-            None
-            if is_form and not self._is_label_row(rows[position]) and not self._lower_header(rows, position)
-            else position
+        if is_form and not is_row_of_names([self._is_label(cell.text) for cell in rows[position]]):
+            return position if len(self._header_at(rows, position)[0]) > 1 else None
+        return position
+
+    def _header_at(
+        self, rows: Sequence[Row], position: int, above: bool = True
+    ) -> tuple[range, dict[int, str]]:
+        """The rows of the header that has this one among them, and its names by column."""
+        first = max(position - above, 0)
+        columns, texts = _dense(rows[first : position + HEADER_ROWS])
+        tiers, names = whole_header(texts, position - first, self._is_label)
+        by_column = {cell.column: cell.text for cell in rows[position]} | dict(
+            zip(columns, names, strict=True)
         )
+        tidied = {column: " ".join(name.split()) for column, name in by_column.items() if name}
+        return range(first + tiers.start, first + tiers.stop), tidied
 
-    def _lower_header(self, rows: Sequence[Row], position: int) -> Row:
-        """The next row, if it names columns that merged cells left without a name in this one."""
-        below = rows[position + 1] if position + 1 < len(rows) else ()
-        fills_gap = {cell.column for cell in below} - {cell.column for cell in rows[position]}
-        return below if fills_gap and self._known_names(below) and self._is_label_row(below) else ()
-
-    def _take_header(self, rows: Sequence[Row], position: int, above: bool = True) -> list[Row]:
-        """Merged cells leave gaps in a header, which the row above or below it fills."""
-        header = [rows[position]]
-        names = {cell.column: cell.text for cell in rows[position]}
-        if below := self._lower_header(rows, position):
-            header.append(below)
-            names |= {cell.column: cell.text for cell in below}
-        elif above and position and self._known_names(rows[position - 1]):
-            names = {cell.column: cell.text for cell in rows[position - 1]} | names
-        self._names = {column: " ".join(name.split()) for column, name in names.items()}
+    def _take_header(self, rows: Sequence[Row], position: int, above: bool = True) -> range:
+        tiers, self._names = self._header_at(rows, position, above)
         self._editor.declare([self._column(number) for number in sorted(self._names)])
-        return header
+        return tiers
 
     def _column(self, number: int) -> Column:
         return Column(self._table, (self._names or {}).get(number, ""), position=number, flexible=True)
 
     def _is_label(self, text: str) -> bool:
         return len(text) < 50 and self._editor.is_field_name(text.strip(" :：\n"))
-
-    def _is_label_row(self, row: Row) -> bool:
-        """Unlike a form's row, in which values stand between the labels."""
-        labels = [self._is_label(cell.text) for cell in row]
-        return all(labels) or (True, True) in pairwise(labels)
 
     def _known_names(self, row: Row) -> int:
         if any(_LOOKS_LIKE_DATA.search(cell.text) for cell in row):
@@ -173,3 +163,10 @@ class Grid:
             yield from (
                 (cell, new) for cell, new in zip(found[position], edited, strict=True) if new != cell.text
             )
+
+
+def _dense(rows: Sequence[Row]) -> tuple[list[int], list[list[str]]]:
+    """The columns that these rows use, and the text of each row in each of them."""
+    used = sorted({cell.column for row in rows for cell in row})[:_MAX_HEADER_COLUMNS]
+    texts = ({cell.column: cell.text for cell in row} for row in rows)
+    return used, [[row.get(column, "") for column in used] for row in texts]
