@@ -62,7 +62,7 @@ class LooseText:
             entries = list(self._not_copies(entries)) if names else entries
             edited = self._editor.edit_text([entry.text for entry in entries], partial(_line, entries), names)
             for entry, new in zip(entries, edited, strict=True):
-                new = self._without_copies(new, lengths) if names else new
+                new = self._without_copies(new, lengths)
                 if new != entry.text:
                     entry.put(new)
         self._cells.clear()

@@ -43,3 +43,8 @@ def counting_losses(in_place: bool = False) -> Iterator[Losses]:
 
 def current_losses() -> Losses | None:
     return _current.get()
+
+
+def note_loss(loss: Loss, count: int) -> None:
+    if count and (losses := _current.get()) is not None:
+        losses[loss] += count

@@ -207,3 +207,80 @@ def test_runs_hold_exactly_the_new_text(runs, middle, data):
     markup = "".join(f"<r><t>{strings.encode(run)}</t></r>" for run in runs)
     assert strings.rich_text(markup) == old
     assert strings.rich_text(strings.with_text(markup, new, "")) == new
+
+
+def with_parts(path, **texts):
+    book_of(path, [["full_name", "team"], ["Ann Quyll", "stores"]])
+    return repack(path, parts_of(path) | {f"xl/{name}s/{name}1.xml": text for name, text in texts.items()})
+
+
+def test_the_codes_of_a_header_stay_and_its_text_is_masked(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["full_name", "Ann Quyll"])
+        sheet.set_header('&LAnn &BQuyll&CR&&D rota&R&"Arial,Bold"&9&KFF0000quyll@mail.test&P')
+    header = openpyxl.load_workbook(masked(tmp_path / "a.xlsx")).active.oddHeader
+    assert header.left.text.endswith("&B")
+    assert (header.center.text, header.right.size, header.right.text) == ("R&&D rota", 9, "<EMAIL>&P")
+
+
+def test_a_chart_keeps_no_day_number_of_a_masked_date(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet("S")
+        sheet.write_column("A1", ["birth_date", datetime(1984, 3, 17), datetime(1976, 6, 29)])
+        sheet.write_column("B1", ["hours", 38, 41])
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"categories": "=S!$A$2:$A$3", "values": "=S!$B$2:$B$3"})
+        sheet.insert_chart("D1", chart)
+    parts = parts_of(masked(tmp_path / "a.xlsx"))
+    plotted = re.findall(rb"<c:v>(\d+)", parts["xl/charts/chart1.xml"])
+    assert plotted == [
+        *re.findall(rb'"A[23]"[^>]*><v>(\d+)', parts["xl/worksheets/sheet1.xml"]),
+        b"38",
+        b"41",
+    ]
+    assert b"30758" not in plotted
+
+
+def test_a_linked_sheet_is_masked_as_a_table(tmp_path):
+    rows = [["login", "birth_date", "team"], ["quyll77", 30758, "stores"]]
+    kinds = {str: "str", int: "n"}
+    cells = "".join(
+        f'<row r="{row}"><cell r="{letter}{row}" t="{kinds[type(value)]}"><v>{value}</v></cell></row>'
+        for row, values in enumerate(rows, 1)
+        for letter, value in zip("ABC", values, strict=True)
+    )
+    link = f'<l><sheetName val="HR"/><sheetData sheetId="0">{cells}</sheetData></l>'
+    written = parts_of(masked(with_parts(tmp_path / "a.xlsx", externalLink=link)))[
+        "xl/externalLinks/externalLink1.xml"
+    ]
+    assert b">stores<" in written
+    assert b"30758" not in written
+
+
+def test_connections_and_members_of_the_data_model(tmp_path):
+    path = with_parts(
+        tmp_path / "a.xlsx",
+        connection="""<c><dbPr connection="DSN=hr;User ID=quyll77;PWD=quyllpass"
+            command="WHERE n='Ann Quyll'"/></c>""",
+        slicerCache='<s><i n="[Staff].[login].&amp;[quyll9]" c="QUYLL9"/>'
+        '<i n="[Staff].[team].&amp;[stores]"/></s>',
+        pivotTable='<p><filter stringValue1="Ann Quyll"/><member name="[S].[login].&amp;[quyll9]"/></p>',
+    )
+    parts = parts_of(masked(path))
+    assert b"DSN=hr;User ID=" in parts["xl/connections/connection1.xml"]
+    member, other = re.findall(rb"&amp;\[.*?\]", parts["xl/slicerCaches/slicerCache1.xml"])
+    assert member in parts["xl/pivotTables/pivotTable1.xml"]
+    assert other == b"&amp;[stores]"
+
+
+def test_a_range_that_is_named_after_a_cell_is_renamed_in_its_formulas(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        sheet.write_column("A1", ["full_name", "Ann Quyll"])
+        sheet.write_column("B1", ["hours", 38, "=Ann_Quyll*Rate"])
+        book.define_name("Ann_Quyll", "=S!$B$2")
+        book.define_name("Rate", "=2")
+    book = openpyxl.load_workbook(masked(tmp_path / "a.xlsx"))
+    assert book.active["B3"].value == "=" + "*".join(book.defined_names)
+    assert "Rate" in book.defined_names

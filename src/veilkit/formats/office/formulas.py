@@ -73,10 +73,15 @@ class Changes:
             formulas = sound[::-1]
         return found
 
+    def are_read_by(self, text: str, names: Mapping[str, str]) -> bool:
+        """For a formula outside the sheets, such as the source of a chart."""
+        return bool(self) and self._affects(Formula("", 0, 0, text, (0, 0), False, ""), names)
+
     def _affects(self, formula: Formula, names: Mapping[str, str], depth: int = 0) -> bool:
         for term in _TERM.finditer(formula.text):
             if term["area"]:
                 sheet = (term["sheet"] or formula.sheet).strip("'").replace("''", "'").lower()
+                sheet = sheet.rpartition("]")[2]  # A sheet in another file follows that file's number.
                 if self._has_change(sheet, *_corners(term["area"], formula.shift)):
                     return True
             elif (name := (term["name"] or "").lower()) in names and depth < 8:

@@ -21,7 +21,7 @@ from veilkit.formats.office.package import target_of
 from veilkit.formats.office.strings import decode, encode, respread
 from veilkit.formats.table import Column, Editor
 
-_Put = Callable[[str], None]
+Put = Callable[[str], None]
 
 _FORMULAS = {
     "f",
@@ -79,15 +79,23 @@ _IS_STRUCTURE = re.compile(r"[\w.:$#+{}-]*|[-\d.,%\s]*", re.ASCII).fullmatch
 _IS_NUMBER = re.compile(r"-?[\d.]+(?:[eE][-+]?\d+)?").fullmatch
 _FORMULA_TERM = re.compile(
     rf"(?P<string>{STRING})|(?P<sheet>{SHEET})!|(?<![\w$.])(?P<number>\d{{10,}})(?![\w.])|[\w$.]++"
+    r"|\[@?(?P<column>[^\[\]]++)\]"
 )
 _PIVOT_ITEMS = {"s", "n", "d", "x", "m", "b", "e"}
 _PIVOT_BOUNDS = {"minValue", "maxValue", "minDate", "maxDate"}
 
 
 class FormulaText:
-    """A formula whose strings and long numbers are searched, and whose sheets are renamed."""
+    """A formula whose strings and long numbers are searched, and whose references follow renaming."""
 
-    def __init__(self, text: str, loose: LooseText, sheet_names: Mapping[str, str], put: _Put) -> None:
+    def __init__(
+        self,
+        text: str,
+        loose: LooseText,
+        sheet_names: Mapping[str, str],
+        put: Put,
+        defined_names: Mapping[str, str] | None = None,
+    ) -> None:
         self._text, self._put = text, put
         self._splices: list[tuple[int, int, str]] = []
         for term in _FORMULA_TERM.finditer(text):
@@ -100,6 +108,10 @@ class FormulaText:
                 name := sheet_names.get(term["sheet"].strip("'").replace("''", "'").lower())
             ):
                 self._splice(term.span("sheet"), "'" + name.replace("'", "''") + "'")
+            elif term["column"] and not term["column"].isdecimal():
+                loose.add_copy(term["column"], partial(self._splice, term.span("column")))
+            elif defined_names and term[0].lower() in defined_names:
+                self._splice(term.span(), defined_names[term[0].lower()])
 
     def _put_string(self, span: tuple[int, int], new: str) -> None:
         self._splice(span, '"' + new.replace('"', '""') + '"')
@@ -112,7 +124,7 @@ class FormulaText:
         self._put(spliced(self._text, self._splices))
 
 
-def add_link(link: str, loose: LooseText, put: _Put, spell: Callable[[str], str]) -> None:
+def add_link(link: str, loose: LooseText, put: Put, spell: Callable[[str], str]) -> None:
     """What follows `mailto:` is most often a copy of the cell that has the link."""
     scheme = re.match(r"(?i:mailto:|tel:)?", link)[0]  # type: ignore[index]
     loose.add_text(link[len(scheme) :], lambda new: put(scheme + spell(new)))
@@ -177,7 +189,7 @@ class Part:
         text = unescape(token[0])
         put = partial(self._put, token.span(), "")
         if element in _FORMULAS:
-            FormulaText(text, self._loose, self._sheet_names, put)
+            self._take_formula(text, put)
         elif element in _AUTHOR_ELEMENTS and not text.startswith("tc={"):
             self._loose.add_cell(AUTHOR, text, put)
         elif element == "lpstr" and text.lower() in self._sheet_names:
@@ -189,6 +201,9 @@ class Part:
                 self._loose.add_text(text, lambda new: put(new if _IS_NUMBER(new) else "0"))
         elif element not in _SHORT_TEXT:
             self._loose.add_text(text, put)
+
+    def _take_formula(self, text: str, put: Put) -> None:
+        FormulaText(text, self._loose, self._sheet_names, put)
 
     def _take_tag(self, token: re.Match[str], element: str, parent: str) -> None:
         attributes = attributes_of(token["attributes"])
@@ -209,9 +224,7 @@ class Part:
             if attribute[1].startswith("xmlns"):
                 continue
             if column and name == "v":
-                self._loose.add_cell(
-                    column, value, partial(self._put_item, element, put, self._items, self._bounds)
-                )
+                self._take_item(column, element, value, put)
             elif element == "sharedItems" and name in _PIVOT_BOUNDS:
                 self._bounds.append(attribute.span())
             elif name == "Target" and is_external:
@@ -227,7 +240,7 @@ class Part:
             else:
                 self._take_attribute(element, name, value, put)
 
-    def _take_attribute(self, element: str, name: str, value: str, put: _Put) -> None:
+    def _take_attribute(self, element: str, name: str, value: str, put: Put) -> None:
         names = {name, f"{element}.{name}"}
         if names & {"sheet.name", "worksheetSource.sheet", "dataRef.sheet"}:
             if value.lower() in self._sheet_names:
@@ -241,7 +254,7 @@ class Part:
         elif names & _COPY_ATTRIBUTES:
             self._loose.add_copy(value, put)
         elif names & _FORMULA_ATTRIBUTES:
-            FormulaText(value, self._loose, self._sheet_names, put)
+            self._take_formula(value, put)
         elif names & _PROSE_ATTRIBUTES:
             self._loose.add_text(value, put)
         elif not _IS_STRUCTURE(value) and not _KEPT_ATTRIBUTES.fullmatch(f"{element}.{name}"):
@@ -260,8 +273,11 @@ class Part:
             return Column("pivot", self._field)
         return None
 
+    def _take_item(self, column: Column, element: str, value: str, put: Put) -> None:
+        self._loose.add_cell(column, value, partial(self._put_item, element, put, self._items, self._bounds))
+
     def _put_item(
-        self, element: str, put: _Put, taken: set[str], bounds: Sequence[tuple[int, int]], new: str
+        self, element: str, put: Put, taken: set[str], bounds: Sequence[tuple[int, int]], new: str
     ) -> None:
         """A field's items must differ from each other and keep their type."""
         if element == "n" and not _IS_NUMBER(new):

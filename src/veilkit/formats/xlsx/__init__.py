@@ -12,12 +12,14 @@ from veilkit.formats.nested.xml_tokens import escape, unescape
 from veilkit.formats.office.formulas import Changes
 from veilkit.formats.office.own_data import edit_own_data, is_own_data
 from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml, tags
-from veilkit.formats.office.parts import FormulaText, Part
+from veilkit.formats.office.parts import FormulaText
 from veilkit.formats.office.strings import SharedStrings
 from veilkit.formats.office.writing import Binaries, write_package
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
+from veilkit.formats.xlsx.links import edit_linked_sheets
 from veilkit.formats.xlsx.numbers import Numbers
+from veilkit.formats.xlsx.parts import WorkbookPart
 from veilkit.formats.xlsx.sheets import Book, Sheet
 
 _LONGEST_SHEET_NAME = 31
@@ -53,14 +55,21 @@ class _Workbook:
             [],
         )
         self._sheets = self._edit_sheets(main)
+        self._links = {
+            part: edit_linked_sheets(package.text(part), self._book)
+            for part in package.parts
+            if re.search(r"externallinks/[^/]+\.xml$", part)
+        }
         defined = re.findall(rf"(<{PREFIX}definedName\s{TAG_REST}>)([^<]*)", main)
         names = {
             next(tags(tag, "definedName")).get("name", "").lower(): unescape(text) for tag, text in defined
         }
+        self._reads_change = partial(self._book.changes.are_read_by, names=names)
         self._stale = self._book.changes.stale(self._book.formulas, names)
 
         self._loose = LooseText(editor, self._book.replaced)
         self._sheet_names = self._rename_sheets([tag.get("name", "") for tag in tags(main, "sheet")])
+        self._defined_names = self._rename_ranges(main)
         self._binaries = Binaries(package, editor, is_written)
         self._formulas: dict[str, str] = {}
         self._texts = self._edit_other_parts()
@@ -71,6 +80,8 @@ class _Workbook:
     def _written(self, part: str) -> Iterable[str]:
         if sheet := self._sheets.get(part):
             return sheet.written(self._formulas, self._stale)
+        if part in self._links:
+            return self._links[part]
         if part == self._strings_part:
             return [self._book.strings.written()]
         if part == self._main and self._stale:
@@ -120,23 +131,49 @@ class _Workbook:
         self._loose.edit()
         return renamed
 
+    def _rename_ranges(self, main: str) -> dict[str, str]:
+        """New names for ranges and tables, by the old in lower case. Excel makes such names from cells."""
+        tables = (
+            self._package.text(part)
+            for part in self._package.parts
+            if re.search(r"tables/table[^/]*\.xml$", part)
+        )
+        named = [*tags(main, "definedName"), *(tag for text in tables for tag in tags(text, "table"))]
+        names = dict.fromkeys(tag[key] for tag in named for key in ("name", "displayName") if key in tag)
+        renamed: dict[str, str] = {}
+
+        def rename(old: str, new: str) -> None:
+            renamed[old.lower()] = "_".join(["", *re.findall(r"\w+", new), str(len(renamed) + 1)])
+
+        for name in names:
+            if not name.startswith("_xl"):
+                self._loose.add_copy(name, partial(rename, name))
+                self._loose.add_text(name.replace("_", " "), partial(rename, name), names=False)
+        self._loose.edit()
+        return renamed
+
     def _edit_other_parts(self) -> dict[str, str]:
         package = self._package
         part_of = partial(
-            Part,
+            WorkbookPart,
+            defined_names=self._defined_names,
+            reads_change=self._reads_change,
             loose=self._loose,
             editor=self._editor,
             sheet_names=self._sheet_names,
             removed=self._binaries.removed,
         )
         for markup in dict.fromkeys(formula.markup for formula in self._book.formulas):
-            FormulaText(unescape(markup), self._loose, self._sheet_names, partial(self._put_formula, markup))
+            put = partial(self._put_formula, markup)
+            FormulaText(unescape(markup), self._loose, self._sheet_names, put, self._defined_names)
         ends = [
             (sheet, part_of(part, sheet.head), part_of(part, sheet.tail))
             for part, sheet in self._sheets.items()
         ]
         rest = [
-            part for part in package.parts if is_xml(part) and part not in (*self._sheets, self._strings_part)
+            part
+            for part in package.parts
+            if is_xml(part) and part not in (*self._sheets, *self._links, self._strings_part)
         ]
         pivot_fields = {
             package.related(part, "pivotCacheRecords"): [
@@ -150,7 +187,12 @@ class _Workbook:
             for part in rest
             if not is_own_data(part)
         }
+        around_cells = {
+            part: [part_of(part, text) for text in pieces[::2]] for part, pieces in self._links.items()
+        }
         self._loose.edit()
+        for part, pieces in self._links.items():
+            pieces[::2] = [piece.written() for piece in around_cells[part]]
         for sheet, head, tail in ends:
             sheet.head, sheet.tail = head.written(), tail.written()
         return {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from veilkit.core.errors import InputError
 from veilkit.core.splices import Splice, spliced
+from veilkit.formats.losses import Loss, note_loss
 from veilkit.formats.nested.xml_tokens import attributes_of, unescape
 from veilkit.formats.office.formulas import Changes, Formula, column_number
 from veilkit.formats.office.grid import Cell, Grid
@@ -21,7 +22,7 @@ _FORMULA = re.compile(rf"<{PREFIX}f(\s{TAG_REST})?(?:/>|>(.*?)</{PREFIX}f>)", re
 _VALUE = re.compile(rf"<{PREFIX}v(?:\s{TAG_REST})?>(.*?)</{PREFIX}v>", re.DOTALL)
 _INLINE = re.compile(rf"<{PREFIX}is>(.*?)</{PREFIX}is>", re.DOTALL)
 _TYPE = re.compile(r"""\s+t\s*=\s*["']\w*["']""")
-_ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
+ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 _ROW_NUMBER = re.compile(r"""\sr\s*=\s*["'](\d{1,7})""")
 _FIRST_BATCH_CHARS = 1 << 24
 
@@ -108,7 +109,7 @@ class Sheet:
                 number = _ROW_NUMBER.search(row)
                 self._row, column = int(number[1]) if number else self._row + 1, 0
                 continue
-            if letters is None and (address := _ADDRESS.fullmatch(attributes_of(rest).get("r", ""))):
+            if letters is None and (address := ADDRESS.fullmatch(attributes_of(rest).get("r", ""))):
                 letters, digits = address.groups()
             column = column_number(letters) if letters else column + 1
             if value or body:
@@ -156,7 +157,7 @@ class Sheet:
         text, home_row, home_column = unescape(raw), row, column
         if "si" in attributes:
             text, home_row, home_column = self._shared.setdefault(attributes["si"], (text, row, column))
-        if attributes.get("t") == "array" and len(ends := _ADDRESS.findall(attributes.get("ref", ""))) == 2:
+        if attributes.get("t") == "array" and len(ends := ADDRESS.findall(attributes.get("ref", ""))) == 2:
             self._arrays.append(
                 (range(row, int(ends[1][1]) + 1), range(column, column_number(ends[1][0]) + 1), text)
             )
@@ -201,6 +202,8 @@ class Sheet:
             value, kind = str(book.strings.add(new, int(_raw_value(match)))), "s"
         elif stored.type == "n" and (number := book.numbers.stored(new, stored.is_date)):
             value, kind = number, "n"
+            if stored.is_date:  # Filters and charts have the day's number.
+                book.replaced[_raw_value(match)] = number
         elif formula or (stored.type == "d" and re.match(r"\d{4}-\d\d-\d\d", new)):
             value, kind = encode(new), "str" if formula else "d"
         else:
@@ -235,6 +238,7 @@ class Sheet:
                 if new:
                     yield self._rewritten(match, "str", f"<{self._prefix}v>{encode(new)}</{self._prefix}v>")
                 else:
+                    note_loss(Loss.FORMULA_RESULT, bool(_raw_value(match)))
                     yield self._rewritten(match, "", "")
 
 
