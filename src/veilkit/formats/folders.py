@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from veilkit.core.errors import InputError
+from veilkit.formats.checksum_files import is_checksum_file
 from veilkit.formats.table import MAX_DEPTH
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
@@ -13,7 +14,8 @@ _VERSION_CONTROL = {".git", ".hg", ".svn"}
 def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | None = None) -> Iterator[Path]:
     """In name order, less `leave_out` (as spelled) and the folder `skip` (however it is reached).
 
-    Links are followed, but each folder is entered once. Devices, sockets and pipes hold no data.
+    Links are followed, but each folder is entered once. Devices, sockets and pipes hold no data, and
+    nor do the checksum files of Hadoop.
     """
     entered = {skip.resolve()} if skip else set()
 
@@ -33,7 +35,7 @@ def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | Non
                 continue
             if entry.is_dir():
                 yield from walk(path, depth + 1)
-            elif entry.is_file():
+            elif entry.is_file() and not is_checksum_file(path):
                 yield path
 
     return walk(folder, 0)

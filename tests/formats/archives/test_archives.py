@@ -165,3 +165,15 @@ def test_members_keep_names_of_their_own(tmp_path_factory, stems):
     members = unzipped(new.read_bytes())
     assert list(members.values()) == [f"member {number}".encode() for number in range(len(stems))]
     assert len({name.lower() for name in members}) == len(stems)
+
+
+def test_a_link_follows_its_target_to_its_new_name(mask):
+    link = zipfile.ZipInfo("latest")
+    link.create_system, link.external_attr = 3, 0o120777 << 16
+    files = unzipped(mask("a.zip", zipped({"call_13907310042.txt": b"sent", link: b"call_13907310042.txt"})))
+    assert files == {"call_PHONE.txt": b"sent", "latest": b"call_PHONE.txt"}
+
+
+def test_no_part_of_a_name_is_taken_for_its_suffix(mask):
+    files = unzipped(mask("a.zip", zipped({"ann_quyll@fernway.org.uk.csv.bak": b"", ".a.csv.crc": b"crc\0"})))
+    assert list(files) == ["EMAIL.csv.bak"]

@@ -11,7 +11,12 @@ from veilkit.formats.compression import compressing
 from veilkit.formats.streams import as_source
 from veilkit.formats.table import Editor
 
-_ENDINGS = re.compile(r"(.*?)((?:\.[A-Za-z][A-Za-z0-9]{0,6}){0,2})", re.DOTALL)
+# Any other ending may be part of a name, as in ann.reyes or ann@fernway.org, and is searched with it.
+_ENDINGS = re.compile(
+    r"""(?isx)(.*?)((?:\.(?:txt|log|md|[ct]sv|[a-z]{0,3}jsonl?|xml|ya?ml|x?html?|sql|sqlite3?|db|parquet|eml|mbox|msg
+    |vcf|ics|hl7|(?:xls|doc|ppt)[xmb]?|od[tsp]|rtf|pdf|jpe?g|png|gif|tiff?|bmp|heic|webp|svg|mp[34]|m4a|wav|mov|zip
+    |tar|t?gz|bz2|xz|zst|7z|rar|bak|dat|bin|snappy|zstd))*)"""
+)
 
 
 def edit_member(
@@ -52,12 +57,11 @@ class Names:
         if part in self._masked or not part.strip("./\\"):
             return self._masked.get(part, part)
         stem, endings = _ENDINGS.fullmatch(part).groups()  # type: ignore[union-attr]
-        if "@" in stem and endings.count(".") > 1:
-            stem, endings = part[: part.rindex(".")], part[part.rindex(".") :]
-        elif "@" in stem and "." not in stem.partition("@")[2]:
-            stem, endings = part, ""
-        spaced = stem.replace("_", " ")
+        # Underscores stand for spaces, except in an e-mail address or a login.
+        spaced = stem if "@" in stem else stem.replace("_", " ")
         (new,) = self._editor.edit_text([spaced], lambda _: 1)
+        if new == spaced != stem:
+            (new,) = self._editor.edit_text([spaced := stem], lambda _: 1)
         # An earlier member may have been given the very name that this one has.
         if new == spaced and part.lower() not in self._given:
             new = stem

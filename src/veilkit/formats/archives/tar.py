@@ -4,11 +4,13 @@ import gzip
 import io
 import tarfile
 from contextlib import ExitStack, suppress
+from pathlib import PurePosixPath
 from typing import BinaryIO, cast
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import unpacking
 from veilkit.formats.archives.members import Names, edit_member
+from veilkit.formats.checksum_files import is_named_as_checksum
 from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
@@ -67,6 +69,8 @@ def _rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opt
             allowance.spend(member.size, 1)
             if STRAY_BYTE.search(member.name) and not options.encoding:
                 raise InputError("has a file name that is not UTF-8; pass its --encoding", source.name)
+            if is_named_as_checksum(PurePosixPath(member.name)):
+                continue
             # The owner's name and the extended attributes are left out.
             new = tarfile.TarInfo(names.mask(member.name))
             new.mode, new.mtime, new.uid, new.gid = member.mode, member.mtime, member.uid, member.gid

@@ -1,19 +1,23 @@
 """Zip archives. Each member is edited in its own format."""
 
 import io
+import stat
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import PurePosixPath
 from typing import BinaryIO
 from zipfile import ZipInfo
 
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.members import Names, edit_member
 from veilkit.formats.archives.zip_container import create_member, create_zip, open_member, open_zip
+from veilkit.formats.checksum_files import is_named_as_checksum
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import Source, as_source
 from veilkit.formats.table import Editor, Options
 
 _NAME_IS_UTF8 = 0x800
+_LONGEST_LINK = 4096
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
@@ -28,13 +32,19 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         names = Names(editor)
         comment = _edit_comment(archive.comment, source, editor, options)
         for member, name in zip(members, _names(members, source, options), strict=True):
+            if is_named_as_checksum(PurePosixPath(name)):
+                continue
             member.comment = _edit_comment(member.comment, source, editor, options)
             shown, masked_name = f"{source.name}/{name}", names.mask(name)
             with open_member(archive, member, shown) as stream, ExitStack() as closing:
                 target = (
                     closing.enter_context(create_member(written, masked_name, member)) if written else None
                 )
-                edit_member(stream, shown, target, editor, allowance)
+                if stat.S_ISLNK(member.external_attr >> 16):
+                    link = names.mask(_decode(stream.read(_LONGEST_LINK), source, options))
+                    (target or io.BytesIO()).write(link.encode())
+                else:
+                    edit_member(stream, shown, target, editor, allowance)
         if written:
             written.comment = comment
 

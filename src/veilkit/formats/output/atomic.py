@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from veilkit.core.errors import OutputError
+from veilkit.formats.checksum_files import remove_checksum_of
 from veilkit.formats.compression import compressing, split_suffixes
 from veilkit.formats.streams import STDIO, PathLike
 
@@ -144,6 +145,7 @@ class _Draft:
 
     def publish(self) -> None:
         self._partial.replace(self._path)
+        remove_checksum_of(self._path)
 
     def close(self) -> None:
         with suppress(OSError):  # what is still buffered is not wanted
