@@ -1,14 +1,19 @@
 import base64
+import binascii
 import email
 import email.policy
+import mailbox
 import re
 from email.message import EmailMessage
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from veilkit import InputError, Veil
+from veilkit.formats.mail import transfer
+from veilkit.formats.mail.flowed import Flowed
 
 BODY = (
     "请把退款打给收件人：林小瑶，" + "谢谢" * 9 + "电话13907310042。\nRenée's address is renee@fernway.org\n"
@@ -148,3 +153,104 @@ def test_a_part_that_declares_the_wrong_charset_is_read_in_its_own(command, tmp_
     (tmp_path / "in.eml").write_bytes(f"{head}昨天刘晓燕把合同交给了陈志强。\n".encode())
     assert command("mask", "in.eml", "-o", "out.eml").returncode == 0
     assert "昨天<PERSON>把合同交给了<PERSON>。" in (tmp_path / "out.eml").read_text("utf-8")
+
+
+HEAD = "From: desk@fernway.org\nMIME-Version: 1.0\n"
+
+
+def with_part(headers, body):
+    parts = f"--b\nContent-Type: text/plain\n\nSee the list.\n--b\n{headers}\n\n{body}\n--b--\n"
+    return f"{HEAD}Content-Type: multipart/mixed; boundary=b\n\n{parts}".encode()
+
+
+@pytest.mark.parametrize(
+    ("options", "body"),
+    [
+        ("", "Refund it to 4539 1488 \n0343 6467 by \nFriday."),
+        ("", "> Refund it to 4539 1488 \n> 0343 6467 by \n> Friday."),
+        ("; delsp=yes", "Refund it to 45391488 \n03436467 by Fri \nday."),
+    ],
+)
+def test_a_value_that_flows_over_lines_is_masked_whole(veil, tmp_path, options, body):
+    data = f"{HEAD}Content-Type: text/plain; format=flowed{options}\n\nIt never \ncame.\n\n{body}\n"
+    out = masked(veil, tmp_path, data.encode()).decode()
+    assert "Refund it to <BANK_CARD> by Friday.\n" in out
+    assert "It never \ncame.\n" in out
+
+
+@given(
+    st.lists(st.sampled_from(["word", "From", " ", " ", "\n", "> ", "x" * 70, "退款"])).map("".join),
+    st.booleans(),
+)
+def test_flowed_text_reads_the_same_once_it_is_wrapped_again(text, deletes_space):
+    lines = "".join(line.rstrip() + "\n" for line in text.split("\n"))
+    assert Flowed(Flowed("", deletes_space).wrapped(lines), deletes_space).text.split() == lines.split()
+
+
+def test_a_value_in_a_folded_header_is_masked_whole(veil, tmp_path):
+    subject = "Subject: " + "about the order " * 6 + "and my card 4539 1488\n 0343 6467"
+    out = masked(veil, tmp_path, f"{HEAD}{subject}\n\nhello\n".encode())
+    assert parse(out)["subject"].endswith("order and my card <BANK_CARD>")
+    assert max(map(len, out.splitlines())) <= 78
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "filename=\"a.csv\"; filename*=utf-8''%E7%94%B5%E8%AF%9D13907310042.csv",
+        "filename*=utf-8''a.csv; filename=\"call 13907310042.csv\"",
+        "filename*0*=gbk''%B5%E7%BB%B013907; filename*1=310042.csv",
+        'filename="a.csv"; x-original="call 13907310042.csv"',
+    ],
+)
+def test_every_name_of_an_attachment_is_masked(veil, tmp_path, names):
+    out = masked(
+        veil, tmp_path, with_part(f"Content-Disposition: attachment; {names}", "item,count\nkettle,2")
+    )
+    assert "310042" not in unquote(out.decode())
+    assert [part.get_filename()[-4:] for part in parse(out).iter_attachments()] == [".csv"]
+
+
+@pytest.mark.parametrize(
+    "headers", ["Content-Type: text/csv\nContent-Transfer-Encoding: x-uuencode", "X-Plain: 1"]
+)
+def test_a_uuencoded_file_is_masked_in_its_own_format(veil, tmp_path, headers):
+    lines = binascii.b2a_uu(b"login,team\nquyll77,stores\n").decode()
+    out = masked(veil, tmp_path, with_part(headers, f"begin 644 13907310042.csv\n{lines}`\nend\n"))
+    file = transfer.UUENCODED.search(out)
+    assert file["name"] == b"PHONE.csv"
+    assert re.fullmatch(rb"login,team\n(?!quyll)\S+,stores\n", transfer.decode(file["data"], "uuencode"))
+
+
+def test_a_part_in_an_encoding_that_cannot_be_read_is_emptied(veil, tmp_path):
+    assert b":$f*TEQKPH" not in masked(
+        veil, tmp_path, with_part("Content-Type: application/mac-binhex40", ":$f*TEQKPH:")
+    )
+
+
+@given(st.binary(max_size=200), st.sampled_from(["base64", "uuencode", "quoted-printable"]))
+def test_a_transfer_encoding_gives_back_its_bytes(data, encoding):
+    data = data.replace(b"\r", b"")
+    assert transfer.decode(transfer.encode(data, encoding, b"", b"\n", False), encoding) == data
+
+
+def test_a_mailbox_keeps_its_messages(veil, tmp_path):
+    start = "From desk@fernway.org Mon Jan  1 10:00:00 2024\n" + HEAD
+    bodies = [
+        "Content-Transfer-Encoding: quoted-printable\n\nCall 13907310042.\n\n=46rom here, walk.\n\n",
+        "Content-Type: image/gif\n\nGIF89a....\n\n",
+        "Content-Length: 18\n\nCall 13907310042.\n\n",
+    ]
+    out = masked(veil, tmp_path, (start + start.join(bodies)).encode(), "in.mbox")
+    messages = mailbox.mbox(tmp_path / "out-in.mbox")
+    assert len(messages) == out.count(b"\n\nFrom ") + 1 == 3
+    assert b"From here, walk." in messages[0].get_payload(decode=True)
+    assert int(messages[2]["content-length"]) == len("Call <PHONE>.\n")
+    messages.close()
+
+
+def test_an_invitation_is_read_as_a_calendar(veil, tmp_path):
+    calendar = "BEGIN:VCALENDAR\nDESCRIPTION:Ring 13907\n 310042 if late.\nEND:VCALENDAR"
+    assert b"DESCRIPTION:Ring <PHONE> if late.\n" in masked(
+        veil, tmp_path, with_part("Content-Type: text/calendar", calendar)
+    )

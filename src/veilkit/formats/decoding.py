@@ -1,8 +1,9 @@
 """Turn bytes into text, and text back into the same bytes."""
 
 import codecs
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from veilkit.core.errors import InputError, OutputError
@@ -21,7 +22,7 @@ from veilkit.formats.encodings import (
 )
 from veilkit.formats.losses import Loss, current_losses
 from veilkit.formats.stray_bytes import STRAY_BYTE, hide_stray_bytes
-from veilkit.formats.streams import PathLike, Source, open_source
+from veilkit.formats.streams import PathLike, Source, as_source, open_source
 
 __all__ = ["WIDE_MARKS", "TextReader", "byte_order_mark", "is_binary", "read_text"]
 
@@ -152,3 +153,25 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     """All of a small file, such as a word list."""
     with open_source(path) as source:
         return "".join(TextReader(source, encoding))
+
+
+def decode_text(
+    data: bytes, charset: str | None, name: str, fallback: str | None = None
+) -> tuple[str, Callable[[str], bytes]]:
+    """A small part of a file as text, and the function that turns it back. A wrong `charset` is ignored."""
+    if not charset and data.isascii():
+        return data.decode(), str.encode
+    declared = _codec(charset)
+    if declared and evident_instead(data, declared):
+        declared = None
+    reader = TextReader(as_source(io.BytesIO(data), name), declared or fallback)
+    return "".join(reader), reader.encode
+
+
+def _codec(charset: str | None) -> str | None:
+    """None where the bytes must tell."""
+    try:
+        name = codecs.lookup(charset or "ascii").name
+    except (LookupError, ValueError):
+        return None
+    return None if name == "ascii" else name

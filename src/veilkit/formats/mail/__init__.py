@@ -1,8 +1,6 @@
 """E-mail, one message or an mbox of them, read through its encodings. What did not change keeps its bytes."""
 
-import base64
 import binascii
-import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
@@ -10,16 +8,19 @@ from email.errors import MessageError
 from email.header import Header, decode_header
 from email.message import Message
 from email.parser import HeaderParser
-from email.utils import collapse_rfc2231_value
+from email.utils import encode_rfc2231, quote
 from mimetypes import guess_extension
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from veilkit.core.errors import InputError
+from veilkit.core.splices import spliced
 from veilkit.formats.archives.limits import Allowance, unpacking
 from veilkit.formats.archives.members import Names, edit_member
-from veilkit.formats.decoding import TextReader
-from veilkit.formats.encodings import WIDE_MARKS, evident_instead
-from veilkit.formats.streams import Source, as_source
+from veilkit.formats.decoding import decode_text
+from veilkit.formats.encodings import WIDE_MARKS
+from veilkit.formats.mail import transfer
+from veilkit.formats.mail.flowed import Flowed
+from veilkit.formats.streams import Source
 from veilkit.formats.table import MAX_DEPTH, Editor, Options
 
 _HEADER = re.compile(rb"(?:From |[!-9;-~]+:).*(?:\n[ \t].*)*\n?")
@@ -35,7 +36,19 @@ _LEAD_IN = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[BbQq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[BbQq]\?[^?]*\?=)*")
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
 _WIDE_WORDS = re.compile(r'(?<![^\s"])(?:[^\s"]*[^\0-\x7f][^\s"]*(?: +(?=[^\s"]*[^\0-\x7f]))?)+')
-_NAME_PARAMETERS = {b"content-type": "name", b"content-disposition": "filename"}
+_FOLDING_PLACE = re.compile(r"(?=.{79})(?:.{30,78}|.{30}[^ \t]*+)(?<![ \t])(?=[ \t]+\S)")
+# A boundary may look like anything, and must stay.
+_FIXED_PARAMETERS = {"boundary", "charset", "type", "protocol", "micalg", "method", "size", "format", "delsp"}
+_UNREADABLE_ENCODING = re.compile("uue|binhex|yenc|gzip64|base85")
+_SUFFIXES = {
+    "calendar": ".ics",
+    "x-vcalendar": ".ics",
+    "ics": ".ics",
+    "vcard": ".vcf",
+    "x-vcard": ".vcf",
+    "directory": ".vcf",
+}
+_LENGTH = re.compile(rb"(?im)^content-length: *(\d{1,12})")
 _BETWEEN_TEXTS = "\n\0\n"
 
 
@@ -56,7 +69,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         for data in _messages(source):
             edited = _Mail(source.name, line, editor, options, names, allowance, bool(sink)).edit(data)
             if sink:
-                sink.write(edited)
+                sink.write(_with_true_length(data, edited))
             line += data.count(b"\n")
 
 
@@ -115,8 +128,8 @@ class _Mail:
             end = header.end()
         part = HeaderParser().parsestr(self._text(data[:end]).text)
         try:
-            name = self._unfolded(part.get_filename() or "")
-            fields = [self._header(header, part) for header in headers]
+            name = self._file_name(part)
+            fields = [self._header(header) for header in headers]
             boundary = part.get_boundary()
         except (LookupError, ValueError):
             raise self._error("has a header with a parameter in an unknown encoding") from None
@@ -124,21 +137,32 @@ class _Mail:
         blank = next((blank for blank in (b"\r\n", b"\n") if data.startswith(blank, end)), b"")
         yield blank
         body = data[end + len(blank) :]
+        yield from self._content(body, part, name, boundary, depth)
+
+    def _content(
+        self, body: bytes, part: Message, name: str, boundary: str | None, depth: int
+    ) -> Iterator[bytes | _Text]:
+        encoding, named = _transfer_encoding(part), str(part.get("content-transfer-encoding", "")).lower()
         if part.get_content_maintype() == "multipart" and boundary:
             yield from self._parts(body, boundary, depth)
-        elif part.get_content_maintype() == "message" and not _transfer_encoding(part):
+        elif part.get_content_maintype() == "message" and not encoding:
             yield from self._pieces(body, depth + 1)
-        elif _transfer_encoding(part) == "base64":
+        elif encoding == "base64":
             # Mailing lists append their footers as they are.
             footer = _end(_BEFORE_FOOTER, body)
             yield self._body(body[:footer], part, name)
             yield from self._loose(body[footer:], None, depth)
-        elif _is_text(part, name) and not _transfer_encoding(part):
-            yield from self._loose(body, part.get_content_charset(), depth)
+        elif not encoding and transfer.UUENCODED.search(body) and (_is_text(part, name) or "uu" in named):
+            yield from self._loose(body, part, depth)
+        elif _UNREADABLE_ENCODING.search(f"{named} {part.get_content_subtype()}"):
+            is_kept = self._editor.keeps_embedded(f"{self._name}/{self._names.mask(name)}")
+            yield body if is_kept else body[len(body.rstrip(b"\r\n")) :]
+        elif _is_text(part, name) and not encoding:
+            yield from self._loose(body, part, depth)
         else:
             yield self._body(body, part, name)
 
-    def _loose(self, data: bytes, charset: str | None, depth: int) -> Iterator[bytes | _Text]:
+    def _loose(self, data: bytes, part: Message | None, depth: int) -> Iterator[bytes | _Text]:
         """Text may hold encoded parts that no structure announces: a bounce quotes the whole message."""
         done = position = 0
         while headers := _HEADERS.search(data, position):
@@ -146,11 +170,29 @@ class _Mail:
             if named := _ENCODING_NAMED.search(headers[1]):
                 position = _end(_LOOSE_BODIES[named[1].lower()], data, position)
             if named or _ENCODED_WORDS.search(headers[1].decode("latin-1")):
-                yield self._text(data[done : headers.start()], charset)
+                yield from self._plain(data[done : headers.start()], part)
                 yield from self._pieces(data[headers.start() : position], depth + 1)
                 done = position
-        if done < len(data):
-            yield self._text(data[done:], charset)
+        yield from self._plain(data[done:], part)
+
+    def _plain(self, data: bytes, part: Message | None) -> Iterator[bytes | _Text]:
+        """Text as it stands. Before MIME, files were attached by uuencoding them into it."""
+
+        def text(raw: bytes) -> bytes | _Text:
+            return raw and (
+                self._body(raw, part, "") if part is not None and _is_text(part, "") else self._text(raw)
+            )
+
+        done = 0
+        for file in transfer.UUENCODED.finditer(data):
+            _, name, encode = self._text(file["name"])
+            yield text(data[done : file.start()])
+            yield data[file.start() : file.start("name")] + encode(self._names.mask(name))
+            yield data[file.end("name") : file.start("data")] + self._attachment(
+                file["data"], "uuencode", name
+            )
+            done = file.end()
+        yield text(data[done:])
 
     def _parts(self, body: bytes, boundary: str, depth: int) -> Iterator[bytes | _Text]:
         mark = re.escape(boundary.encode("ascii", "replace"))
@@ -160,29 +202,53 @@ class _Mail:
             yield delimiter
             yield from self._pieces(piece, depth + 1)
 
-    def _header(self, raw: bytes, part: Message) -> bytes | _Text:
-        field = raw.partition(b":")[0].decode("latin-1")
+    def _header(self, raw: bytes) -> bytes | _Text:
         ending = raw[len(raw.rstrip(b"\r\n")) :]
-        if parameter := _NAME_PARAMETERS.get(field.lower().encode("latin-1")):
-            # A boundary may look like anything, and must stay. Only a file's name is personal here.
-            name = self._unfolded(collapse_rfc2231_value(part.get_param(parameter, "", field)))
-            if not name or (new := self._names.mask(name)) == name:
-                return raw
-            part.set_param(parameter, new, field, charset=None if new.isascii() else "utf-8")
-            return f"{field}: {part[field]}".encode("utf-8", "surrogateescape") + ending
         _, text, encode = self._text(raw.removesuffix(ending))
-        if not _ENCODED_WORDS.search(text):
-            return _Text(raw, text, lambda new: encode(new) + ending)
+        field, line_end = text.partition(":")[0], self._line_end.decode()
+        if field.lower() in ("content-type", "content-disposition"):
+            new = self._with_masked_parameters(field, text)
+            return raw if new is None else f"{field}: {new}".encode(errors="replace") + ending
+        has_encoded_words = bool(_ENCODED_WORDS.search(text))
 
         def spell(new: str) -> bytes:
-            line_end = self._line_end.decode()
-            one_line = re.sub(r"[\r\n]+", " ", new)
+            folded = re.sub(r"[\r\n]+", " ", new)
+            if not raw.startswith(b"From "):
+                folded = _FOLDING_PLACE.sub(lambda line: line[0] + line_end, folded)
+            if not has_encoded_words:
+                return encode(folded) + ending
             encoded = _WIDE_WORDS.sub(
-                lambda words: Header(words[0], "utf-8").encode(linesep=line_end), one_line
+                lambda words: Header(words[0], "utf-8").encode(linesep=line_end), folded
             )
             return encoded.encode() + ending
 
-        return _Text(raw, self._unfolded(text), spell)
+        return _Text(raw, self._unfolded(text) if has_encoded_words else _FOLD.sub("", text), spell)
+
+    def _with_masked_parameters(self, field: str, text: str) -> str | None:
+        """None if none changes. A file's name may stand twice: plainly, and encoded as RFC 2231 says."""
+        (kind, _), *parameters = HeaderParser().parsestr(text).get_params([("", "")], field)
+        olds = [(key, self._parameter(value)) for key, value in parameters]
+        news = [(key, old if key in _FIXED_PARAMETERS else self._names.mask(old)) for key, old in olds]
+        if news == olds:
+            return None
+        spelled = (
+            f'{key}="{quote(new)}"'
+            if new.isascii() and new.isprintable()
+            else f"{key}*={encode_rfc2231(new, 'utf-8')}"
+            for key, new in dict(news).items()
+        )
+        return f";{self._line_end.decode()} ".join([kind, *spelled])
+
+    def _parameter(self, value: Any) -> str:
+        if isinstance(value, tuple):
+            return self._text(value[2].encode("latin-1", "replace"), value[0]).text
+        return self._unfolded(value)
+
+    def _file_name(self, part: Message) -> str:
+        """Mail programs prefer the encoded name, which comes last."""
+        parameters = [*part.get_params([], "content-type"), *part.get_params([], "content-disposition")]
+        names = [self._parameter(value) for key, value in parameters if key in ("name", "filename")]
+        return names[-1] if names else ""
 
     def _unfolded(self, header: str) -> str:
         def decode(words: re.Match[str]) -> str:
@@ -196,46 +262,45 @@ class _Mail:
 
     def _body(self, raw: bytes, part: Message, name: str) -> bytes | _Text:
         encoding = _transfer_encoding(part)
-        content = (
-            binascii.a2b_qp(raw) if encoding == "quoted-printable" else self._base64(raw) if encoding else raw
+        if not _is_text(part, name):
+            suffix = (
+                _SUFFIXES.get(part.get_content_subtype()) or guess_extension(part.get_content_type()) or ""
+            )
+            return self._attachment(
+                raw, encoding, name or f"attachment{suffix}", part.get_content_maintype() == "text"
+            )
+        _, text, encode = self._text(self._decoded(raw, encoding), part.get_content_charset())
+        flowed = (
+            Flowed(text, _parameter_is(part, "delsp", "yes"))
+            if _parameter_is(part, "format", "flowed")
+            else None
         )
 
-        def wrap(new: bytes) -> bytes:
-            if encoding == "base64":
-                lines = base64.encodebytes(new).rstrip().replace(b"\n", self._line_end)
-                return lines + raw[len(raw.rstrip()) :]
-            return binascii.b2a_qp(new, istext=part.get_content_maintype() == "text") if encoding else new
+        def spell(new: str) -> bytes:
+            return transfer.encode(
+                encode(flowed.wrapped(new) if flowed else new), encoding, raw, self._line_end, True
+            )
 
-        if _is_text(part, name):
-            _, text, encode = self._text(content, part.get_content_charset())
-            return _Text(raw, text, lambda new: wrap(encode(new)))
-        name = name or f"attachment{guess_extension(part.get_content_type()) or ''}"
-        edited = io.BytesIO() if self._writes else None
-        edit_member(
-            io.BytesIO(content),
-            f"{self._name}/{self._names.mask(name)}",
-            edited,
-            self._editor,
-            self._allowance,
-        )
-        return raw if edited is None or edited.getvalue() == content else wrap(edited.getvalue())
+        return _Text(raw, flowed.text if flowed else text, spell)
 
-    def _base64(self, raw: bytes) -> bytes:
-        # Some programs encode each line by itself, padding and all.
-        runs = filter(None, b"".join(raw.split()).split(b"="))
+    def _attachment(self, raw: bytes, encoding: str | None, name: str, is_text: bool = False) -> bytes:
+        content, edited = self._decoded(raw, encoding), io.BytesIO() if self._writes else None
+        shown = f"{self._name}/{self._names.mask(name)}"
+        edit_member(io.BytesIO(content), shown, edited, self._editor, self._allowance)
+        if edited is None or edited.getvalue() == content:
+            return raw
+        return transfer.encode(edited.getvalue(), encoding, raw, self._line_end, is_text)
+
+    def _decoded(self, raw: bytes, encoding: str | None) -> bytes:
         try:
-            return b"".join(base64.b64decode(run + b"=" * (-len(run) % 4), validate=True) for run in runs)
+            return transfer.decode(raw, encoding)
         except binascii.Error:
-            raise self._error("has a part that is not valid Base64") from None
+            raise self._error(
+                f"has a part that is not valid {'Base64' if encoding == 'base64' else encoding}"
+            ) from None
 
     def _text(self, data: bytes, charset: str | None = None) -> _Text:
-        if not charset and data.isascii():
-            return _Text(data, data.decode(), lambda new: new.encode())
-        declared = _codec(charset)
-        if declared and evident_instead(data, declared):
-            declared = None
-        reader = TextReader(as_source(io.BytesIO(data), self._name), declared or self._options.encoding)
-        return _Text(data, "".join(reader), reader.encode)
+        return _Text(data, *decode_text(data, charset, self._name, self._options.encoding))
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"the message that starts here {cause}", self._name, self._line)
@@ -247,18 +312,23 @@ def _end(pattern: re.Pattern[bytes], data: bytes, start: int = 0) -> int:
 
 
 def _is_text(part: Message, name: str) -> bool:
-    return not name and part.get_content_maintype() in ("text", "multipart")
+    is_card = part.get_content_subtype() in _SUFFIXES
+    return not name and not is_card and part.get_content_maintype() in ("text", "multipart")
+
+
+def _parameter_is(part: Message, name: str, value: str) -> bool:
+    return str(part.get_param(name, "")).lower() == value
+
+
+def _with_true_length(old: bytes, new: bytes) -> bytes:
+    """Some programs find the end of a message in a mailbox by its Content-Length."""
+    (_, old_body), (head, body) = ([*re.split(rb"\n\r?\n", data, maxsplit=1), b""][:2] for data in (old, new))
+    length = _LENGTH.search(head)
+    if not length or len(body) == len(old_body):
+        return new
+    return spliced(new, [(*length.span(1), b"%d" % max(int(length[1]) + len(body) - len(old_body), 0))])
 
 
 def _transfer_encoding(part: Message) -> str | None:
     named = re.search("base64|quoted-printable", str(part.get("content-transfer-encoding", "")).lower())
     return named[0] if named else None
-
-
-def _codec(charset: str | None) -> str | None:
-    """None where the bytes must tell."""
-    try:
-        name = codecs.lookup(charset or "ascii").name
-    except (LookupError, ValueError):
-        return None
-    return None if name == "ascii" else name
