@@ -138,8 +138,12 @@ def real(source, folder):
     totals = Counter()
     for path in masked:
         converted = [folder / side / f"{path.stem}.pdf" for side in ("before", "after")]
-        before, after = map(page_count, converted if path in office else (path, folder / "masked" / path.name))
-        totals[path.suffix, "do not open" if not after else "same pages" if before == after else "differ"] += 1
+        before, after = map(
+            page_count, converted if path in office else (path, folder / "masked" / path.name)
+        )
+        totals[
+            path.suffix, "do not open" if not after else "same pages" if before == after else "differ"
+        ] += 1
         if not after or before != after:
             print(f"{path.name}: {before} pages, then {after}")
     for (suffix, outcome), count in sorted(totals.items()):

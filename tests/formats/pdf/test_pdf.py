@@ -134,6 +134,7 @@ PAGES = {
     "wrapped at a space": lines(WIDE + "138 5550", "1230 before noon."),
     "wrapped at a hyphen": lines(WIDE + "138-5550-", "1230 before noon."),
     "wrapped address": lines(WIDE + "quyll.", "ann@mail.test before noon."),
+    "wrapped early": lines("Call 138555", "01230 or else", WIDE),
     "narrow cell": lines("1385", "5501", "230"),
     "Chinese": lines(
         "本合同自双方签字之日起生效，联系人：欧", "阳修，如有问题请拨打下列电话1385550", "1230。", font="Song"
@@ -159,6 +160,28 @@ def test_a_value_that_runs_on_to_the_next_page_is_found_past_the_footer(tmp_path
     first = lines(WIDE + "him, or", WIDE + "138 5550", y=80) + lines("Page one", x=300, y=30)
     second = lines("Case file", x=300, y=770) + lines("1230 before noon, which the court then did.")
     assert not re.search(r"\d", text_of(masked(pdf_of(first, second), tmp_path)))
+
+
+@pytest.mark.parametrize("cut", range(1, 18))
+def test_a_number_in_chinese_goes_whole_wherever_it_wraps(tmp_path, cut):
+    number = "110101199003074514"
+    page = lines(
+        "本合同自双方签字之日起生效，乙方身份证号：" + number[:cut],
+        number[cut:] + "，特此说明。",
+        font="Song",
+    )
+    assert not re.search(r"\d", text_of(masked(pdf_of(page), tmp_path)))
+
+
+def test_lines_that_only_follow_each_other_are_not_one_value(tmp_path):
+    page = lines("如有任何问题，请在工作时间拨打我的手机" + PHONE, "2.付款方式", font="Song")
+    page += lines("Email", MAIL, y=500)
+    assert text_of(masked(pdf_of(page), tmp_path)).replace(" ", "").endswith("<PHONE>2.付款方式Email<EMAIL>")
+
+
+def test_a_chinese_name_in_a_narrow_cell_goes_whole(tmp_path):
+    page = lines("郑海", "涛", font="Song") + lines("销售部经理", font="Song", x=88)
+    assert text_of(masked(pdf_of(page), tmp_path, Veil(key=KEY))) == "<PERSON> 销售部经理"
 
 
 def test_a_hyphenated_name_goes_with_its_hyphen(tmp_path):

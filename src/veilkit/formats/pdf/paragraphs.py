@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 from veilkit.formats.pdf.contents import Piece
 from veilkit.formats.pdf.fonts import UNKNOWN
 from veilkit.formats.pdf.lines import IS_UNSPACED, Line
+from veilkit.formats.pdf.seams import find_across_seams
 from veilkit.formats.prose import Prose, Value
 from veilkit.formats.table import Editor
 
@@ -22,8 +23,9 @@ _FIRST_WORD = re.compile(r"\s*(?:[!-~]+|.)").match
 _STARTS_AN_ITEM = re.compile(r"\s*(?:[•·▪■●◆○\ufffd]|[^\s\d:：，。、]{1,8}：|[A-Z][\w -]{0,20}: )").match
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。！？：][\"”’)）]?\s*$").search
 _HYPHENATED = re.compile(r"(?<![^\s(“\"])[^\W\d_]*[a-z]-\n[a-z]+(?![\w.-]*[@\d])").search
-_SPLIT_MAILBOX = re.compile(r"(?:^[\w.+-]+|[a-z\d][._])\n[a-z\d._+-]*@").search
-_HAS_CODE = re.compile(r"@|\d\n\d|\d.*\d.*\d.*\d.*\d.*\d", re.DOTALL).search
+_MAILBOX_CUT_AT_A_DOT = re.compile(r"[a-z\d][._]\n[a-z\d._+-]*@").search
+_MAILBOX_CUT_ANYWHERE = re.compile(r"[\w.+-]+\n[a-z\d._+-]*@").match
+_CUT_CODE = re.compile(r"[^\W\d].*(?:\d[-.]?\n\d|@\S*\n[a-z])").search
 
 
 def find_values(lines: Sequence[Line], editor: Editor) -> Iterator[Value[Piece]]:
@@ -40,7 +42,7 @@ def find_values(lines: Sequence[Line], editor: Editor) -> Iterator[Value[Piece]]
         prose.add(_between(paragraph[0], next_paragraph[0]) if next_paragraph else "\n")
     values = list(prose.edit(editor))
     yield from values
-    yield from _find_across_seams(prose, seams, values, editor)
+    yield from find_across_seams(prose, seams, values, editor)
 
 
 def _add_line(prose: Prose[Piece], line: Line, drops_hyphen: bool) -> None:
@@ -65,7 +67,11 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     unfinished_at = 0
     for at, line in enumerate(lines):
         is_full = bool(paragraph) and _is_full(lines, at - 1)
-        if is_full and _is_next_line(paragraph, line):
+        # A program that wraps by counting letters leaves lines that do not look full.
+        is_wrapped = is_full or (
+            paragraph and _CUT_CODE(f"{paragraph[-1].text[-_SEAM_CHARS:]}\n{line.text[0]}")
+        )
+        if is_wrapped and _is_next_line(paragraph, line):
             paragraph.append(line)
             continue
         if at - unfinished_at > _LINES_BETWEEN_PAGES:
@@ -89,7 +95,9 @@ def _is_full(lines: Sequence[Line], at: int) -> bool:
     margin = max(
         other.right
         for other in lines[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
-        if other.angle == line.angle and abs(other.left - line.left) <= 4 * line.size
+        if other.angle == line.angle
+        and abs(other.left - line.left) <= 4 * line.size
+        and (other is line or other.left < line.right)
     )
     word = _FIRST_WORD(lines[at + 1].text)
     return line.right + (2 + 0.6 * len(word[0] if word else "")) * line.size > margin
@@ -128,8 +136,11 @@ def _joint(line: Line, following: Line) -> str:
     seam = f"{line.text[-_SEAM_CHARS:]}\n{after[:_SEAM_CHARS]}"
     if _HYPHENATED(seam):
         return "-"
-    is_cut_number = line.text[-1].isdigit() and after[0].isdigit() and any(map(IS_UNSPACED, line.text))
-    is_cut = is_cut_number or (before[-1] == "-" and before[-2:-1].isalnum()) or _SPLIT_MAILBOX(seam)
+    is_cut = (
+        (before[-1] == "-" and before[-2:-1].isalnum())
+        or _MAILBOX_CUT_AT_A_DOT(seam)
+        or (_MAILBOX_CUT_ANYWHERE(seam) and line.width > following.width - 1)
+    )
     return "" if is_cut else " "
 
 
@@ -139,43 +150,3 @@ def _between(line: Line, following: Line) -> str:
         return "\n"
     is_spread = len(line.text.strip()) == 1 and IS_UNSPACED(line.text.strip())
     return " " if is_spread and following.left - line.right < 4 * line.size else "\t"
-
-
-def _find_across_seams(
-    prose: Prose[Piece], seams: Sequence[int], found: Sequence[Value[Piece]], editor: Editor
-) -> Iterator[Value[Piece]]:
-    """A narrow cell breaks a number, an address or a Chinese name anywhere, and nothing marks the break.
-
-    So the words on either side of a line's end are also read as one, unless they belong to a value.
-    """
-    is_taken = bytearray(prose.length)
-    for value in found:
-        is_taken[value.start : value.end] = b"\1" * (value.end - value.start)
-    joined = Prose[tuple[Piece, int]]()
-    for spans in _words_across(prose.text(), seams):
-        if not any(1 in is_taken[start:end] for start, end in spans):
-            for start, end in spans:
-                joined.move_to(prose.place_at(start))
-                for piece, first, last in prose.parts(start, end):
-                    joined.add(piece.text[first:last], (piece, first))
-            joined.add("\n")
-    for start, end, new, parts in joined.edit(editor):
-        yield Value(start, end, new, [(piece, at + first, at + last) for (piece, at), first, last in parts])
-
-
-def _words_across(text: str, seams: Sequence[int]) -> Iterator[list[tuple[int, int]]]:
-    """The parts of each word that runs over one or more seams."""
-    spans: list[tuple[int, int]] = []
-    for seam in seams:
-        before, after = (
-            text[max(seam - _SEAM_CHARS, 0) : seam].split()[-1],
-            text[seam + 1 : seam + _SEAM_CHARS],
-        )
-        after = "".join(after.split()[:1])
-        if text[seam] == "\n" or _HAS_CODE(f"{before}\n{after}"):
-            if spans and spans[-1][1] != seam:
-                yield spans
-                spans = []
-            spans = [*(spans or [(seam - len(before), seam)]), (seam + 1, seam + 1 + len(after))]
-    if spans:
-        yield spans
