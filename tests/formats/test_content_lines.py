@@ -34,12 +34,12 @@ def masked(folder, data, name="in.vcf"):
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.integers(3, 70), st.sampled_from([b"\n", b"\r\n"]))
+@given(st.integers(3, 70), st.sampled_from([b"\n", b"\r\n", b"\r\r\n"]))
 def test_a_card_is_masked_wherever_its_lines_are_folded(tmp_path_factory, width, end):
     lines = (re.findall(b".{1,%d}" % width, line) for line in CARD.encode().splitlines())
     out = masked(tmp_path_factory.mktemp("card"), b"".join((end + b" ").join(line) + end for line in lines))
     assert max(map(len, out.splitlines())) <= 75
-    text = out.replace(end + b" ", b"").decode()
+    text = out.replace(end + b" ", b"").replace(end, b"\n").decode()
     assert not PERSONAL.findall(text)
     assert len(text.splitlines()) == CARD.count("\n")
     assert "NOTE:Likes tea\\, not coffee.\\nRing " in text

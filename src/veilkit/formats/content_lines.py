@@ -19,7 +19,7 @@ _BATCH_LINES = 20_000
 _LINE_BYTES = 75
 
 _REST = r"[^\r\n]*+"
-_BREAK = r"(?:\r\n?|\n)"
+_BREAK = r"(?:\r{0,2}\n|\r)"  # iPhones have written CR CR LF.
 # vCard 2.1 continues quoted-printable after a "=", and Base64 on bare lines.
 _LOGICAL_LINE = re.compile(
     rf"""(?i)(?!\Z)(?:[^:\r\n]*QUOTED-PRINTABLE{_REST}(?:(?:(?<==){_BREAK}|{_BREAK}[ \t]){_REST})*+
@@ -28,7 +28,7 @@ _LOGICAL_LINE = re.compile(
     re.VERBOSE,
 )
 _FOLD = re.compile(rf"{_BREAK}[ \t]?")
-_FOLD_IN_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
+_FOLD_IN_CHARACTER = re.compile(rb"(\r{0,2}\n[ \t])([\x80-\xbf]+)")
 _PROPERTY = re.compile(
     r'(?s)(?:[\w-]+\.)?(?P<name>[\w-]+)(?P<parameters>(?:;(?:"[^"]*"|[^":;])*+)*+):(?P<value>.*)'
 )
@@ -44,6 +44,7 @@ _STRUCTURE = re.compile(
 _COLUMNS = {
     **dict.fromkeys(("FN", "CN", "NICKNAME", "SORT-STRING", "SORT-AS", "X-ABRELATEDNAMES"), "full_name"),
     **dict.fromkeys(("X-SPOUSE", "X-ASSISTANT", "X-MANAGER", "X-MS-SPOUSE", "X-MS-CHILD"), "full_name"),
+    **dict.fromkeys(("X-MS-ASSISTANT", "X-MS-MANAGER"), "full_name"),
     **dict.fromkeys(("EMAIL", "ATTENDEE", "ORGANIZER", "SENT-BY", "DELEGATED-TO", "DELEGATED-FROM"), "email"),
     **dict.fromkeys(("IMPP", "X-SKYPE", "X-QQ", "X-AIM", "X-ICQ", "X-MSN", "X-JABBER", "X-USER"), "username"),
     **{"TEL": "phone", "BDAY": "birth_date", "LABEL": "home_address", "UID": "event_key"},
@@ -177,7 +178,8 @@ class _Line:
 
 def _escaped(old: str, new: str) -> str:
     """A mark that the old value had bare, such as the comma of a list, stays bare."""
-    marks = [mark for mark in "\\,;\n" if not re.search(rf"(?<!\\){re.escape(mark)}(?<!\\)", old)]
+    bare = re.sub(r"\\[\\,;nN]", "", old)
+    marks = [mark for mark in "\\,;\n" if mark not in bare]
     return new.translate({ord(mark): "\\n" if mark == "\n" else f"\\{mark}" for mark in marks})
 
 

@@ -80,8 +80,7 @@ def guess_encoding(data: bytes) -> str:
         return "gb18030"
     if is_mostly_utf8(data):
         return "utf-8"
-    lines = b"".join(line for line in data.split(b"\n") if not line.isascii())
-    if re.search(_CLOSE_CONTROLS, lines.decode("latin-1")):
+    if has_binary_lines(data):
         raise InputError("is a binary file")
     import chardet
 
@@ -119,6 +118,12 @@ def evident_instead(data: bytes, named: str) -> str | None:
 
 def is_binary(text: str) -> bool:
     return "\0" in text and bool(re.search(_CLOSE_NULS, text) or re.search(_CLOSE_CONTROLS, text))
+
+
+def has_binary_lines(data: bytes) -> bool:
+    """For binary data that is too short to have NULs close together."""
+    lines = b"".join(line for line in data.split(b"\n") if not decodes(line, "utf-8"))
+    return bool(re.search(_CLOSE_CONTROLS, lines.decode("latin-1")))
 
 
 def is_misread_utf16(text: str) -> bool:

@@ -114,3 +114,12 @@ def test_a_parser_reads_back_what_was_escaped(value, old_raw):
         io.StringIO(f"<a b='{attribute}'>{xml_tokens.escape(value, old_raw)}</a>")
     ).getroot()
     assert (element.text or "", element.get("b"), xml_tokens.unescape(attribute)) == (value, value, value)
+
+
+def test_a_name_that_holds_a_value_is_replaced_in_both_its_tags(tmp_path):
+    (tmp_path / "a.xml").write_text(
+        '<a><tel_13907310042 tel_13907310043="1">2</tel_13907310042><sha256/></a>'
+    )
+    Veil(ner=False).mask_file(tmp_path / "a.xml", tmp_path / "b.xml")
+    written = '<a><_tel_PHONE_1 _tel_PHONE_2="1">2</_tel_PHONE_1><sha256/></a>'
+    assert (tmp_path / "b.xml").read_text() == written

@@ -35,6 +35,9 @@ _NAMELESS_TAGS = {"field", "column", "col", "property", "param", "attribute", "t
 _GRID_CELLS = {"td", "th", "Cell"}
 _GRID_ROWS = {"tr", "Row"}
 
+# Most names are a schema's own words. These may be a person's name, login or number that became one.
+_MAY_BE_A_VALUE = re.compile(r"\d\d|[A-Z][a-z]+[_.][A-Z]|[a-z]\.[a-z]|[^\0-\x7f]").search
+
 _Place = tuple[int, int, str]
 """Where a value starts and ends, and the quote around it."""
 
@@ -89,6 +92,7 @@ class _Parser(BlockParser):
         self._dropped_depth = 0
         self._grid_row: _Element | None = None
         self._splices: list[Splice] = []
+        self._new_names: dict[str, str] = {}
         self._loose: dict[bool, list[_Place]] = {True: [], False: []}
         """Text outside any column, by whether names are looked for in it."""
 
@@ -129,9 +133,7 @@ class _Parser(BlockParser):
                     quote = part[0][0].replace("<", "-")
                     self._loose[True].append((*part.span(part.lastindex or 0), quote))
             if what == "close":
-                if token[what] != self._open[-1].name:
-                    raise self._error("has an end tag that does not match its start tag")
-                self._leave()
+                self._close(token)
             elif what == "open":
                 self._leave_if_empty(token)
             self._at = end
@@ -188,6 +190,8 @@ class _Parser(BlockParser):
         self._open.append(element)
         if path.dropped and not self._dropped_depth and len(self._open) > 2:
             self._dropped_depth = len(self._open)
+        if not self._dropped_depth:
+            self._take_name(token, "name")
         for attribute in () if self._dropped_depth else found:
             self._take_attribute(attribute, path, is_naming=attribute is naming, is_pair=bool(naming))
         return is_new_row and not self._dropped_depth
@@ -202,7 +206,30 @@ class _Parser(BlockParser):
         if path.dropped:
             self._splices.append((*attribute.span(), ""))
         else:
+            self._take_name(attribute, 1)
             self._add(path, unescape(attribute[2]), place)
+
+    def _take_name(self, match: re.Match[str], group: str | int) -> None:
+        """An element's or attribute's name. It is judged once, so that its end tag gets the same new one."""
+        name = match[group]
+        if name not in self._new_names:
+            prefix, colon, local = name.rpartition(":")
+            new = spaced = local.replace("_", " ")
+            if _MAY_BE_A_VALUE(local):
+                (new,) = self._tree.editor.edit_text(
+                    [spaced], lambda _: self.line(match.start()), names=False
+                )
+            words = [*re.findall(r"\w+", new), str(len(self._new_names))]
+            self._new_names[name] = "" if new == spaced else f"{prefix}{colon}_{'_'.join(words)}"
+        if new := self._new_names[name]:
+            self._splices.append((match.start(group), match.end(group), new))
+
+    def _close(self, token: re.Match[str]) -> None:
+        if token["close"] != self._open[-1].name:
+            raise self._error("has an end tag that does not match its start tag")
+        if self._new_names.get(token["close"]) and not self._dropped_depth:
+            self._take_name(token, "close")
+        self._leave()
 
     def _add(self, path: Path, cell: str, place: _Place) -> None:
         if is_packed(cell):

@@ -18,7 +18,9 @@ from veilkit.formats.streams import Source
 from veilkit.formats.table import SAMPLE_ROWS, Editor, Options, table_name
 
 _BATCH_BYTES = 1 << 27
-_CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4"}
+_CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4", "UNKNOWN": "lz4"}
+"""Arrow reads the LZ4 of Hadoop, but has no name for it."""
+_YEAR_100_000 = 100_000 * 365 * 86_400 * 10**6
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
@@ -92,7 +94,7 @@ def open_parquet(source: Source) -> pq.ParquetFile:
     with reading(source):
         data = source.path or io.BytesIO(source.stream.read())
         file = pq.ParquetFile(data, coerce_int96_timestamp_unit="us")
-        if not _fits_nanoseconds(file):
+        if not _fits_nanoseconds(file, source.name):
             return file
         file.close()
         return pq.ParquetFile(data)
@@ -110,7 +112,7 @@ def reading(source: Source) -> Iterator[None]:
         ) from None
 
 
-def _fits_nanoseconds(file: pq.ParquetFile) -> bool:
+def _fits_nanoseconds(file: pq.ParquetFile, name: str) -> bool:
     """INT96 holds nanoseconds over any span of years, and Arrow holds them only from 1677 to 2262."""
     paths = [column.path for column in file.schema if column.physical_type == "INT96"]
     if not _is_all_int96(file) or any("." in path for path in paths):
@@ -119,7 +121,10 @@ def _fits_nanoseconds(file: pq.ParquetFile) -> bool:
     moments = (
         pc.max(pc.abs(column.cast(pa.int64()))).as_py() or 0 for batch in batches for column in batch.columns
     )
-    return max(moments, default=0) < 2**63 // 1000
+    furthest: int = max(moments, default=0)
+    if furthest > _YEAR_100_000:
+        raise InputError("has an INT96 timestamp past the year 100,000, which cannot be read exactly", name)
+    return furthest < 2**63 // 1000
 
 
 def _is_all_int96(file: pq.ParquetFile) -> bool:

@@ -17,6 +17,7 @@ _STRUCTURE = {
     *("type", "_type", "dtype", "elementType", "keyType", "valueType", "element", "logicalType", "kind"),
     *("pandas_type", "numpy_type", "library", "version", "pandas_version", "encoding", "timezone", "crs"),
     *("geometry_types", "PARQUET:field_id", "ARROW:extension:name", "org.apache.spark.timeZone"),
+    "original.created.by",
 }
 # Under these keys a schema names its own parts, so the key is no sign of a person.
 _NAMES_OF_PARTS = {"name", "field_name", "namespace"}

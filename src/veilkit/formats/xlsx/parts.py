@@ -33,23 +33,12 @@ _NAME_ATTRIBUTES = {
 }
 _PROSE_ATTRIBUTES = {
     *("command", "serverCommand", "url", "post", "editPage", "odcFile", "connectionFile", "parameter.string"),
-    *(
-        "stringValue1",
-        "stringValue2",
-        "s.c",
-        "connection.name",
-        "queryTable.name",
-        "pivotTableDefinition.name",
-    ),
-    *(
-        "dataField.name",
-        "pivotField.name",
-        "cellStyle.name",
-        "slicer.name",
-        "namedSheetView.name",
-        "cfvo.val",
-    ),
+    *("stringValue1", "stringValue2", "s.c", "connection.name", "queryTable.name", "namedSheetView.name"),
 }
+# These attributes mostly hold a keyword, but some hold a cell's value, which may be a login or a code.
+_VALUE_ATTRIBUTES = {"name", "val", "value", "v", "n", "c", "uniqueName"}
+_NAMED_ELSEWHERE = {"sheet", "tableColumn", "cacheField", "userInfo"}
+_IS_LIKE_A_LOGIN = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d._])(?![\dA-F]*$)[\w.-]{6,80}", re.ASCII).fullmatch
 
 
 class WorkbookPart(Part):
@@ -109,6 +98,8 @@ class WorkbookPart(Part):
             self._take_connection(value, put)
         elif names & _PROSE_ATTRIBUTES:
             self._loose.add_text(value, put)
+        elif name in _VALUE_ATTRIBUTES and _IS_LIKE_A_LOGIN(value[:81]) and element not in _NAMED_ELSEWHERE:
+            self._loose.add_text(value, put, names=False)
         else:
             super()._take_attribute(element, name, value, put)
 
