@@ -12,6 +12,8 @@ define:
   network: |
     (?:linkedin|facebook|twitter|instagram|tiktok|weibo|zhihu|snapchat|venmo|[/.]x)\.com | [/ ](?:t|paypal)\.me
   platform: 'twitter|instagram|tiktok|snapchat|discord|venmo'
+  no_surname: '(?i:will|may|and|the|was|has|for|not|who|she|office|called|notified|paged|informed|updated|appt|failover|dr|prof|med|rer|ing|phil)\b'
+  in_sentence: '\b(?!the\b|and\b|for\b)(?:[a-z]{3}|is\b|by\b)|[A-Z]{3}[ ][A-Z]{2}'
   greeting: 'cc|fyi|ping|hi|hey|thanks|thank[ ]you|ask|assigned[ ]to|reported[ ]by'
   did: |
     (?:has[ ]|was[ ]|is[ ])?(?:logged|signed|authenticated|registered|created|deleted|updated|changed|failed|locked|connected
@@ -183,3 +185,70 @@ rules:
       match:
         - {text: "cc @aruiz, I'm @ana_rz on twitter, IG: ana.ruiz", found: [aruiz, ana_rz, ana.ruiz]}
       no_match: ["cc @everyone", "@staticmethod", "Instagram: posts are late"]
+
+  - id: account.mention
+    type: ACCOUNT
+    description: Somebody's handle in a sentence
+    trigger: '(?:^|[^\w@])@[A-Za-z_] | (?:^|[ (/])u/[\w-]{4}'
+    pattern: |2
+        (?: (?<= (?:\b[A-Z]?[a-z'’]+|I|RT|DM|\d|@\w+)[,.:;!?]?[ ]\(? | [\u3000-\u9fff，：！？][ ]? | [\U0001f300-\U0001faff][ ]? | [a-z][ ][—–-][ ] )
+            (?<!\b(?:set|select|declare|into|exec|print|return|def|public|private|final|import|install|add|my|our|local)[ ])
+          | (?<=^["“>]?[ ]?) (?=@[\w.]{3,30}(?:[,:]?[ ][A-Za-z@\u3400-\u9fff]|(?<=\d)\r?$)) )
+        @ (?<!(?:\$[A-Za-z_{]|(?i:decorat|annotat)).{1,120}) (?!.{0,200}?(?:\$[A-Za-z_{]|[;{]\r?$|(?i:decorator|annotation)))  # code, or talk of it
+        (?P<value>[A-Za-z_]\w{3,29}+(?:\.\w{1,20}+)?+) (?![/(\[{@]|\.\w|-\w{1,20}/|[ ]?[=+*]|[ ](?:int|n?varchar)\b)
+      | (?<![\w/.-]|\d[ ]) /?u/(?P<value>[A-Za-z][\w-]{3,19}+) (?![/.]\w)(?<!/hour|/liter|/dose)
+    validator: handle
+    score: 0.55
+    examples:
+      match:
+        - {text: "Thanks to @tokoye939, and ask @night_owl about it.", found: [tokoye939, night_owl]}
+        - {text: "@aruiz see what u/kx9trail wrote", found: [aruiz, kx9trail]}
+      no_match:
+        - The method lacks @Override, and we sold 3 @ 4.50 each.
+        - where owner = @owner_ref or use @pytest.fixture
+        - npm install @fwx/core
+        - heparin 1100 u/hour
+
+  - id: account.mention.introduced
+    type: ACCOUNT
+    description: A handle made of ordinary words, after words that introduce a person
+    trigger: '[ ]@[A-Za-z]'
+    pattern: |
+      \b(?i:follow(?:ing)?|dm|shout-?out[ ]to|thanks(?:[ ]to)?|handle[ ]is|(?:find|add)[ ]me(?:[ ]at)?|posted[ ]by|ask|i['’]?m|cc|ping|h/t)[:,]?[ ]
+      @(?!(?i:everyone|here|all|channel|team|home|work)\b)(?P<value>{{login}}) (?![/(])
+    validator: account
+    score: 0.55
+    examples:
+      match: [{text: follow @SunnyDaysAhead, found: SunnyDaysAhead}]
+      no_match: ["cc @everyone"]
+
+  - id: account.mention.chinese
+    type: ACCOUNT
+    description: Somebody's handle in a Chinese post
+    trigger: '@{{han}}'
+    pattern: '(?<![\w.])@(?!所有人|全体|全體|全员|大家|我|你|他|她)(?P<value>{{han}}[\w\u3400-\u9fff-]{1,14}+) (?=[ \u2005:：]|\r?$)'
+    score: 0.55
+    examples:
+      match: [{text: "回复@青桐小鹿:收到 //@林间_92 转发", found: [青桐小鹿, 林间_92]}]
+      no_match: ["@所有人 开会"]
+
+  - id: name.titled
+    type: PERSON
+    description: Name after the title of a doctor or a professor
+    trigger: '(?:^|[^A-Za-z])(?:[Dd][Rr]|Doctor|Prof|Professor)[sS]?[ .]'
+    pattern: |
+      (?<![\w./-]|\d[ ][A-Z][A-Za-z]{1,20}[ ]|\b(?:[Tt]he|a)[ ](?=D\w+\.)) (?!Dr\.?[ ](?:Pepper|Martens))
+      (?: (?:Drs?|Doctor|Prof|Professor)(?:\.[ ]?|[ ]) (?!{{no_surname}})
+          (?: (?<=(?:{{in_sentence}}|:[ ]).{1,80}) | (?=.{1,80}?{{in_sentence}}) )  # not the title of a song or a book
+          (?P<value>(?:[A-Z]\.?[ ]){0,2}(?:(?:van|von|de|al)[ -])?{{capitalised}}(?<!['’]s)(?<=[a-zß-ɏ]|[A-Z]{3}) (?![\wÀ-ɏ(=@])
+                    (?:[ ](?!{{no_surname}})[A-Z][a-zß-ɏ]{1,20}(?:-[A-Z][a-z]{1,20})?(?![\wÀ-ɏ:(=@]))?)
+        | DRS?(?:\.[ ]?|[ ]) (?!{{no_surname}}) (?P<value>(?:[A-Z]\.[ ]?)?(?:O')?[A-Z][A-Za-z]{2,20}(?:-[A-Z]{2,20})?) (?![\w(=])
+        | [Dd]r(?:\.[ ]?|[ ]) (?!{{no_surname}}) (?P<value>(?:o')?[a-z]{3,20}) (?=[ ,;]|\.(?!\w)|'s|\r?$)(?![ ]=)(?<![ (=]dr\.\w+(?<!\w[ ]dr\.\w+)) )
+    validator: name
+    score: 0.7
+    examples:
+      match:
+        - {text: Seen by Dr. Alma Okonjo and Dr Vasquez-Lind., found: [Alma Okonjo, Vasquez-Lind]}
+        - {text: "DR. KOWALCZYK AWARE, spoke with dr healey", found: [KOWALCZYK, healey]}
+      no_match: [DR AWARE, the DR plan, 12 Maple Dr Springfield, Call the Dr. She is in, a can of Dr Pepper,
+                 The Island of Dr. Okonjo]

@@ -5,16 +5,24 @@ define:
   mailbox: "[A-Za-z0-9_À-ÖØ-öø-ɏ]"
   provider: 'qq|163|126|sina|gmail|foxmail|outlook|hotmail|yahoo|icloud'
   extension: '(?:[ ]?(?:x|ext\.?|转)[ ]?\d{1,5})?'
+  # "1.139…" is an item of a list only with words or further items around it; otherwise it is a fraction.
+  after_list_number: |
+    (?<=(?:^|[\s；;：、，]|{{han}})[1-9]\.)
+    (?: (?<=(?:电话|電話|手机|手機|联系|号码|(?i:phone|mobile)).{2,60}) | (?<=1\.)(?=\d{11}\D{1,20}2\.1[3-9]\d{9}(?!\d))
+      | (?<=\b1\.1[3-9]\d{9}\D{1,20}2\.(?:\d{11}\D{1,20}\d\.){0,7}) | (?<=^\d\.)(?=\d{11}[ ]?[（(]?{{han}}{2}) )
+  after_word: '(?<=\b[A-Za-z]?[a-z]{0,12}[g-z][a-f]{0,3})'
   phone_words: >-
     phone | telephone | cellphone | mobile | cell | tel | fax | call | dial | ring | text me | sms | whatsapp | reach |
-    contact | my number | her number | his number | 电话 | 電話 | 手机 | 手機 | 座机 | 固话 | 传真 | 致电 | 来电 | 拨打 | 联系 | 聯絡
+    contact | my number | her number | his number | 电话 | 電話 | 手机 | 手機 | 座机 | 固话 | 传真 | 致电 | 来电 | 拨打 | 联系 | 聯絡 |
+    致電 | 來電 | 撥打 | 聯繫 | 傳真 | 熱線 | 手提 | 打俾 | 打給 | 請打 | 市話 | 查詢
 
 rules:
   - id: email
     type: EMAIL
     description: E-mail address
     pattern: |
-      (?<![A-Za-z0-9_]) {{mailbox}} [A-Za-z0-9_À-ÖØ-öø-ɏ.%+'-]{0,200}+ (?=@)
+      (?<![A-Za-z0-9_]) (?!(?<!['.])(?:[NEnebufr]|[A-Z]{2,6}|_[a-z0-9]{3,8})'[^'\s]*@[^']*'(?![A-Za-z]))  # N'…' opens a string
+      {{mailbox}} [A-Za-z0-9_À-ÖØ-öø-ɏ.%+'-]{0,200}+ (?=@)
       (?<!://[^\s/@:]{0,64}:(?!\d{1,5}/)[^\s?=&,;\x22]{1,200}|://[\w-]{16,200})  # the password or token of a URL
       (?<!(?<![\w.+-])git) @ (?![0-9a-f]{7,8}\.[a-z]+[A-Z(])
       (?:[A-Za-z0-9][A-Za-z0-9À-ÖØ-öø-ɏ-]{0,62}\.){1,8}
@@ -26,6 +34,7 @@ rules:
         - {text: 请发到lin_yao@126.com谢谢, found: lin_yao@126.com}
         - {text: "Ask d.o'neil+tax@mail.fernway.co.uk.Thanks", found: "d.o'neil+tax@mail.fernway.co.uk"}
         - {text: "'renée@fernway.org'", found: renée@fernway.org}
+        - {text: "VALUES (N'ana@fernway.org') for n'dour@fernway.org", found: [ana@fernway.org, "n'dour@fernway.org"]}
         - {text: "?to=ana%40fernway.org&n=1", found: ana%40fernway.org}
         - {text: "/export/ana@fernway.org.csv", found: ana@fernway.org}
       no_match:
@@ -53,11 +62,11 @@ rules:
     description: Mainland China mobile number
     pattern: |
       (?<![0-9]) (?=1[3-9]\d|[+(（]|86|00)
-      (?: {{number_start}} | (?<=(?:^|[\s；;]|{{han}})[1-9]\.)(?<![=:\d][ ][1-9]\.) | (?<=\b[a-z]{0,12}[g-z][a-f]{0,3}) )  # 1.139…, uid139…
+      (?: {{number_start}} | {{after_list_number}} | {{after_word}} )
       (?:(?:\+|00)?86[ +-]?|[(（]\+?86[)）][ ]?)?
       1[3-9]\d (?: [ —-]{0,3}\d{4}[ —-]{0,3}\d{4} | \+\d{4}\+\d{4} | \.\d{4}\.\d{4} | (?<!\d[ ]1\d\d)  # rarer groupings, but not in a row of numbers
                    (?: \d[ -]\d{3}[ -]\d{4} | \d[ -]\d{4}[ -]\d{3} | [ -]\d{3}[ -]\d{5} | (?:[ -]\d\d){4} ) )
-      {{number_end}}
+      {{phone_end}}
     score: 0.7
     context: "{{phone_words}}"
     against: "{{other_numbers}}"
@@ -66,13 +75,27 @@ rules:
         - {text: 电话13800138000请回, found: "13800138000"}
         - {text: "+86 138-0013-8000/139 0013 9000", found: ["+86 138-0013-8000", "139 0013 9000"]}
         - {text: 打１３８００１３８０００, found: "１３８００１３８０００"}
+        - {text: "Lily13800138000QQ：", found: "13800138000"}
+        - {text: "send the invoice to 13800138000", found: "13800138000"}
         - {text: "user_13800138000.0", found: "13800138000"}
       no_match:
         - {text: "2013800138000", why: inside a longer number}
         - {text: "12800138000", why: not a mobile prefix}
         - {text: "订单号：13800138000", why: an order}
         - {text: "达到13800138000元", why: an amount}
-        - {text: "0.13800138000", why: a fraction}
+        - {text: "0.13800138000, pi is 3.14159265358 and .13800138000", why: fractions}
+        - {text: "退货单编号13800138000", why: a document}
+
+  - id: cn.mobile.listed
+    type: PHONE
+    description: Mobile numbers in a numbered list, one a line, each of which alone would be a fraction
+    multiline: true
+    trigger: '^2\.1[3-9]\d{9}\r?$'
+    pattern: '^1\.(?P<value>1[3-9]\d{9})\r?\n2\.(?P<value>1[3-9]\d{9}) (?:\r?\n\d\d?\.(?P<value>1[3-9]\d{9}))* \r?$'
+    score: 0.6
+    examples:
+      match: [{text: "1.13800138000\n2.13900139000", found: ["13800138000", "13900139000"]}]
+      no_match: ["3.17666888237\n2.13900139000"]
 
   - id: cn.landline
     type: PHONE
@@ -81,7 +104,7 @@ rules:
       {{number_start}} (?<![0-9]-)
       (?P<value>
       (?: (?<={{han}})0(?:10|2\d|[3-9]\d\d) | [(（]0(?:10|2\d|[3-9]\d\d)[)）][ -]? | (?:(?:\+|00)86[ -]?0?|0)(?:10|2\d|[3-9]\d\d)(?:[ ]?[-—][ ]?|[ ]) )
-      [2-9]\d{2,3}[ -]?\d{4} (?:(?:-|转)\d{1,4})? ) (?:[/、](?P<value>[2-9]\d{6,7}))* {{number_end}}
+      [2-9]\d{2,3}[ -]?\d{4} (?:(?:-|转)\d{1,4})? ) (?:[/、](?P<value>[2-9]\d{6,7}))* {{phone_end}}
     score: 0.7
     context: "{{phone_words}}"
     against: "{{other_numbers}}"
@@ -93,16 +116,16 @@ rules:
     type: PHONE
     description: North American number with dashes, dots or brackets
     pattern: |
-      {{start}} (?=[+(1]|\d{3}[ ./-]) {{number_start}} (?<![0-9]-)
-      (?: (?:\+?1[ .-]?)? (?: \([2-9]\d\d\)[ .-]?\d{3}[ .-]?\d{4} | [2-9]\d\d(?:[ -]\d{3}-|\.\d{3}\.|/\d{3}-)\d{4} )
+      (?<![0-9]) (?=[+(1]|\d{3}[ ./-]) (?:{{number_start}}|{{after_word}}) (?<![0-9]-|[\w/]/(?=\d{3}/))
+      (?: (?:\+?1[ .-]?)? (?: \([2-9]\d\d\)[ .-]?\d{3}[ .-]?\d{4} | [2-9]\d\d(?:[ -]\d{3}-|\.\d{3}\.|/\d{3}-|/[2-9]\d\d/|-\d{3}[ .]|\.\d{3}-)\d{4} )
         | \+1[ .-]?[2-9]\d\d[ .-]?\d{3}[ .-]?\d{4} )
-      {{extension}} (?!-\d{1,5}(?![0-9-])) {{number_end}}
+      {{extension}} (?!-\d{1,5}(?![0-9-])|(?<=/\d{4})/\w) {{phone_end}}
     score: 0.7
     context: "{{phone_words}}"
     against: "{{other_numbers}}"
     examples:
-      match: ["(617) 555-0172", "206.555.0148", "+1 312 555 0186", "1-800-555-0199 ext. 12", "+14155550132"]
-      no_match: ["112-4839201-5573846", "part no. 312-555-0186", "978-312-555-0186"]
+      match: ["(617) 555-0172", "206.555.0148", "+1 312 555 0186", "1-800-555-0199 ext. 12", "+14155550132", 201/555/0142]
+      no_match: ["112-4839201-5573846", "part no. 312-555-0186", "978-312-555-0186", /tiles/201/555/0142]
 
   - id: nanp.phone.bare
     type: PHONE
@@ -136,8 +159,8 @@ rules:
     description: Number with a leading zero, or a Hong Kong one, near a word about calling
     pattern: |
       {{number_start}} (?<![0-9]-)
-      (?: 0[1-9](?:[ .-]?\d){8,10} | 00[1-9](?:[ -]?\d){8,13} | [235-9]\d{3}[ ]\d{4}(?![ ]\d)(?<!\d[ ].{9}) )
-      {{number_end}}
+      (?: 0[1-9](?:[ .-]?\d){8,10} | 00[1-9](?:[ -]?\d){8,13} | (?!20[0-3]\d[ -]?(?:[01]\d[0-3]\d|20\d\d))[2-9]\d{3}(?:[ -]|(?<=[電絡繫真線提俾給話詢].{4,12}|(?i:whatsapp).{4,14}))\d{4}(?![ -]\d)(?<!\d[ ].{9}) )
+      {{phone_end}}
     score: 0.4
     context: "{{phone_words}}"
     against: "{{other_numbers}}"
@@ -148,12 +171,29 @@ rules:
         - {text: 0912-345-678 是他的手機, found: 0912-345-678}
       no_match: ["07700900123", "call on 01.02.2024"]
 
+  - id: phone.east_asian
+    type: PHONE
+    description: Number in Taiwan, Hong Kong, Macau, Japan or Korea, as it is written there
+    pattern: |
+      {{number_start}} (?<![0-9]-)
+      (?: 09\d\d(?:-\d{3}-?|[ ]\d{3}[ ])\d{3} | (?<={{han}}[ ：:]?)09\d{8}  # Taiwan's mobiles
+        | (?:[(（]0[2-8]\d?[)）][ -]?|0[2-8]-) (?:[2-9]\d{2,3}[ -]?\d{4}) | 0[2-8][ ][2-9]\d{3}[ -]\d{4}(?<={{han}}.{12,14})
+        | (?:[(（]?(?:00)?85[23][)）][ -]?|(?:00)?85[23][ -]) [2-9]\d{3}[ -]?\d{4} | 886[ -](?:9\d\d[ -]?\d{3}[ -]?\d{3}|[2-8][ -]\d{3,4}[ -]?\d{4})
+        | 0[1789]0-\d{4}-\d{4} | 0[36]-\d{4}-\d{4} )  # Japan and Korea
+      (?!-\d|[ ]\d{4}\b) {{phone_end}}
+    score: 0.65
+    context: "{{phone_words}}"
+    against: "{{other_numbers}}"
+    examples:
+      match: [0912-345-678, (02)2345-6789, 07-234-5678, (852) 2345 6789, 090-1234-5678, {text: 王小姐0912345678, found: "0912345678"}]
+      no_match: ["0912345678", 2024-02-2345-6789]
+
   - id: phone.international
     type: PHONE
     description: Number with a country code
     pattern: |
       (?<![0-9A-Za-z+]) (?:\+[2-9]\d{0,2}|\(\+[2-9]\d{0,2}\)) (?:[ .-]?\(\d{1,4}\))? (?:[ ./-]?\d){6,13}
-      (?<!\+\d{1,3}\.\d{1,13}) {{number_end}}
+      (?<!\+\d{1,3}\.\d{1,13}) {{phone_end}}
     validator: international_phone
     score: 0.7
     context: "{{phone_words}}"

@@ -10,11 +10,6 @@ define:
   # In unspaced text a name ends where the next label starts.
   name_end: |
     (?![:：]) (?= [^\u3400-\u9fff] | $ | 电话|電話|手机|联系|性别|性別|年龄|身份|证件|地址|住址|出生|民族|邮箱|先生|女士|小姐|[男女][^\u3400-\u9fff] )
-  capitalised: "[A-ZÀ-ÖØ-ÞĀ-ſ](?:[A-Za-zÀ-ÖØ-öø-ɏ'’-]{0,30}[A-Za-zÀ-ÖØ-öø-ɏ]|\\.)?"
-  word_end: '(?![\wÀ-ÖØ-öø-ɏ]|[ ]?[=：]|:|[(\[@]|\.\w)'
-  more_capitalised: |
-    [ +](?:(?:van|von|der|de|del|la|da|di|bin|al)[ ]){0,2}
-    (?!(?i:dob|ssn|age|tel|phone|e-?mail|date|id|address|mrn)\b|I[ ]) {{capitalised}} {{word_end}}
   latin_name: |2
       (?:(?:Mrs?|Ms|Dr)\.[ ])? {{capitalised}} {{word_end}}
       (?:,(?=[ ]{{capitalised}}(?:[ ][A-Z]\.?)?(?:[ ]{2}|[ ]?[|;"\r]|$)))? {{more_capitalised}}{0,4}
@@ -22,6 +17,7 @@ define:
       (?:[ +](?!(?:and|or|is|was|has|the|from|with|to|in|at|on|for|of|i|who)\b)[a-zß-öø-ɏ]{2,20} {{word_end}}){0,2}
       {{more_capitalised}}{0,2}
   organisation: '[^,;"]{0,40}\b(?i:inc|ltd|llc|corp|co|plc|gmbh|team|support|service|services|group|bank)\b'
+  korean_surname: '[김이박최정강조윤장임한오서신권황안송전홍유류고문양손배백허남심노하곽성차주우구민진나지엄변채원천방공현함염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용]'
   contact_key: '(?i:e-?mail|phone|mobile|dob|birth\w{0,5})["'']?[:=]'
   sure_name: |2
       (?P<value>{{transliterated}} | {{chinese_name}}(?<![市省县区镇村店部组科局厂司行]) {{name_end}})
@@ -30,11 +26,6 @@ define:
     (?:list|view|read|get|query|search|add|create|edit|update|modify|write|save|del|delete|remove|import|export|manage|admin
       |reset|invite|assign|login|logout|detail|page)(?:[A-Z_.-]\w{1,20})?
   code: '(?=[A-Za-z-]{0,8}[ ]?\d) [A-Za-z0-9][A-Za-z0-9-]{4,39} (?<!-) {{end}}'
-  # A space continues a number only while it is still too short to be whole.
-  phone: |
-    (?!(?:19|20)\d\d[-/.]\d\d?[-/.]\d) [(（]?\+?\d
-    (?: (?: [.()（）-]{0,2} | (?<=[ ]\d[ ]\d)[ ](?=\d\b) | (?<!(?:\d[ .()-]{0,3}){10}|\d{7}|\d{3}-\d{4}) [)-]?[ +][(-]?[ ]? ) \d ){6,17}
-    {{number_end}}
 
 rules:
   - id: field.name
@@ -49,7 +40,8 @@ rules:
     pattern: |2
         (?P<value> {{transliterated}} | {{surname}}[ ]{1,2}(?!电话|手机|性别|年龄|地址|[男女]){{han}}{1,2}(?!{{han}}|[:：]) | {{han}}{1,4}? {{name_end}}
                  | {{chinese_name}}(?!{{han}}?[:：])
-                 | (?<=["'])[A-Za-zÀ-ɏЀ-ӿ][A-Za-zÀ-ɏЀ-ӿ'’ ,.-]{0,60}?(?=["']\s{0,3}(?:[^\w\s]|$)|") | {{latin_name}} )
+                 | (?<=["'])[A-Za-zÀ-ɏЀ-ӿ][A-Za-zÀ-ɏЀ-ӿ'’ ,.-]{0,60}?(?=["']\s{0,3}(?:[^\w\s]|$)|") | {{latin_name}}
+                 | {{other_script_words}} | (?=.{0,8}[\u3041-\u30ff]){{japanese_name}} )
         (?:[、/](?P<value>{{chinese_name}}) {{name_end}})*
     against: [class, module, file, repo, package, type, table]
     validator: literal
@@ -72,7 +64,7 @@ rules:
              代表人, 当事人, 联系人名, 就诊人, 入住人, 乘车人, 乘机人, 承租人, 出租人, 候选人, 户主, 车主, 业主, 房东]
     pattern: |2
         {{sure_name}} | (?P<value>{{chinese_name}})(?<![全所]..?)
-      | (?!{{organisation}}) (?P<value>{{capitalised}} {{word_end}} {{more_capitalised}}{0,3})
+      | (?!{{organisation}}) (?P<value>{{capitalised}} {{word_end}} {{more_capitalised}}{0,3} | {{other_script_words}})
     validator: literal
     score: 0.7
     examples:
@@ -86,12 +78,15 @@ rules:
     description: What looks like a name, after a label that may also mean a thing
     labels: [name, user name, account name, acct name, driver name, payee, payer, user, customer, client, patient, contact, owner, author, recipient, receiver, sender,
              passenger, guest, applicant, employee, operator, attn, 客户, 客戶, 患者, 病人, 用户, 乘客, 旅客, 学生, 员工,
-             医生, 司机, 甲方, 乙方, 签名, 签字, 作者]
+             医生, 司机, 甲方, 乙方, 签名, 签字, 作者, nom, nombre, nome, naam, имя, 名前, 이름]
     vague: true
     pattern: |2
         {{sure_name}}
-      | (?: (?<!\bname\W{1,9}|\bNAME=\W{0,3}) | (?=.{1,120}?{{contact_key}}) | (?<={{contact_key}}.{1,120}) ) (?!{{organisation}})
+      | (?: (?<!\b(?:name|nom|nombre|nome|naam)\W{1,9}|\bNAME=\W{0,3}) | (?=.{1,120}?{{contact_key}}) | (?<={{contact_key}}.{1,120}) ) (?!{{organisation}})
         (?P<value>{{capitalised}} {{word_end}} (?:(?<=[A-Z]{2}),)? {{more_capitalised}}{1,3})
+      | (?P<value> {{cased_script_word}} (?:[ ]{{cased_script_word}}){1,2} | {{caseless_script_word}} (?:[ ]{{caseless_script_word}}){1,3}
+                 | {{korean_surname}}[가-힣]{2}(?<![시구군동점팀]) | {{han}}{1,3}[ ]?[\u3041-\u3096]{2,4} | [\u30a1-\u30fa]{2,8}[ ・][\u30a1-\u30fc]{2,8} )
+        (?![ ]?(?![A-Za-z]){{letter}}++(?![:：]))
     against: [product, company, file, project, business, brand, item, job, table, field, host, server, app, city,
               package, domain, display, event, bank, street, plan, model, device, font]
     validator: name
@@ -100,8 +95,9 @@ rules:
       match:
         - {text: "userName=林小瑶, cost=3", found: 林小瑶}
         - {text: "Patient: Ana Ruiz", found: Ana Ruiz}
+        - {text: "name: Пётр Орлов, name: 박지호", found: [Пётр Орлов, 박지호]}
       no_match: ["productName=黄金", '"name":"苏州市"', "name: Run Tests", "Customer: Fernway Trading Ltd",
-                 "owner: Data Platform"]
+                 "owner: Data Platform", "name: Красная площадь", "name: 서울시"]
 
   - id: field.name_apart
     type: PERSON
@@ -182,8 +178,8 @@ rules:
              cert no, tax id, drivers license, "driver's license", driver license, driving licence, drivers licence,
              dl no, dl number, aadhaar, nric, cpf, tax file number, social insurance number,
              zjhm, 证件, 證件, 身份證, 身分證, 身分證字號, 身份證字號, 驾驶证, 驾照, 社保号, 社保卡, 医保卡, 军官证,
-             残疾证, 居住证, 社保电脑号, 驾驶证档案]
-    pattern: &document '(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）])?'
+             残疾证, 居住证, 社保电脑号, 驾驶证档案, 永居证, 居留证, 居留證, 居留身份证, 澳门身份证, 澳門身份證, 統一證號]
+    pattern: &document '\#?(?P<value>(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）])?)'
     spoken: *document
     score: 0.6
     examples:
@@ -249,9 +245,9 @@ rules:
   - id: field.passport
     type: PASSPORT
     description: Passport number after a label
-    labels: [passport, passport id, huzhao, 护照, 護照]
-    pattern: '{{code}}'
-    spoken: '(?!(?:19|20)\d\d-) {{code}}'
+    labels: [passport, passport id, huzhao, 护照, 護照, 台胞证, 台胞證, 回乡证, 回鄉證, 港澳通行证]
+    pattern: '\#?(?P<value>{{code}})'
+    spoken: '\#?(?!(?:19|20)\d\d-) (?P<value>{{code}})'
     score: 0.68
     examples:
       match: [{text: Passport No. C01X00T47 seen, found: C01X00T47}]
@@ -286,7 +282,7 @@ rules:
     type: CN_USCC
     description: Social credit code after a label
     labels: [uscc, social credit code, tyshxydm, 信用代码, 纳税人识别号, 税号]
-    pattern: &uscc '\d[0-9A-Za-z]{14,19} {{end}}'
+    pattern: &uscc '[0-9ANY][0-9A-Za-z]{14,19} {{end}}'
     spoken: *uscc
     score: 0.68
     examples:
@@ -304,6 +300,18 @@ rules:
     examples:
       match: [{text: number plate AB12 CDE, found: AB12 CDE}, {text: 车牌号是苏e7k29m, found: 苏e7k29m}]
       no_match: [license plate READER]
+
+  - id: field.maybe_plate
+    type: LICENSE_PLATE
+    description: What looks like a vehicle plate, after a label that may also mean a dish
+    labels: [plate, rego]
+    vague: true
+    pattern: &mixed_plate '(?:\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{3,4}|[A-Z]{2}\d\d[ ]?[A-Z]{3}) {{end}}'
+    spoken: *mixed_plate
+    score: 0.55
+    examples:
+      match: [{text: "a blue van, plate 7ABC123", found: 7ABC123}]
+      no_match: [plate 96, "plate: A01"]
 
   - id: field.ip
     type: IP
@@ -347,7 +355,7 @@ rules:
   - id: field.account
     type: ACCOUNT
     description: User name or nickname after a label
-    labels: [user name, login name, logon name, account name, screen name, nick name, login id, uname,
+    labels: [user name, login name, logon name, account name, screen name, nick name, login id, uname, gamertag,
              用户名, 用戶名, 登录名, 账号, 帐号, 帳號, 昵称, 暱稱, 网名, 微信名, 绰号, 外号]
     pattern: &user |2
         (?<=["'“])[^\s"'”\\,)+][^"'”\\]{0,40}(?=["'”])
@@ -355,7 +363,7 @@ rules:
       | (?<![ ]=[ ](?=[A-Za-z_.]+\b(?![@-])))
         (?:[\w@][\w.@\\+-]{1,63}+(?<![.\\]) (?![(\[=:]) | \w[\w.@-]{1,63}(?=\.(?:\s|$)) | {{han}}[\w\u3400-\u9fff]{1,15}+(?![:：]))
     spoken: |2
-        (?<=[是为為号號名]|[ ]is[ ]) (?=[A-Za-z_.-]{0,30}\d|(?<![ ]))
+        (?<=[是为為号號名][ ]?|[ ]is[ ]) (?=[A-Za-z_.-]{0,30}\d|(?<![ ]))
         (?: \d{4}(?:[ ]\d{3,6}){1,4} {{number_end}} | [A-Za-z0-9][\w.@-]{3,40}(?<!\.) ) (?![位个])
       | (?<=[是为為号號名称][“「]) [^”」\r\n]{1,20} (?=[”」])
     validator: account
@@ -413,7 +421,7 @@ rules:
     labels: [mrn, medical record, patient number, student number, student no, employee number, employee no,
              policy number, policy no, medicare, medicaid, mbi, insurance id, insurance number, npi, dea number,
              病历号, 病案号, 住院号, 门诊号, 学号, 學號, 工号, 准考证, 保单号]
-    pattern: &record '{{code}} (?:(?<=\b\w{5,6})[ ]\d{4,6}\b(?![/.:-]\d))?'
+    pattern: &record '\#?(?P<value>{{code}} (?:(?<=\b\w{5,6})[ ]\d{4,6}\b(?![/.:-]\d))?)'
     spoken: *record
     score: 0.6
     examples:

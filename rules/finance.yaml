@@ -5,6 +5,7 @@ define:
   card_words: >-
     card | visa | mastercard | amex | discover | unionpay | debit | credit | pan | account | 卡 | 银联 | 账号 | 帐号 |
     账户 | 银行 | 汇款 | 转账
+  card: 'card|visa|master[ ]?card|amex|express|discover|unionpay|debit|credit|account|acct|checking|savings'
 
 rules:
   - id: bank_card
@@ -48,6 +49,42 @@ rules:
       match: [{text: paid by Visa 4222222222222, found: "4222222222222"}]
       no_match: ["4222222222222"]
 
+  - id: bank_card.last_digits
+    type: BANK_CARD
+    description: The last digits of a card or an account, which call centres take as proof
+    trigger: '(?i:[ (]end(?:s|ing|ed)[ :]|last[ _]?(?:4|four)) | 尾[号號数] | [后後末][四4] | [ *•·xX][*•·xX][ -]?\d{4} | 卡[(（]\d'
+    pattern: |
+      (?: \b(?i:{{card}}) (?i:[ ](?:number|no\.?|that|which|on[ ]file)){0,2} ,?[ ]\(?
+          (?: (?i:end(?:s|ing|ed)(?:[ ](?:in|with))?):?[ ][*•·xX.…-]{0,4}[ ]? | (?:[*•·xX]{4}[ -]){0,3}[*•·xX]{1,4}[ -]? )
+        | \b(?i:last[ ](?:4|four)(?:[ ]digits)?(?:[ ](?:of|on)(?:[ ][a-z]{2,8}){0,2}?[ ]{{card}}(?:[ ]number)?|(?<=digits|{{card}}.{7,40}))
+             (?:[ ](?:are|is))?):?[ ]
+        | (?<![A-Za-z])(?i:last_?(?:4|four))["']?[:=][ ]?["']? | (?<=[行蓄用记]|信用)卡[(（](?=\d{4}[)）])
+        | (?<![\d*][ -]?)(?:[*•xX]{4}[ -]){3}
+        | (?<!单|單|单号|车牌|快递|运单|手机号?|电话|證|证)(?:尾[号號数]|(?<=[卡户戶号號].{0,3})[后後末][四4][位碼码](?:数字?)?)[是为為：: (（*]{0,4} )
+      (?P<value>\d{4,5}) (?![-/]\d|[年元]) {{number_end}}
+    score: 0.6
+    examples:
+      match:
+        - {text: charged your card ending in 4821 for 35.80, found: "4821"}
+        - {text: "Visa •••• 4821, or **** **** **** 7730", found: ["4821", "7730"]}
+        - {text: the last four digits of my card are 4821, found: "4821"}
+        - {text: 您尾号4821的储蓄卡支出120.00元, found: "4821"}
+      no_match: [the year ending in 2027, 订单尾号4821, "card 6222********4821"]
+
+  - id: wallet
+    type: WALLET
+    description: Address of a Bitcoin, Ethereum, Litecoin or Tron wallet
+    trigger: '0x[0-9A-Fa-f]{20}[0-9A-Fa-f]{20} | (?:bc|ltc)1[pq] | (?:^|[^0-9A-Za-z])[13LMT][1-9A-HJ-NP-Za-km-z]{20}[1-9A-HJ-NP-Za-km-z]{5}'
+    pattern: |
+      {{start}} (?: 0x(?!0{8})[0-9A-Fa-f]{40} | (?:bc|ltc)1[pq][02-9ac-hj-np-z]{38,58}
+                  | (?=\w{0,33}[G-Z])(?=\w{0,33}[g-z])[13LMT][1-9A-HJ-NP-Za-km-z]{25,34} ) {{end}}
+    validator: wallet
+    score: 0.7
+    against: [commit, sha, sha1, hash, fingerprint, key]
+    examples:
+      match: [1BoatSLRHtKNngkdXEeobR76b53LETtpyT, "0x5a0b54d5dc17e0aadc383d2db43b0a0d3e029c4c"]
+      no_match: [1BoatSLRHtKNngkdXEeobR76b53LETtpyU]
+
   - id: bank_account
     type: BANK_CARD
     description: Number of an account, near a word about banks
@@ -68,7 +105,7 @@ rules:
       {{start}}
       (?i:A[DELTZ]|B[AEGHIRY]|C[HRYZ]|D[EJKO]|E[EGS]|F[IKOR]|G[BEILRT]|H[NRU]|I[ELQST]|JO|K[WZ]|L[BCITUVY]
          |M[CDEKNRTU]|N[ILO]|OM|P[KLST]|QA|R[OSU]|S[ACDEIKMOTV]|T[LNR]|UA|V[AG]|XK|YE)
-      (?!(?<=[A-Fa-f]{2})(?i:\d*[a-f][0-9a-f]*)\b) [ ]?\d\d  # not a hexadecimal ID
+      (?!(?<=[A-Fa-f]{2})(?i:\d*[a-f][0-9a-f]*)\b) (?:(?<![a-z]{2})[ ])?\d\d  # not a hexadecimal ID, nor the word `is`
       (?: [A-Za-z0-9]{11,30} | (?:[ -][A-Za-z0-9]{4}){2,7}(?:[ -][A-Za-z0-9]{1,3})? )
       (?<=\d{3}.{0,20}) {{end}}
     validator: iban

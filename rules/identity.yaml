@@ -6,14 +6,26 @@ define:
   month_and_day: '(?:0[1-9]|1[0-2])[ -]?(?:0[1-9]|[12]\d|3[01])'
   id_words: 身份证 | 身份證 | 身分證 | 证件 | 證件 | 身份号 | 实名 | id card | id number | identity | sfz
   ssn_words: ssn | ss | social security | soc sec | itin | tin | taxpayer | tax id | 社安 | 社会安全
+  not_base64: '(?<![A-Za-z0-9+/]{16}) (?![A-Za-z0-9+/]{32})'
+  # Up to three words, as in "Mi DNI es el", or what a form or JSON puts after a label.
+  leads_to_number: |
+    (?:["'.:：=>\#№°º*)（） -]{0,6} (?:(?i:number|num|no|nr|n[°º]|nummer|num[ée]ro|número|card|id|is|ist|lautet|est|es|è|é|to|er|är|on|je|este|el|le|o
+                                     |de|del|do|cliente|client|номер|мой)(?![A-Za-z])|[は는은이가の]|คือ)){0,3}?
+    ["'.:：=>\#№°º*)（） –—-]{0,6}
+  # After a long group, only check digits can follow.
+  national_number: |
+    {{no_date}} (?=(?:[A-Za-z ./+-]{0,7}\d){4}) (?:[A-Z]{1,4}[ -]){0,2} (?=[A-Za-z]{0,6}\d)
+    (?> [A-Za-z0-9]+ (?:[./+-][A-Za-z0-9]+)* )
+    (?> [ ] (?:(?<![\w./-]{8}.)|(?=\w{1,3}\b)) (?:[A-Z]{0,3}\d[A-Z0-9]*|[B-HJ-NP-TV-Z](?![ ][a-z]|['’])) (?:[./-][A-Z0-9]+)* (?![A-Za-zÀ-ӿ]|[:,]\d) ){0,7}
+    (?<=(?:\w[ ./+-]?){6}) (?:[ ]-[ ]\d{3}\b)?
 
 rules:
   - id: cn.id
     type: CN_ID
-    description: Resident ID, 18 characters
+    description: Resident ID or a foreigner's permanent residence number, 18 characters
     pattern: |
       (?<![0-9]) (?<![0-9]\.|[0-9][A-Za-z]{1,6})
-      {{province}}\d[ -]?\d{3}[ -]?(?:19|20)\d\d[ -]?{{month_and_day}}[ -]?\d{3}[ -]?[\dXx] (?![A-Za-z]{1,6}[0-9]) (?![0-9])
+      (?:{{province}}\d|9{{province}})[ -]?\d{3}[ -]?(?:19|20)\d\d[ -]?{{month_and_day}}[ -]?\d{3}[ -]?[\dXx] (?![A-Za-z]{1,6}[0-9]) (?![0-9])
     validator: cn_id
     score: 0.9
     against: "{{other_numbers}}"
@@ -21,6 +33,7 @@ rules:
       match:
         - {text: 号码为11010519491231002X已核验, found: 11010519491231002X}
         - 110105 19491231 002x
+        - "911124198108030024"
       no_match:
         - {text: "110105194912310021", why: wrong check digit}
         - {text: "11010519490231002X", why: no such day}
@@ -58,6 +71,16 @@ rules:
       match: ["110105491231002"]
       no_match: ["110105491331002", "单号110105491231002"]
 
+  - id: cn.residence.old
+    type: ID_NUMBER
+    description: Older permanent residence number, or a Macau identity card, near a word about IDs
+    pattern: '{{start}} (?: [A-Z]{3}{{province}}\d{4}{{month_and_day}}\d\d {{end}} | [157]\d{6}[(（]\d[)）] )'
+    score: 0.4
+    context: ["{{id_words}}", 永居, 居留, 号码, 澳门, 澳門, macau, macao, residence]
+    examples:
+      match: [{text: 旧卡号码是CAN110081080310, found: CAN110081080310}, {text: Macau resident 1234567(8), found: 1234567(8)}]
+      no_match: [CAN110081080310]
+
   - id: hk.id
     type: HK_ID
     description: Hong Kong identity card
@@ -83,7 +106,7 @@ rules:
   - id: passport
     type: PASSPORT
     description: Passport or travel permit number, near a word that says so
-    pattern: '{{start}} (?:[A-Z]{1,2}\d{6,8}|[A-Z]\d{10}|\d{9}|\d\d[A-Z]{2}\d{5}) {{number_end}}'
+    pattern: '{{number_start}} (?:[A-Z]{1,2}\d{6,8}|[A-Z]\d{10}|\d{9}|\d\d[A-Z]{2}\d{5}) {{number_end}}'
     score: 0.35
     context: [passport, 护照, 護照, 通行证, 通行證, 回乡证, 台胞证]
     against: "{{other_numbers}}"
@@ -107,7 +130,7 @@ rules:
   - id: cn.uscc
     type: CN_USCC
     description: Unified social credit code
-    pattern: '{{start}} [159Y][1-59][1-8]\d{5}[0-9A-HJ-NP-RTUWXY]{10} {{end}}'
+    pattern: '{{number_start}} (?:[159NY]|[2-8A](?=\d{7,16}[A-Z]))[1-59][1-8]\d{5}[0-9A-HJ-NP-RTUWXY]{10} {{end}}'
     validator: cn_uscc
     score: 0.7
     context: [信用代码, 税号, 纳税人, 营业执照, uscc]
@@ -187,6 +210,56 @@ rules:
     examples:
       match: [{text: Patient 943 476 5919 was seen, found: 943 476 5919}]
       no_match: [Patient 943 476 5918, 943 476 5919]
+
+  - id: field.id_number.national
+    type: ID_NUMBER
+    description: Another country's identity or tax number, after its label in that country's language
+    trigger: '{{national_label}} (?:nummer|(?i:n[or]|number|id))? (?:[^A-Za-z0-9]|\d{6})'
+    pattern: |
+      (?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z]{3})(?=[A-Z])|(?=versicherungsn|identifikationsn)) {{not_base64}} {{national_label}} (?:nummer|[_ ]?(?i:n[or]|number|id))?
+      (?![A-Za-zÀ-ӿ]) {{leads_to_number}} (?P<value>{{national_number}})
+    against: "{{other_numbers}}"
+    score: 0.67
+    examples:
+      match:
+        - {text: "Mój PESEL to 84031204823.", found: "84031204823"}
+        - {text: "N° de sécurité sociale : 2 84 03 69 123 456 07", found: 2 84 03 69 123 456 07}
+        - {text: '{"codice_fiscale": "VRDLRA84C52F205K"}', found: VRDLRA84C52F205K}
+        - {text: 주민등록번호는 840312-2345678입니다, found: 840312-2345678}
+        - {text: マイナンバーは1234 5678 9012です, found: 1234 5678 9012}
+        - {text: Voter ID TKL4820000, found: TKL4820000}
+      no_match: [PESEL since 1979, "BSN 2019-05-17", the seguridad social paid 125000 euros]
+
+  - id: field.id_number.initials
+    type: ID_NUMBER
+    description: Another country's identity or tax number, after initials that are also a word
+    trigger: '(?:^|[^A-Za-z]) {{national_initials}} (?:[ _](?i:number|no|nr|is|es|est|ist|to|id))* ["''\#:：=. -]+ (?:[A-Z]+[ -]?)?\d[\d./ -]{3}'
+    pattern: |
+      (?<![A-Za-zÀ-ӿ]) {{not_base64}} (?P<checked>{{national_initials}} (?:[ _](?i:number|no\.?|nr\.?|is|es|est|ist|to|id)){0,2} ["'\#:：=. -]{1,6}
+      (?P<value>{{national_number}}))
+    validator: national_initials
+    score: 0.67
+    examples:
+      match:
+        - {text: My PAN is ABCPE1234F., found: ABCPE1234F}
+        - {text: "SIN: 046 454 286", found: 046 454 286}
+      no_match: [RFC 7231, "run=123456785", "CI 1234567890"]
+
+  - id: id.national
+    type: ID_NUMBER
+    description: Another country's identity number, where its layout and check digit leave no doubt
+    pattern: |
+      {{number_start}} (?<![0-9]-)
+      (?: [A-Z]{6}\d\d[A-T]\d\d[A-Z]\d{3}[A-Z] | [A-Z]{4}\d{6}[HM][A-Z]{5}[0-9A-Z]\d  # Italy, Mexico
+        | \d{3}\.\d{3}\.\d{3}-\d\d | \d\d?\.\d{3}\.\d{3}-[\dKk] | 756\.\d{4}\.\d{4}\.\d\d  # Brazil, Chile, Switzerland
+        | \d\d[01]\d[0-3]\d-[1-8]\d{6} )  # Korea
+      (?!-\d) {{number_end}}
+    validator: national_number
+    score: 0.7
+    against: "{{other_numbers}}"
+    examples:
+      match: [111.444.777-35]
+      no_match: [111.444.777-36]
 
   - id: birth_date.sentence
     type: BIRTH_DATE

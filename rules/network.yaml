@@ -4,6 +4,9 @@ flags: ax
 define:
   octet: '25[0-5]|2[0-4]\d|[01]?\d?\d'
   ipv4: '(?:{{octet}}\.){3}{{octet}}'
+  # Object identifiers of X.500, LDAP and key algorithms. Each is also somebody's address.
+  oid: '2\.5\.(?:29|4|6|13|18|21)\.\d\d? | 1\.3\.(?:6\.1|101\.11\d|132\.\d\d?|14\.3) | 2\.23\.1(?:40|33)\.\d'
+  before_address: '(?i:\b(?:ip\w*|addr\w*|host\w*|client|peer|remote|from|src|dst|source|dns|gateway|proxy)|来自|地址|_ip|IP)\W{1,4}|//|@|^\W'
   degrees: '-?1?\d?\d\.\d{4,}'
   hex: '[0-9A-Fa-f]'
 
@@ -12,10 +15,11 @@ rules:
     type: IP
     description: IPv4 address, less 0.0.0.0 and netmasks
     pattern: |
-      (?<![0-9A-Za-z]) (?<![0-9]\.) (?!0\.|255\.)
+      (?<![0-9A-Za-z]) (?=\d{1,3}\.\d{1,3}\.\d) (?<![0-9]\.) (?!0\.|255\.)
       (?<!(?<![/\w.-])[A-Za-z_][\w.-]{0,30}(?<=[A-Z][\w.-]{0,30})/)  # Chrome/124.0.0.0
       (?<![A-Za-z\]][ ]?(?:[=~<>!]=)[ ]?|\.NET[ ]CLR[ ]|\brv:)
       (?!(?<=[a-z]-|[ ][a-z]{2,20}/)(?<!\b(?:ip|host|from|client|node|nio)[-/])\d\.\d\d?\.\d\d?\.)  # opencv-4.9.0.80
+      (?!(?={{oid}}(?!:?\d))(?<!^|{{before_address}}))
       {{ipv4}}
       (?!\.\d(?!\d{0,4}(?:[ ]>|:[ ])))  # a longer version, but not the port that tcpdump prints
       (?![.-](?i:jar|zip|tar|tgz|exe|dll|whl|rpm|deb|final|release|snapshot|beta|alpha|rc\d)\b|[ ]?版)
@@ -25,12 +29,20 @@ rules:
     against: [version, ver, v, build, release, firmware, kernel, driver, upgrade, upgraded, update, updated, patch,
               section, chapter, clause, oid, chrome, firefox, opera, curl, nginx, openresty, java, sdk,
               jar, war, oracle, db2, websphere, weblogic, tomcat, windows, office, bios, framework, assembly, installed, bump,
+              upgrade to, upgraded to, update to, updated to, bump to, 升级到, 更新到,
               版本, 内核, 补丁, 固件, 驱动, 升级, 更新, 章节, 第]
+    # No version has a port or such high numbers, and a colon after a verb or a program starts its message.
+    certain: |2
+        [\d.]+(?::\d{2,5}|/\d\d?)\b | \d+\.\d{3}\. | (?:[4-9]\d|\d{3})\.[1-9]
+      | (?<=(?i:updated?|upgraded?|patch|driver|kernel|nginx|openresty|curl|tomcat|office|更新|升级)[:：][ ]?)
+      | (?<=(?i:\b(?:ip|address|dns|gateway|record|route)\b|地址).{1,30})
     examples:
       match:
         - {text: 从117.136.42.9登录, found: 117.136.42.9}
         - {text: "http://10.1.2.3:8080/ db/10.1.2.4", found: [10.1.2.3, 10.1.2.4]}
-      no_match: [Chrome/124.0.0.0, 版本号10.2.14.3, "1.3.6.1.4.1", "256.1.2.3", "pkg==4.2.1.7", lib-4.2.1.7.jar, 0.0.0.0]
+        - {text: "blockMap updated: 10.2.14.3, nginx 10.2.14.4:80", found: [10.2.14.3, 10.2.14.4]}
+        - {text: "DNS record updated to 10.2.14.3 from 2.5.29.17", found: [10.2.14.3, 2.5.29.17]}
+      no_match: [upgraded to 10.2.14.3, keyUsage 2.5.29.15, Chrome/124.0.0.0, 版本号10.2.14.3, "1.3.6.1.4.1", "256.1.2.3", "pkg==4.2.1.7", lib-4.2.1.7.jar, 0.0.0.0]
 
   - id: ipv6
     type: IP

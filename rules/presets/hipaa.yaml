@@ -10,43 +10,21 @@ maskers:
   AGE: {use: clamp, top: 90}
   IP: {use: ip_truncate, v4: 0, v6: 0}  # 0.0.0.0, which still loads into an inet column
 types:
-  enable: [ORG, LOCATION]
+  enable: [ORG, LOCATION, DATE]
 rules:
-  - id: hipaa.date
-    type: DATE
-    description: Any date that is finer than a year
-    score: 0.6
+  - id: hipaa.number
+    type: RECORD_ID
+    description: Any other number that a label announces, such as a device's serial number
+    score: 0.5
+    trigger: '(?i)(?:id|identifier|number|no|#|serial|s/?n|udi)[ .:#=]+(?:is )?[A-Z0-9-]*\d{3}'
     pattern: |
-      (?xia) (?<![0-9A-Za-z]) (?<![0-9][./-])
-      (?: (?: (?:19|20)\d\d [-/.] (?:0?[1-9]|1[0-2]) [-/.] (?:[12]\d|3[01]|0?[1-9])
-            | (?:[12]\d|3[01]|0?[1-9]) [-/.] (?:[12]\d|3[01]|0?[1-9]) [-/.] (?:19|20)\d\d
-            | (?:[12]\d|3[01]|0?[1-9]) / (?:[12]\d|3[01]|0?[1-9]) / \d\d
-            | (?:19|20)\d\d (?:0[1-9]|1[0-2]) (?:0[1-9]|[12]\d|3[01])
-          ) (?: [T ] \d\d?:\d\d (?::\d\d (?:\.\d{1,9})?)? (?:[ ]?[AP]M)? (?:Z|[+-]\d\d(?::?\d\d)?)? )?
-        | (?:19|20)\d\d - (?:0[1-9]|1[0-2])
-        | (?:0?[1-9]|1[0-2]) / (?:19|20)\d\d
-      ) (?![0-9]|[./-][0-9])
+      (?xa) (?: (?<![A-Za-z]) (?i:id|identifier|number|no\.|serial(?:[ ]no)?|s/?n|udi) | (?<=[A-Za-z][ ]|[A-Za-z]|\()\# )
+      (?:[ ]is)? [ :\#=]{0,4} (?<![0-9A-Za-z])
+      (?P<value>(?=(?:[A-Z-]{0,8}\d){4}) [A-Z0-9]++(?:-[A-Z0-9]++)*+) (?<=[A-Z0-9-]{5}) (?![a-z]|[.,/]\d)
+    against: [lot, batch, model, order, ndc, icd, cpt, loinc, snomed, trial, protocol, catalog]
     examples:
-      match: [2024-03-15, 3/15/24, 15.03.2024, "2024-03-15T08:30:00Z", "20240315", 2024-03, 03/2024]
-      no_match: [in 2024, version 1.2.3, BP 120/80]
-  - id: hipaa.date.words
-    type: DATE
-    description: A date with the name of its month, or in Chinese
-    score: 0.6
-    pattern: |
-      (?xa) (?<![0-9A-Za-z])
-      (?: \d\d? (?:st|nd|rd|th)? (?:[ ]of)? [ -]?
-          (?i: jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | (?-i:May|MAY) | june? | july? | aug(?:ust)?
-             | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )
-          (?: \.? ,? [ -]? (?:19|20)\d\d | -\d\d )? (?![0-9A-Za-z])
-        | (?i: jan(?:uary)? | feb(?:ruary)? | (?-i:Mar|MAR)(?:ch)? | apr(?:il)? | (?-i:May|MAY) | june? | july? | aug(?:ust)?
-             | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )
-          \.? ,? [ ] (?: (?:19|20)\d\d | \d\d? (?:st|nd|rd|th)? (?: ,?[ ] (?:19|20)\d\d )? ) (?![0-9A-Za-z])
-        | (?:\d\d)?\d\d [ ]?年[ ]? \d\d? [ ]?月 (?: [ ]?\d\d?[ ]?[日号] )?
-        | \d\d? 月 \d\d? [日号] )
-    examples:
-      match: ["March 5, 2024", 5th of March, Mar 2024, 05-MAR-24, 2024年3月5日, 3月5日]
-      no_match: [dose 2 may help, in March]
+      match: [{text: "Pacemaker serial number PJN400000H, site ID: 48213", found: [PJN400000H, "48213"]}]
+      no_match: [lot number 48213, "POD #3"]
   - id: hipaa.age
     type: AGE
     description: An age over 89
@@ -66,9 +44,19 @@ rules:
   - id: hipaa.zip
     type: POSTCODE
     description: A ZIP code after a state or a label
-    pattern: '(?a)(?<=, [A-Z]{2},? |\b(?i:zip|zip code|zipcode)[ :=]{1,3})\d{5}(?:-\d{4})?(?![0-9])'
+    trigger: '[A-Za-z][ .,:=]{1,3}\d{5}'
+    pattern: |
+      (?xa) (?<= (?: ,[ ][A-Z]{2} | \b(?i:zip|zip[ ]code|zipcode)[ :=]{0,2}
+        | [A-Za-z],?[ ](?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ALN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|P[AR]|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY])
+        | [A-Z][a-z]{2,20}[ ]ID
+        | \b(?i:alabama|alaska|arizona|arkansas|california|colorado|connecticut|delaware|florida|georgia|hawaii|idaho|illinois
+             |indiana|iowa|kansas|kentucky|louisiana|maine|maryland|massachusetts|michigan|minnesota|mississippi|missouri
+             |montana|nebraska|nevada|hampshire|jersey|mexico|york|carolina|dakota|ohio|oklahoma|oregon|pennsylvania|island
+             |tennessee|texas|utah|vermont|virginia|washington|wisconsin|wyoming) ) [.,]?[ :=]{1,2} )
+      \d{5}(?:-\d{4})? (?![0-9]|[ ]?(?i:units?|mg|ml|cc|iu)\b)
     examples:
-      match: [{text: "Springfield, IL 62704", found: "62704"}, {text: "ZIP: 02134", found: "02134"}]
+      match: [{text: "Springfield, IL 62704", found: "62704"}, {text: "ZIP: 02134", found: "02134"},
+              {text: "Salem OR 97301 or Dayton, Ohio 45402", found: ["97301", "45402"]}]
       no_match: [62704 cells]
 columns:
   age: {type: AGE, optional: true}

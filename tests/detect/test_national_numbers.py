@@ -2,6 +2,8 @@
 
 import random
 import re
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -59,3 +61,18 @@ def test_other_numbers_are_not(length):
         assert not column_type("c3", [body + rng.choice("0123456789") for body in bodies], True)
         assert not column_type("c3", [body + luhn_digit(body) for body in bodies], True)
         assert not column_type("c3", [str(int(bodies[0]) * 10 + step) for step in range(12)], True)
+
+
+@each_kind
+def test_a_number_is_masked_after_each_of_its_labels(rules_only, kind):
+    labels = [spelling for label in kind.labels.split("|") for spelling in (label, label.upper())]
+    for label in filter(None, [*labels, *kind.initials.split("|")]):
+        for number in specimens(kind):
+            for form in ("{}: {}, ok", "my {} is {}.", '{{"{}": "{}"}}'):
+                masked = rules_only.mask(form.format(label, number))
+                assert re.sub("<[A-Z_]+>", "", masked) == form.format(label, ""), (label, number)
+
+
+def test_stdnum_is_not_imported_until_a_number_needs_it():
+    code = "import sys, veilkit; veilkit.Veil(ner=False).mask('BSN 111222333'); exit('stdnum' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

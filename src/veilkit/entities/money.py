@@ -18,6 +18,18 @@ def _is_iban(value: str) -> bool:
     return 15 <= len(number) <= 34 and _with_iban_digits(number) == number
 
 
+def _is_wallet(value: str) -> bool:
+    """Base58Check, as Bitcoin, Litecoin and Tron use it. Other forms are known by their prefix alone."""
+    if value.lower().startswith(("0x", "bc1", "ltc1")):
+        return True
+    from hashlib import sha256
+
+    from stdnum.bitcoin import b58decode
+
+    data = b58decode(value)
+    return sha256(sha256(data[:-4]).digest()).digest()[:4] == data[-4:]
+
+
 BANK_CARD = Entity(
     "BANK_CARD",
     is_number=True,
@@ -39,3 +51,5 @@ IBAN = Entity(
     pseudonym=(Code(r"([A-Z]{2})\d\d(\w{11,30})", _with_iban_digits),),
     in_source_code=InSourceCode.PRIVATE,
 )
+WALLET = Entity("WALLET", is_valid=_is_wallet, in_source_code=InSourceCode.HARMLESS)
+"""The address of a cryptocurrency wallet."""

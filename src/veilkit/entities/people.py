@@ -45,6 +45,7 @@ BIRTH_DAY = Entity(
     in_source_code=InSourceCode.HARMLESS,
 )
 """The day or the month of a birth date, in a column of its own."""
+DATE = Entity("DATE", on_request=True, is_distinctive=False, in_source_code=InSourceCode.HARMLESS)
 ID_NUMBER = document(
     "ID_NUMBER",
     shape=r"(\D*\d){5}.*",

@@ -143,6 +143,8 @@ class HookReview:
                 or entry.finding.rule == "field.mail_name"
             )
             return not (credited or secrets.STAND_IN.search(entry.value))
+        if entry.finding.rule == "bank_card.last_digits":
+            return False  # receipts in templates and tests have these
         if type == "BIRTH_DATE" or not entry.value.isdigit():
             return not secrets.STAND_IN.search(entry.value.replace("-", "").replace(" ", ""))
         # Among a program's constants, some digits always look like a phone or a card.
@@ -229,7 +231,11 @@ def _not_on_allowed_lines(text: str, findings: list[Finding]) -> list[Finding]:
 def _is_labelled_number(entry: _InContext) -> bool:
     """True if a label or the words around a number say that it is somebody's."""
     finding = entry.finding
-    if finding.type not in _NUMBERS or finding.type == "BIRTH_DATE" or finding.rule == "field.id_number":
+    if (
+        finding.type not in _NUMBERS
+        or finding.type == "BIRTH_DATE"
+        or finding.rule.startswith("field.id_number")
+    ):
         return False
     in_chinese = finding.rule == "cn.mobile" and _HAN.search(entry.before + entry.after)
     return finding.score == 1 or finding.rule.startswith("field.") or bool(in_chinese)

@@ -11,6 +11,7 @@ from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
+from veilkit.detect.rules.spans import Pair
 from veilkit.detect.thresholds import Thresholds
 from veilkit.entities import entity
 from veilkit.text.folding import DISGUISED, fold
@@ -84,7 +85,7 @@ class RuleDetector:
         findings: list[Finding] = []
         # A stray byte becomes one "?", so characters are still counted right.
         data = text.encode("utf-8", "replace")
-        pairs: list[distant_labels.Pair] = []
+        pairs: list[Pair] = []
         if len(text) <= _SHORT_TEXT and "\n" not in text:
             if matched := self._prefilter.matching_at_once(data):
                 self._find_in_line(text, data.decode(), matched, 0, findings, pairs)
@@ -97,7 +98,7 @@ class RuleDetector:
                 self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
         return findings + self._find_paired(text, pairs) if pairs else findings
 
-    def _find_paired(self, text: str, pairs: list[distant_labels.Pair]) -> list[Finding]:
+    def _find_paired(self, text: str, pairs: list[Pair]) -> list[Finding]:
         """Each value is judged as if its label stood right in front of it."""
         written = [f'{label}: "{text[start:end]}"' for label, (start, end) in pairs]
         distinct = list(dict.fromkeys(written))
@@ -116,7 +117,7 @@ class RuleDetector:
         matched: Numbers,
         offset: int,
         findings: list[Finding],
-        pairs: list[distant_labels.Pair],
+        pairs: list[Pair],
     ) -> None:
         matchers, spanning, disguised, has_pairs = self._plan(matched)
         if has_pairs:

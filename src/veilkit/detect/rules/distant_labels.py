@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise, takewhile
 
+from veilkit.detect.rules import bound_parameters
+from veilkit.detect.rules.spans import Pair, Span, line_before, lines_after
 from veilkit.detect.validators.people import login
-
-Span = tuple[int, int]
-Pair = tuple[str, Span]
-"""A label, and where its value is."""
 
 _HAN = "\u4e00-\u9fff"
 _QUESTION = (
@@ -21,10 +19,11 @@ _OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
     r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |</key>"
     rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}'
+    f"|{bound_parameters.TRIGGER}"
 )
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
 
-_LONGEST_LABEL, _LONGEST_VALUE, _LONGEST_LINE = 40, 200, 10_000
+_LONGEST_LABEL, _LONGEST_VALUE = 40, 200
 _LONGEST_HEADINGS, _FORM_ROWS = 500, 10
 # They are compiled on first use, which most runs never reach.
 _RULING = r"[ :|+]*-[-: |+]*\r?"
@@ -77,6 +76,8 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from _logged_rows(text, start + line.index("Columns: ") + len("Columns: "), end)
     if '[["' in line:
         yield from ((bound[1], bound.span(2)) for bound in re.compile(_BOUND).finditer(text, start, end))
+    if re.search(bound_parameters.TRIGGER, line):
+        yield from bound_parameters.pairs_at(text, start, end)
     if "VALUES" in line or "values" in line:
         yield from _inserts(text, start, end)
     if re.match(_HEADINGS, line):
@@ -91,7 +92,7 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
     if line[:3] in _HL7_FIELDS:
         yield from _hl7(text, start, end, _HL7_FIELDS[line[:3]])
     if (value := re.match(r" +value: (.*)", line)) and (
-        name := re.search(_NAMED, text[slice(*_line_before(text, start))])
+        name := re.search(_NAMED, text[slice(*line_before(text, start))])
     ):
         yield name[1], _trimmed(text, (start + value.start(1), end))
 
@@ -112,13 +113,13 @@ def _grid(text: str, start: int, end: int) -> Iterator[Pair]:
     if not is_ruling(text, start, end):
         yield from _sideways(text, cells((start, end)))
         return
-    header = _line_before(text, start)
-    above = _line_before(text, header[0])
+    header = line_before(text, start)
+    above = line_before(text, header[0])
     if is_ruling(text, *above):
-        above = _line_before(text, above[0])
+        above = line_before(text, above[0])
     if "|" in text[slice(*header)] and "|" not in text[slice(*above)]:
         rows = []
-        for before, line in pairwise(chain([(start, end)], _lines_after(text, end))):
+        for before, line in pairwise(chain([(start, end)], lines_after(text, end))):
             if is_ruling(text, *line):
                 if is_ruling(text, *before):
                     break  # the next table
@@ -155,7 +156,7 @@ def _inserts(text: str, start: int, end: int) -> Iterator[Pair]:
 def _logged_rows(text: str, start: int, end: int) -> Iterator[Pair]:
     """MyBatis logs a line of columns, and then one for each row."""
     rows = []
-    for first, last in _lines_after(text, end):
+    for first, last in lines_after(text, end):
         if (mark := text.find(" Row: ", first, last)) < 0 or "Columns: " in text[first:last]:
             break
         rows.append(_listed(text, (mark + len(" Row: "), last)))
@@ -170,9 +171,9 @@ def _delimited(text: str, start: int, end: int, separator: str) -> Iterable[Pair
         return [(one, other - 1) for one, other in pairwise(ends)]
 
     rows = [cells(start, end)]
-    if len(cells(*_line_before(text, start))) == len(rows[0]):
+    if len(cells(*line_before(text, start))) == len(rows[0]):
         return ()  # a row of words, in a table that began above
-    for first, last in _lines_after(text, end):
+    for first, last in lines_after(text, end):
         if len(row := cells(first, last)) != len(rows[0]):
             break
         rows.append(row)
@@ -182,7 +183,7 @@ def _delimited(text: str, start: int, end: int, separator: str) -> Iterable[Pair
 def _aligned(text: str, start: int, end: int) -> Iterable[Pair]:
     """Columns set flush left, as by `column -t`, or flush right behind an index, as by pandas."""
     is_no_row = re.compile(rf"{_RULING}|\w+[ ]{{4,}}\r?").fullmatch  # the latter names pandas' index
-    lines = (line for line in _lines_after(text, end) if not is_no_row(text, *line))
+    lines = (line for line in lines_after(text, end) if not is_no_row(text, *line))
     first = next(lines, (end, end))
 
     def shared(edge: str) -> list[int]:
@@ -207,9 +208,9 @@ def _aligned(text: str, start: int, end: int) -> Iterable[Pair]:
         at = text.find(" ", *line) if has_index else line[0]
         return list(pairwise([at, *(line[0] + cut for cut in cuts), line[1]]))
 
-    before = _line_before(text, start)
+    before = line_before(text, start)
     while is_no_row(text, *before):
-        before = _line_before(text, before[0])
+        before = line_before(text, before[0])
     if is_row(before):
         return ()  # a row of words, in a table that began above
     return _table(text, list(map(cells, chain([(start, end), first], takewhile(is_row, lines)))))
@@ -217,7 +218,7 @@ def _aligned(text: str, start: int, end: int) -> Iterable[Pair]:
 
 def _items(text: str, label: str, end: int) -> Iterator[Pair]:
     """A list with an item on each line."""
-    for line in _lines_after(text, end):
+    for line in lines_after(text, end):
         if not (item := re.compile(_ITEM).fullmatch(text, *line)):
             break
         if item.lastindex and item[item.lastindex]:
@@ -269,14 +270,3 @@ def _trimmed(text: str, span: Span, padding: str = _PADDING) -> Span:
     piece = text[slice(*span)]
     first = span[1] - len(piece.lstrip(padding))
     return first, first + len(piece.strip(padding))
-
-
-def _line_before(text: str, start: int) -> Span:
-    end = max(start - 1, 0)
-    return max(text.rfind("\n", 0, end) + 1, end - _LONGEST_LINE), end
-
-
-def _lines_after(text: str, end: int) -> Iterator[Span]:
-    while end < len(text):
-        start, end = end + 1, text.find("\n", end + 1) % (len(text) + 1)
-        yield start, end

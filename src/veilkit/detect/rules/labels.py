@@ -1,8 +1,10 @@
 """Write out the pattern for a value that a label or key announces."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import compress
 
+from veilkit.text.boundaries import is_spaced
 from veilkit.text.folding import same_length_lower
 
 ENGLISH_ENDINGS = ("number", "num", "no", "nbr", "str", "value")
@@ -26,7 +28,7 @@ _PADDED_WORDS = {
     "学号",
     "工号",
 }
-_WORD_START = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+_WORD_START = r"(?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z])(?=[A-Z]))"
 _ENDING = rf"(?i:s|[ _-]?(?:{'|'.join(ENGLISH_ENDINGS)})[s.]?|{'|'.join(CHINESE_ENDINGS)})?"
 # phone2:   "phone":   [phone] =>   <phone>   **Phone:**   电话（家）：   name="phone" value=
 _SIGN = (
@@ -37,7 +39,8 @@ _SIGN = (
 _ASSIGNS = _SIGN + (
     r"""(?:\*\*(?=[ ])|(?<=[:：])(?:[ ]?</?(?:b|strong|td|th|span|label|dt|dd)\b[^<>]{0,80}>){1,3})?"""
     r"""(?:(?<![^=]>)[ \t]{1,40}|(?<=</\w{1,6}>)[ ])?"""
-    r"""(?:(?:str|String|string)[ ]=[ ])?(?:\[[ ]?(?:(?:null|None|"{2}|'{2}),[ ]?){0,8})?(?:[bu]?["'“「`])?"""
+    r"""(?:(?:str|String|string)[ ]=[ ])?(?:\[[ ]?(?:(?:null|None|"{2}|'{2}),[ ]?){0,8})?"""
+    r"""(?:[buNE]?["'“「`])?"""
 )
 # `my password is x`, `密码是x`, `Passport No. x`, `微信x`
 _SAYS = (
@@ -53,7 +56,7 @@ ASSIGNMENT = _ENDING + _SIGN
 
 def must_start_word(label: str) -> bool:
     """`dbpassword` ends in a label; `hotel`, `grid_no` and `levelname` only seem to."""
-    return label.isascii() and len(label.split()[0].removesuffix("name")) < 5
+    return bool(is_spaced(label)) and len(label.split()[0].removesuffix("name")) < 5
 
 
 def is_padded_on_forms(word: str) -> bool:
@@ -63,14 +66,15 @@ def is_padded_on_forms(word: str) -> bool:
 
 def words_pattern(words: Iterable[str]) -> str:
     """Any of the words, in any case, however joined: `first name`, `first_name`, `firstName`."""
-    spellings = (
-        f"{word[0]}[ ]*{word[1]}"
-        if is_padded_on_forms(word)
-        else f"[{WORD_JOINTS}]?".join(map(_escape, word.lower().split()))
-        for word in words
-    )
     # In this order RE2 can share their beginnings, and a longer word is tried before its prefix.
-    return f"(?i:{'|'.join(sorted(set(spellings), reverse=True))})"
+    return f"(?i:{'|'.join(sorted(set(map(_word_pattern, words)), reverse=True))})"
+
+
+@cache
+def _word_pattern(word: str) -> str:
+    if is_padded_on_forms(word):
+        return f"{word[0]}[ ]*{word[1]}"
+    return f"[{WORD_JOINTS}]?".join(map(_escape, word.lower().split()))
 
 
 def labelled_pattern(labels: Collection[str], assigned: str | None, spoken: str | None, vague: bool) -> str:
@@ -127,4 +131,11 @@ def _split_by_boundary(labels: Collection[str]) -> tuple[list[str], list[str]]:
 
 
 def _escape(word: str) -> str:
-    return "".join(f"\\{char}" if char.isascii() and not char.isalnum() else char for char in word)
+    return word if word.isascii() and word.isalnum() else "".join(map(_escape_character, word))
+
+
+def _escape_character(char: str) -> str:
+    if char.isascii():
+        return char if char.isalnum() else f"\\{char}"
+    # Under the flag `a`, `regex` ignores the case of ASCII letters only.
+    return f"[{char}{char.upper()}]" if char.islower() and len(char.upper()) == 1 else char

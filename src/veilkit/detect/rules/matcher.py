@@ -13,7 +13,7 @@ from veilkit.core.finding import Finding
 from veilkit.detect.rules.labels import mention_pattern
 from veilkit.detect.rules.prefilter import loose_pattern, searcher
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
-from veilkit.detect.rules.words import WordFinder, is_inside_word, is_mention
+from veilkit.detect.rules.words import NEEDS_NUMBER, WordFinder, is_inside_word, is_mention
 from veilkit.detect.validators import find_validator
 from veilkit.text.folding import without_stray_bytes
 
@@ -22,10 +22,16 @@ CONTEXT_BEFORE, CONTEXT_AFTER = 40, 16
 MAX_SECONDS, SECONDS_PER_CHARACTER = 2.0, 20e-6
 
 # What may stand between a word that speaks against a value, and the value: `order_no": "`, `订单号为`.
-_AGAINST_JOINT = re.compile(
-    r"""(?i:s?[ _.-]?(?:number|num|nbr|no|id|code|sn)|号码?|號碼?|编号)?"""
-    r"""(?:[ \t"'#:：=.>_/(-]|[是为為约達达至到]|is|was|of|to){0,6}"""
+_WORD_FOR_NUMBER = r"(?i:s?[ _.-]?(?:number|num|nbr|no|id|code|sn)\.?|[ ]?\#|号|號|编号|編號|编码|編碼|代码)"
+# A full stop ends the sentence, unless it shortens a short word. "To" is left out: an addressee follows it.
+_SEPARATOR = (
+    r"""(?:[ \t"'#:：=>_/(-]|\.(?! )|(?<![A-Za-z]{4})\."""
+    r"|[是为為约達达至]|(?<=[达達])到|(?<= )(?:is|was|of)){0,6}"
 )
+_AGAINST_JOINT = re.compile(f"(?:{_WORD_FOR_NUMBER}|号码|號碼)?{_SEPARATOR}")
+_AGAINST_JOINT_WITH_NUMBER = re.compile(_WORD_FOR_NUMBER + _SEPARATOR)
+_UUID = re.compile(r"[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}")
+_UUID_LENGTH = 36
 _LAST_GROUP = re.compile(r"[ ./-]+[^ ./-]*$")
 _new_finding = partial(tuple.__new__, Finding)  # skips a Python-level constructor on the hottest path
 
@@ -40,6 +46,7 @@ class Matcher:
         self._has_words = bool(rule.context or rule.against)
         self._best_score = round(min(rule.score + CONTEXT_BONUS, 1), 2)
         self._seconds_left = MAX_SECONDS
+        self._spares_uuids = rule.builtin and not rule.labels
 
     def only(self, types: Collection[str]) -> "Matcher | None":
         return self if self.rule.type in types else None
@@ -80,7 +87,9 @@ class Matcher:
         supported, opposed = self._weigh_words(text, begin, end) if self._has_words else (False, False)
         if self._needs_context and not supported:
             return begin + 1
-        if self._validator and not self._validator(match[self._group] or ""):
+        if self._spares_uuids and "-" in text[max(begin - 1, 0) : end + 1] and _is_in_uuid(text, begin, end):
+            return begin + 1
+        if self._validator and not self._validator(match[self._checked_group] or ""):
             if not (shorter := self._shorter_valid(match, self._validator)):
                 return begin + 1
             match, end = shorter, shorter.end()
@@ -99,11 +108,13 @@ class Matcher:
             near = without_stray_bytes(near)  # lines come that way already
         supported = opposed = False
         for number, start, stop in self._words.find(near):
-            if self._words.words[number] in self.rule.context:
+            word = self._words.words[number]
+            if word in self.rule.context:
                 supported = supported or is_mention(near, start, stop)
-            elif first + stop <= begin and _AGAINST_JOINT.fullmatch(near, stop, begin - first):
-                opposed = opposed or not is_inside_word(near, start)
-        return supported, opposed
+            elif first + stop <= begin and not is_inside_word(near, start):
+                joint = _AGAINST_JOINT_WITH_NUMBER if word.endswith(NEEDS_NUMBER) else _AGAINST_JOINT
+                opposed = opposed or bool(joint.fullmatch(near, stop, begin - first))
+        return supported, opposed and not (self._certain and self._certain.match(text, begin))
 
     def _shorter_valid(self, match: Any, validator: Callable[[str], bool]) -> Any:
         """A number in groups may have swallowed what follows it: `4111 1111 1111 1111 123`."""
@@ -121,6 +132,14 @@ class Matcher:
     @cached_property
     def _group(self) -> int:
         return int(self._pattern.groupindex.get("value", 0))
+
+    @cached_property
+    def _checked_group(self) -> int:
+        return int(self._pattern.groupindex.get("checked", self._group))
+
+    @cached_property
+    def _certain(self) -> Any:
+        return self.rule.certain and regex.compile(self.rule.certain, regex.MULTILINE)
 
     @cached_property
     def _search(self) -> Any:
@@ -157,3 +176,9 @@ class Matcher:
             f"the pattern of rule {self.rule.id} is too slow on this input, so the run was stopped; "
             "look for a repeat inside a repeat, such as (a+)+, or bound its repeats"
         )
+
+
+def _is_in_uuid(text: str, begin: int, end: int) -> bool:
+    """Groups of a UUID's digits often look like a phone or a card number."""
+    uuid = end - begin < _UUID_LENGTH and _UUID.search(text, max(end - _UUID_LENGTH, 0), begin + _UUID_LENGTH)
+    return bool(uuid)

@@ -8,15 +8,16 @@ import regex
 
 from veilkit.core.config import Setting
 from veilkit.core.data import RULES
-from veilkit.detect.rules.labels import labelled_pattern
+from veilkit.detect.rules.labels import labelled_pattern, words_pattern
 from veilkit.detect.rules.rule import Example, Rule
-from veilkit.detect.validators import VALIDATORS, find_validator
+from veilkit.detect.validators import VALIDATORS, find_validator, national
+from veilkit.text.words import without_accents
 
 PACK_VERSION = 1
 DEFAULT_SCORE = 0.8
 
 _RULE_KEYS = (
-    *("id", "type", "description", "pattern", "score", "validator", "context", "against"),
+    *("id", "type", "description", "pattern", "score", "validator", "context", "against", "certain"),
     *("labels", "spoken", "vague", "trigger", "multiline", "verbatim", "examples"),
 )
 _SHARED_DEFINITIONS = "definitions.yaml"
@@ -31,7 +32,13 @@ _ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
 
 @cache
 def builtin_rules() -> tuple[Rule, ...]:
-    shared = _definitions(Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True), {})
+    shared = _definitions(
+        Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True),
+        {
+            "national_label": words_pattern({*national.LABELS, *map(without_accents, national.LABELS)}),
+            "national_initials": words_pattern(national.INITIALS),
+        },
+    )
     packs = sorted(path for path in RULES.glob("*.yaml") if path.name != _SHARED_DEFINITIONS)
     return tuple(
         rule for path in packs for rule in _read_pack(Setting.read(path, shipped=True), shared, builtin=True)
@@ -94,8 +101,7 @@ def _read_rule(setting: Setting, flags: str, definitions: dict[str, str], builti
         raise setting.error("a rule needs `pattern`")
     vague = "vague" in parts and parts["vague"].flag()
     pattern = flags + (labelled_pattern(labels, pattern, spoken, vague) if labels else str(pattern))
-    if not builtin:
-        pattern = _checked(pattern, parts.get("pattern", setting))
+    pattern = _checked(pattern, parts.get("pattern", setting), builtin)
     multiline = parts["multiline"].flag() if "multiline" in parts else not builtin and _has_line_end(pattern)
     validator = parts["validator"].text() if "validator" in parts else None
     if validator and not find_validator(validator, builtin):
@@ -110,6 +116,9 @@ def _read_rule(setting: Setting, flags: str, definitions: dict[str, str], builti
         validator=validator,
         context=context,
         against=against,
+        certain=_checked(flags + _expand(parts["certain"], definitions), parts["certain"], builtin)
+        if "certain" in parts
+        else None,
         labels=labels,
         spoken=bool(spoken),
         vague=vague,
@@ -132,7 +141,9 @@ def _has_line_end(pattern: str) -> bool:
     return r"\n" in _ESCAPE_OR_CLASS.findall(pattern)
 
 
-def _checked(pattern: str, place: Setting) -> str:
+def _checked(pattern: str, place: Setting, builtin: bool) -> str:
+    if builtin:
+        return pattern  # the tests compile these, so that a run need not
     try:
         regex.compile(pattern)
     except (regex.error, RecursionError, ValueError, OverflowError) as error:

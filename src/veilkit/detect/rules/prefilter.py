@@ -15,6 +15,7 @@ _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
 # An automaton has a state for each combination of its patterns' states. One for all the rules takes seconds
 # to build on prose, and never fits in memory; a further pass over the text costs 2 ms a megabyte.
 _GROUP_CHARS = 6000
+_WORD_LIST_CHARS = 4000
 
 Numbers = tuple[int, ...]
 
@@ -46,15 +47,7 @@ class Prefilter:
     """An entry is some patterns that a line must all have. The first is the one that is searched for."""
 
     def __init__(self, entries: Sequence[Sequence[str]]) -> None:
-        groups: list[dict[int, Sequence[str]]] = [{}]
-        size = 0
-        for number in sorted(range(len(entries)), key=lambda at: not _left_boundary(entries[at][0])):
-            size += len(entries[number][0])
-            if size > _GROUP_CHARS and groups[-1]:
-                groups.append({})
-                size = len(entries[number][0])
-            groups[-1][number] = entries[number]
-        self._groups = list(map(_Group, groups))
+        self._groups = list(map(_Group, _grouped(entries)))
         self.matching_at_once = _Group(dict(enumerate(entries))).matching
         """For a caller that brings one short line at a time, to whom each pass is a cost."""
 
@@ -69,6 +62,21 @@ class Prefilter:
             for start, end, numbers in group.lines(data):
                 found[start, end] = found.get((start, end), ()) + numbers
         return sorted(found.items())
+
+
+def _grouped(entries: Sequence[Sequence[str]]) -> list[dict[int, Sequence[str]]]:
+    """Patterns with one left boundary go together. So do lists of words, whose states only add up."""
+    word_lists = {number: entry for number, entry in enumerate(entries) if len(entry[0]) > _WORD_LIST_CHARS}
+    groups: list[dict[int, Sequence[str]]] = [{}]
+    size = 0
+    for number in sorted(range(len(entries)), key=lambda at: not _left_boundary(entries[at][0])):
+        if number not in word_lists:
+            size += len(entries[number][0])
+            if size > _GROUP_CHARS and groups[-1]:
+                groups.append({})
+                size = len(entries[number][0])
+            groups[-1][number] = entries[number]
+    return list(filter(None, [*groups, word_lists]))
 
 
 class _Group:

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"""
       (?P<plain>[^\\\[(){}|*+?.^$\#\s]+(?![*+?{\s\#]))
     | (?P<set>\[\^?(?:\\.|[^\]\[\\])+\])
+    | (?P<words>\(\?i?:(?:[^\\\[\](){}*+^$\#.]++|\\[.'"-]|\[[^\]\[\\^]{1,8}\]\*?)*+\))
     | (?P<look>\(\?<?[=!])
     | (?P<flags>\(\?(?P<on>[aimsx]*)(?:-(?P<off>[imsx]+))?(?P<scope>[:)]))
     | (?P<open>\((?:\?>|\?P?<\w+>|(?![?*])))
@@ -27,6 +28,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SPACE_OUTSIDE_SETS = re.compile(r"\s(?![^\[\]]{0,8}\])")
 _BRACKET = re.compile(r"\\.|\[\^?(?:\\.|[^\]\[\\])+\]|(?P<unsure>[#\[]|\(\?[a-z-]+\))|[()]", re.DOTALL)
 _SET_MEMBER = re.compile(
     r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^}]+\}|.)|.", re.DOTALL
@@ -99,6 +101,8 @@ class _Parser:
 
     def _atom(self, token: re.Match[str], flags: frozenset[str]) -> _Loose:
         kind, text = token.lastgroup, token[0]
+        if kind == "words":  # most of all patterns, and the same in both syntaxes
+            return _Loose.of(_SPACE_OUTSIDE_SETS.sub("", text) if "x" in flags else text)
         if kind == "look":
             return self._look_around(text, flags)
         if kind in ("open", "flags"):

@@ -25,6 +25,8 @@ class Rule(NamedTuple):
     validator: str | None
     context: tuple[str, ...]
     against: tuple[str, ...]
+    certain: str | None
+    """Where it matches at the start of a value, no word in `against` counts."""
     labels: tuple[str, ...]
     spoken: bool
     """Its value may follow a label with no colon or the like."""

@@ -8,10 +8,15 @@ from ahocorasick_rs import AhoCorasick
 from veilkit.detect.rules.labels import SHORT_WORD, WORD_JOINTS, is_padded_on_forms
 from veilkit.text.folding import same_length_lower
 
+NEEDS_NUMBER = " #"
+"""Ends a word in `against` that counts only before a word for a number: `message id`, but not `message`."""
+
 
 class WordFinder:
     def __init__(self, words: Iterable[str]) -> None:
-        spellings = [(spelling, word) for word in words for spelling in _spellings(word)]
+        spellings = [
+            (spelling, word) for word in words for spelling in _spellings(word.removesuffix(NEEDS_NUMBER))
+        ]
         self.words = [word for _, word in spellings]
         self._search = AhoCorasick([spelling for spelling, _ in spellings]).find_matches_as_indexes
 

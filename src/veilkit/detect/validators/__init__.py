@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from veilkit.core.plugins import load_plugin
-from veilkit.detect.validators import literals, network, people, phones
+from veilkit.detect.validators import literals, national, network, people, phones
 from veilkit.entities import declared
 from veilkit.entities.money import passes_luhn
 
@@ -16,6 +16,10 @@ VALIDATORS: dict[str, Validator] = {
     "international_phone": phones.international,
     "north_american_phone": phones.north_american,
     "uk_phone": phones.uk,
+    "unordered_pairs": phones.unordered_pairs,
+    "national_initials": national.after_initials,
+    "national_number": national.unmistakable,
+    "handle": people.handle,
     "literal": literals.literal,
     "account": literals.account,
     "login": people.login,

@@ -17,6 +17,16 @@ _ROUTE = re.compile(
     r"^[a-z]+[A-Z][a-z]|^(?:get|edit|list|save|update|delete|reset|check|query|find|user)[a-z_-]{3}"
     r"|[a-z]{3}(?:info|list|data|center|detail|page|index)$"
 ).search
+_VARIABLE = re.compile(r"(?i)[a-z]{1,3}\d{1,2}|[0-9a-f]{6,}|(?:0x|sha|v\d).*").fullmatch
+# Words of decorators, annotations and the variables of SQL and Ruby.
+_PROGRAMMING = frozenset(
+    """
+    id ids name value param params arg args var type method staticmethod classmethod abstractmethod property
+    dataclass wraps cache cached fixture pytest functools contextmanager decorator route task required async
+    autowired nullable nonnull mapping inject bean json ts eslint keyframes charset mixin typedef inheritdoc
+    count date time index key list total result current config options path file data size error sql table
+    """.split()  # noqa: SIM905
+)
 _MACHINES = frozenset(
     """
     svc srv bot ci cd dev prod qa app api db usr myuser testuser someuser username uid jovyan circleci travis
@@ -41,6 +51,20 @@ def login(value: str) -> bool:
     if words[0] in _given_names():
         return True
     return not (_KEY(value) or _ROUTE(value) or all(len(word) < 2 or _is_ordinary(word) for word in words))
+
+
+def handle(value: str) -> bool:
+    """What follows an @ in a sentence, unless it is an annotation, a variable or a word.
+
+    >>> [handle(value) for value in ("kx9trail", "night_owl", "mark", "Override", "PostConstruct", "user_id")]
+    [True, True, True, False, False, False]
+    """
+    words = split_words(value)
+    if not (words and account(value) and _MACHINES.isdisjoint(words) and _PROGRAMMING.isdisjoint(words)):
+        return False
+    if any(map(str.isdigit, value)):
+        return not _VARIABLE(value)
+    return not value.isupper() and ("_" in value or login(value))
 
 
 def full_name(value: str) -> bool:

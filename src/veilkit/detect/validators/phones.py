@@ -23,6 +23,12 @@ def uk(value: str) -> bool:
     return _fits_plan(value, "GB", assigned=False)
 
 
+def unordered_pairs(value: str) -> bool:
+    """Five pairs of digits in rising order are a lottery draw, and seldom a French number."""
+    pairs = [value[start : start + 2] for start in range(0, len(value), 3)]
+    return pairs != sorted(pairs)
+
+
 @lru_cache(maxsize=4096)
 def _fits_plan(value: str, region: str | None, assigned: bool) -> bool:
     import phonenumbers

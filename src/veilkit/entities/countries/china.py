@@ -8,7 +8,9 @@ from veilkit.entities.declaration import Code, Comparison, Entity, InSourceCode,
 
 USCC_ALPHABET = "0123456789ABCDEFGHJKLMNPQRTUWXY"
 
-_RESIDENT_ID = re.compile(r"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])\d{13}(?:\d\d[\dX])?")
+_PROVINCE = "(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])"
+# A foreigner's number has a 9 before the province, and then three digits for the nationality.
+_RESIDENT_ID = re.compile(rf"{_PROVINCE}\d{{13}}(?:\d\d[\dX])?|9{_PROVINCE}\d{{14}}[\dX]")
 
 
 def cn_id_digit(body: str) -> str:

@@ -74,7 +74,7 @@ NATIONAL_NUMBERS = (
     NationalNumber("hr.oib", (11,), "oib|osobni identifikacijski broj", "", _ALL),
     NationalNumber("id.nik", (16,), "nomor induk kependudukan|ktp", "NIK", _ALL),
     NationalNumber("id.npwp", (15, 16), "npwp|nomor pokok wajib pajak"),
-    NationalNumber("ie.pps", (8, 9), "ppsn|personal public service", "PPS", _ALL),
+    NationalNumber("ie.pps", (8, 9), "ppsn|pps number|pps no|personal public service", "PPS", _ALL),
     NationalNumber("il.idnr", (8, 9), 'zehut|מספר זהות|תעודת זהות|ת.ז|ת"ז|ת״ז'),
     NationalNumber("in_.aadhaar", (12,), "aadhaar|aadhar|आधार", "", _ALL),
     NationalNumber("in_.epic", (10,), "voter id|voter card", "EPIC", _ALL),
@@ -139,5 +139,6 @@ NATIONAL_NUMBERS = (
         "", (), "снилс|паспорт|ausweisnummer|personalausweis|reisepass|passeport|pasaporte|passaporte"
     ),
     NationalNumber("", (), "passaporto|carta d'identità|tessera sanitaria|seguridad social|dowód osobisty"),
+    NationalNumber("", (), "nin|bvn|sss number|sss no|philhealth|emirates id|iqama|civil id|registro geral"),
     NationalNumber("", (), "adóazonosító|taj szám|旅券番号|免許証番号|여권 번호|운전 면허 번호"),
 )
