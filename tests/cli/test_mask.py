@@ -24,12 +24,13 @@ def test_gbk_after_ten_megabytes_of_ascii(command):
     assert Path("out.log").read_bytes() == start + "姓名：<PERSON>\n".encode("gbk")
 
 
-def test_a_stray_byte_is_refused_and_then_passes_through(command):
-    Path("in.log").write_bytes(LINE.encode() + b"\xff\n")
-    refused = command("mask", "in.log", "-o", "out.log", "--no-ner")
-    assert (refused.returncode, "--encoding" in refused.stderr, Path("out.log").exists()) == (2, True, False)
-    assert command("mask", "in.log", "-o", "out.log", "--no-ner", "--encoding", "utf-8").returncode == 0
-    assert Path("out.log").read_bytes() == MASKED.encode() + b"\xff\n"
+def test_a_stray_byte_is_hidden_and_counted_but_not_destroyed_in_place(command):
+    Path("in.log").write_bytes(original := LINE.encode() * 3 + b"\xff\n")
+    result = command("mask", "in.log", "-o", "out.log", "--no-ner", "--encoding", "utf-8")
+    assert (result.returncode, "wrote ? for 1 byte" in result.stderr) == (0, True)
+    assert Path("out.log").read_bytes() == MASKED.encode() * 3 + b"?\n"
+    assert command("mask", "in.log", "--in-place", "--no-ner", "--encoding", "utf-8").returncode == 2
+    assert Path("in.log").read_bytes() == original
 
 
 def test_a_compressed_pipe_goes_to_standard_output():

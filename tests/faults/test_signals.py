@@ -91,14 +91,18 @@ def test_a_half_written_folder_says_so(start, sample, files, assert_stopped, com
     assert not Path("out", MARKER).exists()
 
 
-def test_a_folder_that_was_masked_in_part_is_not_masked_twice(start, sample, files, command, assert_refused):
+def test_a_folder_that_was_masked_in_part_is_not_masked_twice(sample, files, command, assert_refused):
     Path("data").mkdir()
     original = sample("csv").rename("data/a.csv").read_bytes()
-    os.mkfifo("slow.log")
-    process = start("mask data slow.log --in-place --no-ner")
-    with Path("slow.log").open("wb"):
-        process.kill()
-        process.result()
+    sample("log").rename("data/b.log")
+    killed_after_one_file = """
+import os, pathlib, sys
+from veilkit.cli.main import main
+replace = pathlib.Path.replace
+pathlib.Path.replace = lambda old, new: (replace(old, new), str(new).endswith("a.csv") and os._exit(9))
+main(["mask", "data", "--in-place", "--no-ner"])
+"""
+    assert subprocess.run([sys.executable, "-c", killed_after_one_file]).returncode == 9
     after_kill = files()
     assert after_kill["data/a.csv"] != original
     assert_refused(command("mask", "data", "--in-place", "--no-ner"), "did not finish")

@@ -144,10 +144,13 @@ def test_standard_error_fails(start):
 
 
 @pytest.mark.parametrize("kind", ["zip", "tar"])
-def test_an_archive_in_a_pipe_is_not_closed_after_an_error(sample, pack, capsysbinary, rules_only, kind):
-    Path(f"in.{kind}").write_bytes(pack(kind, {"a.log": sample("log").read_bytes(), "b.json": b'{"a": '}))
+def test_an_archive_in_a_pipe_is_not_closed_after_an_error(
+    sample, pack, capsysbinary, rules_only, monkeypatch, kind
+):
+    archive = pack(kind, {"a.log": sample("log").read_bytes(), "b.json": b'{"a": '})
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(archive)))
     with pytest.raises(InputError):
-        rules_only.mask_file(f"in.{kind}", "-")
+        rules_only.mask_file("-", "-")
     output = capsysbinary.readouterr().out
     assert b"a.log" in output
     assert not zipfile.is_zipfile(io.BytesIO(output))
@@ -156,8 +159,9 @@ def test_an_archive_in_a_pipe_is_not_closed_after_an_error(sample, pack, capsysb
 
 def test_parquet_in_a_pipe_is_not_closed_after_an_error(sample, capsysbinary, rules_only, monkeypatch):
     monkeypatch.setattr("veilkit.formats.parquet.edit_rows", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(sample("parquet").read_bytes())))
     with pytest.raises(KeyboardInterrupt):
-        rules_only.mask_file(sample("parquet"), "-")
+        rules_only.mask_file("-", "-")
     output = capsysbinary.readouterr().out
     assert output.startswith(b"PAR1")
     with pytest.raises(pa.ArrowInvalid):

@@ -2,19 +2,24 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Sequence
 
 from veilkit.cli.options import add_baseline_option, add_reading_options, file_options_of, veil_of
 from veilkit.core.errors import OutputError, VeilkitError
 from veilkit.core.messages import complain, say
 from veilkit.core.wording import by_type, counted
+from veilkit.formats.losses import Loss
 from veilkit.formats.output.unfinished import marked_unfinished
-from veilkit.formats.streams import STDIO
+from veilkit.formats.streams import STDIO, PathLike
 from veilkit.hook.gate import Gate
 from veilkit.hook.targets import Target
-from veilkit.masking.batch import mask_files, routes
 from veilkit.masking.files import Masked
+from veilkit.masking.routes import output_folder, routes
+from veilkit.masking.runs import Run
 from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
+
+_SHOWN_NAMES = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,38 +53,63 @@ def run(args: argparse.Namespace) -> int:
     gate = Gate(veil, file_options_of(args), args.baseline) if args.accept else None
     sources, targets = zip(*pairs, strict=True)
     audit = veil.start_audit(args.audit, "mask", sources, [*targets, args.key_file, args.schema])
-    with (
-        marked_unfinished(args.paths, args.output, targets) as failed_writes,
-        progress_bar(sources) as progress,
-    ):
-        outcomes = list(
-            mask_files(veil, pairs, file_options_of(args)._replace(progress=progress), args.in_place)
-        )
-        failed_writes += (outcome for outcome in outcomes if isinstance(outcome, OutputError))
-    counts: Counter[str] = Counter()
-    done = 0
-    for (source, target), outcome in zip(pairs, outcomes, strict=True):
+    folder = output_folder(args.paths or [STDIO], args.output)
+    with progress_bar(sources) as progress:
+        options = file_options_of(args)._replace(progress=progress)
+        masking = Run(veil.policy, veil.masking_scanner, pairs, options, folder, args.in_place)
+        with marked_unfinished(args.paths, args.output, masking.targets) as failed_writes:
+            outcomes = masking.outcomes()
+            failed_writes += (outcome for outcome in outcomes if isinstance(outcome, OutputError))
+    done = [outcome for outcome in outcomes if isinstance(outcome, Masked)]
+    for source, outcome in zip(sources, outcomes, strict=True):
         if isinstance(outcome, Masked):
-            counts += outcome.counts
-            done += 1
             if audit:
-                audit.add(source, "masked", *outcome, output=target)
+                audit.add(source, "masked", outcome.counts, outcome.columns, output=outcome.output)
             if gate:
-                gate.accept_masked(Target(str(target)), outcome.counts.total())
+                gate.accept_masked(Target(str(outcome.output)), outcome.counts.total())
         else:
             complain(outcome)
             if audit:
                 audit.add(source, "error", error=outcome)
     if audit:
         audit.write()
-    failed = len(pairs) - done
     if done:
-        unwritten = f"; {counted(failed, 'file')} failed and got no output" * bool(failed)
-        binary = counts.pop(BINARY, 0)
-        say(f"masked {by_type(counts)} in {counted(done, 'file')}{unwritten}")
-        if binary:
-            say(f"emptied {counted(binary, 'binary value')} unread (`binary: keep` would keep them)")
+        _summarise(done, failed=len(pairs) - len(done))
+        if args.in_place:
+            _list_names(
+                "left {} with personal values, as --in-place renames nothing", masking.personal_names()
+            )
+        elif folder:
+            renamed = [
+                one.output
+                for one, (_, old) in zip(outcomes, pairs, strict=True)
+                if isinstance(one, Masked) and one.output != old
+            ]
+            _list_names("masked personal values in {}", renamed)
         if gate:
             gate.baseline.save()
             say(f"recorded the output in {gate.baseline.path}; add that file to your commit too")
-    return 2 if failed else 0
+    return 2 if len(done) < len(pairs) else 0
+
+
+def _summarise(done: Sequence[Masked], failed: int) -> None:
+    counts: Counter[str] = Counter()
+    losses: Counter[Loss] = Counter()
+    for masked in done:
+        counts += masked.counts
+        losses.update(dict(masked.losses))
+    unwritten = f"; {counted(failed, 'file')} failed and got no output" * bool(failed)
+    binary = counts.pop(BINARY, 0)
+    say(f"masked {by_type(counts)} in {counted(len(done), 'file')}{unwritten}")
+    if binary:
+        say(f"emptied {counted(binary, 'binary value')} unread (`binary: keep` would keep them)")
+    for loss, count in losses.items():
+        say(loss.message(count))
+
+
+def _list_names(sentence: str, masked_paths: Sequence[PathLike]) -> None:
+    if masked_paths:
+        shown = ", ".join(map(str, masked_paths[:_SHOWN_NAMES])) + ", ..." * (
+            len(masked_paths) > _SHOWN_NAMES
+        )
+        say(f"{sentence.format(counted(len(masked_paths), 'path'))}: {shown}")

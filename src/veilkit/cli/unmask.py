@@ -9,7 +9,7 @@ from veilkit.core.wording import counted
 from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO
 from veilkit.maskers.keys import Keys
-from veilkit.masking.batch import routes
+from veilkit.masking.routes import routes
 from veilkit.masking.veil import Veil
 
 

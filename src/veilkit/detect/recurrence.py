@@ -1,4 +1,4 @@
-"""A name, a login or a labelled number that was found once is found wherever else it stands in the text."""
+"""A name that was found once is found wherever else it, or a part of it, stands in the text."""
 
 import re
 from bisect import bisect_right
@@ -8,17 +8,11 @@ from itertools import accumulate
 
 from veilkit.core.finding import Finding
 from veilkit.detect.ner.homonyms import ordinary_words
-from veilkit.detect.validators.people import login
 from veilkit.text.boundaries import is_spaced, splits_word
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
 
 RULE = "recurrence"
 NAME_TYPES = ("PERSON", "ORG", "LOCATION")
-# What these rules find has no shape of its own, so nothing else would find it again.
-_BY_CONTEXT = ("field.", "account.", "access_log.user", "secret.password")
-_CODE_TYPES = {"ACCOUNT", "SECRET", "RECORD_ID", "ID_NUMBER", "PASSPORT", "PHONE", "BANK_CARD", "US_SSN"}
-_LONG_CODE = re.compile(r"(?=.*\d)[!-~]{8,80}").fullmatch
-_LOGIN = re.compile(r"[A-Za-z][!-~]{3,40}").fullmatch
 _LONGEST_NAME = 80
 # Below this, an ordinary word that was taken for a name is not looked for elsewhere.
 _SURE = 0.8
@@ -26,14 +20,16 @@ _MONTHS = {"jan", "march", "mar", "april", "may", "june", "jun", "august"}
 _WORDS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?").findall
 _FOLLOWS_A_WORD = re.compile(r"(?<=[a-z,] )").match
 _ENDS_A_CHINESE_NAME = re.compile(r"$|\W|[的说說和与與跟在是把给給已也了称稱]|先生|女士|本人").match
+_STANDS_ALONE = re.compile(r"(?<![\w、])..(?:(?![\w、])|[你您哥姐啊呀]|先生|女士|同学|老师)").match
 
 
 class _Where(IntEnum):
     """Where a spelling counts as the name, from the fewest places to the most."""
 
-    USED_AS_A_NAME = 0
-    CAPITALISED = 1
-    APART_FROM_DIGITS = 2
+    ADDRESSED = 0
+    """Between punctuation marks, as when somebody is spoken to: "好的，建国，我帮您查"."""
+    USED_AS_A_NAME = 1
+    CAPITALISED = 2
     ANYWHERE = 3
 
 
@@ -49,14 +45,7 @@ def recurrences(text: str, findings: Sequence[Finding]) -> list[Finding]:
     }
     if text in names:
         return []
-    codes = {
-        text[f.start : f.end]: f for f in findings if f.type in _CODE_TYPES and f.rule.startswith(_BY_CONTEXT)
-    }
-    wanted = {
-        code.lower(): (_Where.APART_FROM_DIGITS, finding)
-        for code, finding in codes.items()
-        if _LONG_CODE(code) or (_LOGIN(code) and login(code) and code.lower() not in ordinary_words())
-    }
+    wanted: dict[str, tuple[_Where, Finding]] = {}
     for name, finding in names.items():
         for spelling, where in _spellings(without_stray_bytes(fold(name).text), finding):
             if spelling not in wanted or where >= wanted[spelling][0]:
@@ -116,8 +105,8 @@ def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:
         )
     elif len(name) in (3, 4) and not any(map(is_spaced, name)) and finding.type == "PERSON":
         given_name = name[-2:]
-        if given_name not in ordinary_words() and "某" not in given_name:
-            yield given_name, _Where.ANYWHERE
+        if "某" not in given_name:
+            yield given_name, _Where.ADDRESSED if given_name in ordinary_words() else _Where.ANYWHERE
     for word in {*map(same_length_lower, words)} - _MONTHS:
         if word in ordinary_words():
             if finding.score >= _SURE:
@@ -131,10 +120,8 @@ def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:
 def _counts(text: str, start: int, end: int, where: _Where) -> bool:
     if splits_word(text, start) or splits_word(text, end):
         return False
-    if where is _Where.APART_FROM_DIGITS:
-        return not any(
-            char.isascii() and char.isalnum() for char in text[start - 1 : start] + text[end : end + 1]
-        )
+    if where is _Where.ADDRESSED:
+        return bool(_STANDS_ALONE(text, start))
     if where is _Where.USED_AS_A_NAME:
         if not is_spaced(text[start]):
             return bool(_ENDS_A_CHINESE_NAME(text, end))

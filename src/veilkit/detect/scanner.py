@@ -1,5 +1,6 @@
 """Run every detector, and settle what is reported."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
@@ -15,6 +16,7 @@ from veilkit.text.folding import fold
 from veilkit.text.payloads import readings
 
 _MOST_LAYERS_OF_ENCODING = 3
+_REST_OF_AN_EMAIL = re.compile(r"[\w.+-]*@[\w-]+\.\w").match
 
 
 class Review(Protocol):
@@ -72,12 +74,20 @@ class Scanner:
                     results[number] = self._settle(texts[number], findings, bool(tagger))
         results = list(map(merge_overlaps, results))
         if review := self._review:
-            return [found and review.sift(text, found) for text, found in zip(texts, results, strict=True)]
+            return list(map(review.sift, texts, results))
         return results
 
     def tagged(self, texts: Sequence[str]) -> list[list[Finding]]:
         """All that the tagger sees, even places and firms, which are not reported."""
         return _find_folded([self._ner] if self._ner else [], texts)
+
+    def unexcused(self, text: str, findings: list[Finding]) -> list[Finding]:
+        """Of findings that were made elsewhere, those that nothing in the policy lets stay."""
+        if "EMAIL" in self._ignored_types:
+            findings = [found for found in findings if not _REST_OF_AN_EMAIL(text, found.end)]
+        if self._allowed:
+            findings = list(filter(_outside(_find_folded([self._allowed], [text])[0]), findings))
+        return self._review.sift(text, merge_overlaps(findings)) if self._review and findings else findings
 
     def reported(self, values: list[str], type: str) -> list[str]:
         """Of cells that are each wholly one value of `type`, those that nothing excuses."""

@@ -64,7 +64,7 @@ class MaskingFormatter(logging.Formatter):
 
     def _masked(self, text: str, record: logging.LogRecord) -> str:
         scanner, policy = self._veil.masking_scanner, self._veil.policy
-        findings = scanner.find((text,))[0]
+        findings = self._veil.masking_finder.find((text,))[0]
         extra = {name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS}
         # A format may show a field's value without its name, where no rule would know what it is.
         for value, type_ in set(_named_values([extra, record.args, record.msg], None, set())):

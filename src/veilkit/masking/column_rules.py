@@ -46,6 +46,9 @@ class ColumnRules:
             if re.search(r"[*?]", rule.pattern)
         ]
 
+    def named(self, pattern: str) -> ColumnRule:
+        return self._exact[pattern]
+
     def matching(self, table: str, name: str, position: int | None) -> list[ColumnRule]:
         """The rules for a column, the one that applies first. A rule for an object holds for all in it."""
         if not self.rules:

@@ -6,23 +6,32 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from veilkit.core.errors import OutputError
 from veilkit.core.hit import Hit
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
-from veilkit.formats.output.atomic import open_sink, together
+from veilkit.formats.losses import Loss, counting_losses
+from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.registry import PLAIN_TEXT, check_target, format_of
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
 from veilkit.formats.table import Options
 from veilkit.maskers.keys import is_key_file
-from veilkit.masking.plain_text import TextPass
+from veilkit.masking.plain_text import TextMasking, TextScan
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook
+from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.state import Purpose
+from veilkit.masking.tables.tally import BINARY
+
+if TYPE_CHECKING:
+    from veilkit.masking.tables.editor import TableEditor
+    from veilkit.masking.tables.schema import Schema
 
 
 class FileOptions(NamedTuple):
@@ -43,34 +52,45 @@ class Masked(NamedTuple):
     counts: Counter[str]
     columns: Sequence[Hit] = ()
     """Of a table: one for each column and type."""
+    losses: Sequence[tuple[Loss, int]] = ()
+    output: PathLike = STDIO
+    schema: "Schema | None" = None
+    """Set if a dump declared a constraint after data that breaks it. The next reading starts with it."""
 
 
-def mask_file(
-    policy: Policy, scanner: Scanner, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
-) -> Masked:
-    """A dump whose constraints follow its data is read again, should the first try break one of them."""
-    schema = None
-    while True:
-        may_restart = schema is None and _is_plain_file(path) and _is_plain_file(target, missing=True)
-        with (
-            together() as drafts,
-            _opened(policy, path, target, options, in_place) as (source, sink, format_),
-        ):
-            if format_ is PLAIN_TEXT:
-                text_pass = TextPass(policy, scanner, None, options.jobs)
-                return Masked(text_pass.run(source, sink, options.of_format))
-            from veilkit.masking.tables.passes import new_editor
+class FileJob(NamedTuple):
+    source: PathLike
+    target: PathLike
+    in_place: bool = False
+    schema: "Schema | None" = None
 
-            editor = new_editor(policy, scanner, Purpose.MASK, options.of_format, options.jobs, schema)
-            editor.checks_rules_early = options.checks_columns and format_.one_table
-            editor.broken_constraints = [] if may_restart else None
-            editor.edit_file(source, sink, format_)
-            if options.checks_columns:
-                editor.planner.check_rules()
-            if not editor.broken_constraints:
-                return Masked(editor.counts(), editor.state.tally.hits())
-            drafts.discard()
-        schema, options = editor.planner.schema_for_next_reading(), options._replace(progress=None)
+    @property
+    def can_be_read_again(self) -> bool:
+        return self.source != STDIO and Path(self.source).is_file()
+
+
+def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: BinaryIO | None = None) -> Masked:
+    """One reading of a file. With a `sink`, the output goes there and not to the job's target."""
+    with (
+        counting_losses(in_place=_same_file(job.source, job.target)) as losses,
+        _opened(look.policy, job, options, sink) as (source, sink, format_),
+    ):
+        if format_ is PLAIN_TEXT:
+            text = TextMasking(look, Splicer(look.policy), options.jobs)
+            text.edit_file(source, sink, options.of_format)
+            return Masked(text.counts, (), list(losses.items()))
+        from veilkit.masking.tables.dropped_columns import remember_dropped
+        from veilkit.masking.tables.passes import masking_editor
+
+        remember_dropped(look, options.of_format, partial(_read_through, job.source, format_))
+        editor = masking_editor(look, options.of_format, options.jobs, job.schema)
+        editor.checks_rules_early = options.checks_columns and format_.one_table
+        editor.broken_constraints = [] if job.can_be_read_again and not job.schema else None
+        editor.edit_file(source, sink, format_)
+        if options.checks_columns:
+            editor.planner.check_rules()
+        schema = editor.planner.schema_for_next_reading() if editor.broken_constraints else None
+        return Masked(editor.counts(), editor.state.tally.hits(), list(losses.items()), schema=schema)
 
 
 def unmask_file(
@@ -80,7 +100,7 @@ def unmask_file(
     from veilkit.masking.tables.unmasking import UnmaskEditor
 
     editor = UnmaskEditor(policy, options.of_format)
-    with _opened(policy, path, target, options, in_place) as (source, sink, format_):
+    with _opened(policy, FileJob(path, target, in_place), options) as (source, sink, format_):
         editor.edit_file(source, sink, format_)
     return editor.count
 
@@ -90,21 +110,32 @@ def scan_source(
 ) -> None:
     """Text is reported value by value, and a table once for each column and type."""
     format_ = format_of(source, options.input_format)
-    if format_ is PLAIN_TEXT:
-        TextPass(policy, scanner, report, options.jobs).run(source, None, options.of_format)
-        return
-    from veilkit.masking.tables.passes import new_editor
+    with counting_losses() as losses:
+        if format_ is PLAIN_TEXT:
+            TextScan(policy, scanner, report, options.jobs).edit_file(source, None, options.of_format)
+        else:
+            from veilkit.masking.tables.passes import new_editor
 
-    editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format, options.jobs, report=report)
-    editor.edit_file(source, None, format_)
-    for hit in editor.state.tally.hits():
-        report(hit)
+            editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format, options.jobs, report=report)
+            try:
+                editor.edit_file(source, None, format_)
+            finally:  # what was found before an error must still stop a commit
+                for hit in editor.state.tally.hits():
+                    report(hit)
+    if stray_bytes := losses[Loss.STRAY_BYTE]:
+        report(Hit(source.name, 1, None, 1, None, BINARY, 1.0, "undecodable", values=stray_bytes))
+
+
+def _read_through(path: PathLike, format_: Format, editor: "TableEditor") -> None:
+    with counting_losses(), open_source(path) as source:
+        editor.edit_file(source, None, format_)
 
 
 @contextmanager
 def _opened(
-    policy: Policy, path: PathLike, target: PathLike, options: FileOptions, in_place: bool
+    policy: Policy, job: FileJob, options: FileOptions, sink: BinaryIO | None = None
 ) -> Iterator[tuple[Source, BinaryIO, Format]]:
+    path, target, in_place, _ = job
     overwrites = _same_file(path, target)
     if overwrites and (not in_place or target == STDIO):
         cause = "is also the input; name another output, or ask for this with --in-place (in_place=True)"
@@ -122,13 +153,9 @@ def _opened(
             check_target(format_, os.fspath(target))
         yield (
             source,
-            output.enter_context(open_sink(target, source.compression if overwrites else None)),
+            sink or output.enter_context(open_sink(target, source.compression if overwrites else None)),
             format_,
         )
-
-
-def _is_plain_file(path: PathLike, missing: bool = False) -> bool:
-    return path != STDIO and (Path(path).is_file() or (missing and not Path(path).exists()))
 
 
 def _same_file(path: PathLike, target: PathLike) -> bool:

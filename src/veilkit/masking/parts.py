@@ -1,17 +1,21 @@
 """Mask a table that comes in parts, as one call would mask the whole."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from veilkit.core.errors import PolicyError
+from veilkit.detect.copies.memory import HiddenValues
+from veilkit.detect.recalling import RecallingScanner
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.memory import rewrite_data
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook
+from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.editor import TableEditor
-from veilkit.masking.tables.passes import new_editor
+from veilkit.masking.tables.passes import mask_data, masking_editor, new_editor
 from veilkit.masking.tables.plan import Plan
-from veilkit.masking.tables.planner import Planner
-from veilkit.masking.tables.state import Purpose, State
+from veilkit.masking.tables.state import Purpose
 
 SURVEY_ROWS = 1 << 16
 """As many as one call reads before it classifies."""
@@ -26,8 +30,7 @@ class TableVeil:
         self._policy, self._scanner, self._plan = policy, scanner, plan
 
     def mask(self, part: Part) -> Part:
-        state = State.new(self._policy, self._scanner, Purpose.MASK)
-        return cast(Part, rewrite_data(_checked(part), _following(self._plan, state)))
+        return cast(Part, mask_data(self._policy, self._scanner, _checked(part), self._plan or Plan()))
 
 
 def plan_table(policy: Policy, scanner: Scanner, sample: Any) -> Plan:
@@ -47,24 +50,28 @@ def refuse_numbering(policy: Policy) -> None:
 
 
 def mask_chunks(policy: Policy, scanner: Scanner, chunks: Iterable[Part]) -> Iterator[Part]:
-    survey, state = new_editor(policy, scanner, Purpose.SURVEY), State.new(policy, scanner, Purpose.MASK)
+    """What is hidden in one window of chunks is hidden in that window and in all later ones."""
+    survey, hidden, splicer = new_editor(policy, scanner, Purpose.SURVEY), HiddenValues(), Splicer(policy)
     for window in _windows(chunks):
-        editor = _following(_surveyed(survey, window), state)
+        plan = _surveyed(survey, window)
         survey.planner.check_rules(unfinished=True)
-        for chunk in window:
-            yield rewrite_data(chunk, editor)
+        look = SecondLook(policy, RecallingScanner(scanner), hidden)
+        yield from look.until_no_copy_is_left(partial(_masked_window, window, plan, splicer))
     survey.planner.check_rules()
+
+
+def _masked_window(window: list[Part], plan: Plan, splicer: Splicer, look: SecondLook) -> list[Part]:
+    editor = masking_editor(look, given=plan)
+    editor.state.splicer = splicer  # numbered tags run on through all the windows
+    return [rewrite_data(chunk, editor) for chunk in window]
 
 
 def _surveyed(survey: TableEditor, parts: Iterable[Any]) -> Plan:
     for part in parts:
         rewrite_data(part, survey)
     survey.planner.decide()
+    survey.planner.follow_sources_in_samples()
     return survey.planner.freeze()
-
-
-def _following(plan: Plan | None, state: State) -> TableEditor:
-    return TableEditor(Planner(state.policy, state.scanner, given=plan), state)
 
 
 def _windows(chunks: Iterable[Part]) -> Iterator[list[Part]]:

@@ -7,9 +7,11 @@ from operator import itemgetter
 from typing import BinaryIO, cast
 
 from veilkit.core.errors import InputError
-from veilkit.core.finding import Finding
+from veilkit.core.finding import Detector, Finding
 from veilkit.core.hit import Hit
 from veilkit.core.parallel import ordered_map
+from veilkit.detect.copies.finder import FinderOfCopies, as_finding
+from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.registry import PLAIN_TEXT, rewrite
@@ -17,62 +19,73 @@ from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 from veilkit.formats.windows import LOOK_AHEAD, Window, windows
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook
 from veilkit.masking.splicing import Splicer
 
+_PAST_A_CUT_LINE = 256
 
-class TextPass:
-    """The editor of a plain text file, which starts without the code for tables."""
 
-    def __init__(
-        self, policy: Policy, scanner: Scanner, report: Callable[[Hit], None] | None, jobs: int
-    ) -> None:
-        self._policy, self._scanner, self._report, self._jobs = policy, scanner, report, jobs
-        self._counts: Counter[str] = Counter()
+class _TextEditor:
+    """The editor of a plain text file. It starts without the code for tables, which is slow to import."""
 
-    def run(self, source: Source, sink: BinaryIO | None, options: Options) -> Counter[str]:
+    def edit_file(self, source: Source, sink: BinaryIO | None, options: Options) -> None:
         rewrite(source, sink, cast(Editor, self), options, PLAIN_TEXT)
-        return self._counts
+
+
+class TextMasking(_TextEditor):
+    def __init__(self, look: SecondLook, splicer: Splicer, jobs: int = 1) -> None:
+        self._look, self._splicer, self._jobs = look, splicer, jobs
+        self.counts: Counter[str] = Counter()
 
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
-        if self._report:
-            for hit in scan_text(reader, self._scanner, self._jobs):
-                self._report(hit)
-        else:
-            assert sink
-            self._counts += mask_text(reader, sink, self._scanner, Splicer(self._policy), self._jobs)
+        assert sink
+        found = ordered_map(partial(_find_in_body, self._look.scanner), windows(reader), self._jobs)
+        with_copies = ((window, self._with_copies(window, findings)) for window, findings in found)
+        for window, start, findings in _shared_out(with_copies, reader.name):
+            unspliced = iter(findings)
+            try:
+                masked = self._splicer.splice(window.text, unspliced, start, window.end)
+            except InputError as error:  # from a masker, which does not know where it is
+                line, _ = _Cursor(window).at(findings[-1 - len(list(unspliced))].start)
+                raise InputError(error.cause, reader.name, line) from None
+            sink.write(reader.encode(masked))
+            self.counts.update(map(itemgetter(2), findings))
+
+    def _with_copies(self, window: Window, findings: list[Finding]) -> list[Finding]:
+        """The context around the body is left out, since the values in it are not among the findings."""
+        text, start, end = window.text, window.start, window.end
+        self._look.remember_findings([(text, findings)])
+        is_line_cut = text[end - 1 : end] != "\n"
+        around = [Finding(0, start, "", 0, "")] if start else []
+        copies = self._look.copies([text[: end + _PAST_A_CUT_LINE * is_line_cut]], {0: [*around, *findings]})
+        in_body = [as_finding(copy) for copy in copies.get(0, ()) if copy.start < end]
+        return merge_overlaps(findings + in_body) if in_body else findings
 
 
-def mask_text(
-    reader: TextReader, sink: BinaryIO, scanner: Scanner, splicer: Splicer, jobs: int = 1
-) -> Counter[str]:
-    """Returns how many values of each type were replaced."""
-    counts: Counter[str] = Counter()
-    for window, start, findings in _findings(windows(reader), reader.name, scanner, jobs):
-        unspliced = iter(findings)
-        try:
-            masked = splicer.splice(window.text, unspliced, start, window.end)
-        except InputError as error:  # from a masker, which does not know where it is
-            line, _ = _Cursor(window).at(findings[-1 - len(list(unspliced))].start)
-            raise InputError(error.cause, reader.name, line) from None
-        sink.write(reader.encode(masked))
-        counts.update(map(itemgetter(2), findings))
-    return counts
+class TextScan(_TextEditor):
+    """With the tagger, it also reports the copies of a value that stand in the same window."""
+
+    def __init__(
+        self, policy: Policy, scanner: Scanner, report: Callable[[Hit], None], jobs: int = 1
+    ) -> None:
+        self._finder: Detector = FinderOfCopies(scanner, policy.kept_types) if scanner.has_ner else scanner
+        self._report, self._jobs = report, jobs
+
+    def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
+        found = ordered_map(partial(_find_in_body, self._finder), windows(reader), self._jobs)
+        for window, _, findings in _shared_out(found, reader.name):
+            place = _Cursor(window)
+            for start, end, type, score, rule in findings:
+                (line, column), (end_line, end_column) = place.at(start), place.at(end)
+                self._report(Hit(reader.name, line, column, end_line, end_column, type, score, rule))
 
 
-def scan_text(reader: TextReader, scanner: Scanner, jobs: int = 1) -> Iterator[Hit]:
-    for window, _, findings in _findings(windows(reader), reader.name, scanner, jobs):
-        place = _Cursor(window)
-        for start, end, type, score, rule in findings:
-            (line, column), (end_line, end_column) = place.at(start), place.at(end)
-            yield Hit(reader.name, line, column, end_line, end_column, type, score, rule)
-
-
-def _findings(
-    pieces: Iterable[Window], name: str, scanner: Scanner, jobs: int
+def _shared_out(
+    found: Iterable[tuple[Window, list[Finding]]], name: str
 ) -> Iterator[tuple[Window, int, list[Finding]]]:
     """Each window, where its part of the output starts, and the findings that are its to replace."""
     overhang = 0
-    for window, findings in ordered_map(partial(_find_in_body, scanner), pieces, jobs):
+    for window, findings in found:
         start = window.start + overhang
         while findings and findings[0].start < start:
             # The window before took it, up to `start` at least. Any remainder is still hidden.
@@ -88,8 +101,8 @@ def _findings(
         yield window, start, findings
 
 
-def _find_in_body(scanner: Scanner, window: Window) -> list[Finding]:
-    (findings,) = scanner.find([window.text])
+def _find_in_body(finder: Detector, window: Window) -> list[Finding]:
+    (findings,) = finder.find([window.text])
     return [finding for finding in findings if finding.end > window.start and finding.start < window.end]
 
 

@@ -23,6 +23,7 @@ from veilkit.entities import declared, types_where
 from veilkit.formats.decoding import read_text
 from veilkit.formats.streams import PathLike
 from veilkit.maskers.encrypt import Encrypt
+from veilkit.maskers.keep import Keep
 from veilkit.maskers.keys import Keys
 from veilkit.maskers.numbered import Numbered
 from veilkit.maskers.protocol import Masker
@@ -92,6 +93,11 @@ class Policy:
     def is_numbering(self) -> bool:
         """Numbered tags depend on all the values before them."""
         return any(isinstance(masker, Numbered) for masker in self.named_maskers)
+
+    @cached_property
+    def kept_types(self) -> frozenset[str]:
+        """The types whose values are found, and then left as they are."""
+        return frozenset(type for type in self.types if isinstance(self.masker(type), Keep))
 
     def masker(self, type: str) -> Masker:
         """The masker for a value in free text."""

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit, count_by_type
+from veilkit.detect.copies.finder import FinderOfCopies
 from veilkit.formats.libraries import is_spark_frame, library_of, spark_adapter
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.maskers.keys import Keys
 from veilkit.masking import files
-from veilkit.masking.files import FileOptions
+from veilkit.masking.files import FileJob, FileOptions
 from veilkit.masking.policy import Policy, PolicySource
+from veilkit.masking.runs import mask_file
+from veilkit.masking.second_look import SecondLook
 from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.tally import BINARY
 from veilkit.masking.unmasking import TOKEN_TYPE, Unmasker
@@ -19,6 +22,7 @@ from veilkit.masking.unmasking import TOKEN_TYPE, Unmasker
 if TYPE_CHECKING:
     from veilkit.masking.audit import Audit
     from veilkit.masking.parts import TableVeil
+    from veilkit.masking.verifying.verification import Verification
 
 Data = TypeVar("Data")
 
@@ -40,6 +44,8 @@ class Veil:
         self.scanner = self.policy.scanner(ner)
         encrypts = TOKEN_TYPE in self.policy.maskers
         self.masking_scanner = self.policy.scanner(ner, markers=True) if encrypts else self.scanner
+        self.finder = FinderOfCopies(self.scanner, self.policy.kept_types)
+        self.masking_finder = FinderOfCopies(self.masking_scanner, self.policy.kept_types)
 
     def scan(self, text: str) -> list[Finding]:
         """The findings in order, without overlaps, with offsets into `text`."""
@@ -47,7 +53,7 @@ class Veil:
             raise TypeError(
                 f"scan takes a str, not {type(text).__name__}; a Veil has scan_table and scan_file"
             )
-        return self.scanner.find((text,))[0]
+        return self.finder.find((text,))[0]
 
     def scan_table(self, data: Any) -> list[Hit]:
         """What `mask` would replace in a pandas, Polars or Arrow table, or in records, by column and type."""
@@ -59,7 +65,7 @@ class Veil:
         """Mask a str, dict or list, or a pandas, Polars, Arrow or Spark table, into one of its type."""
         if not isinstance(data, str):
             return cast(Data, self._mask_table(data))
-        findings = self.masking_scanner.find((data,))[0]
+        findings = self.masking_finder.find((data,))[0]
         return Splicer(self.policy).splice(data, findings) if findings else data  # type: ignore[return-value]
 
     def mask_chunks(self, chunks: Iterable[Data]) -> Iterator[Data]:
@@ -99,9 +105,10 @@ class Veil:
         """Write a masked copy, whole or not at all, and return the count for each type."""
         record = self.start_audit(audit, "mask", [source], [target, schema])
         options = FileOptions(encoding, input_format, schema, jobs)
-        masked = files.mask_file(self.policy, self.masking_scanner, source, target, options, in_place)
+        look = SecondLook.first(self.policy, self.masking_scanner)
+        masked = mask_file(FileJob(source, target, in_place), options, look)
         if record:
-            record.add(source, "masked", *masked, output=target)
+            record.add(source, "masked", masked.counts, masked.columns, output=target)
             record.write()
         return masked.counts
 
@@ -139,6 +146,22 @@ class Veil:
             record.add(source, "findings" if counts.keys() - {BINARY} else "clean", counts, hits)
             record.write()
         return hits
+
+    def verify(
+        self,
+        original: Any,
+        masked: Any,
+        *,
+        encoding: str | None = None,
+        input_format: str | None = None,
+        schema: PathLike | None = None,
+    ) -> "Verification":
+        """Which of the original's personal values are still in its masked copy. Both are paths, or tables."""
+        from veilkit.masking.verifying.verification import verify
+
+        return verify(
+            self.policy, self.scanner, original, masked, FileOptions(encoding, input_format, schema)
+        )
 
     def start_audit(
         self,

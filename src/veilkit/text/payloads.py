@@ -171,7 +171,9 @@ def _from_base64(run: str) -> str:
     """The run may start with part of a path, so it is the sign that tells where its groups of four begin."""
     letters = re.sub(r"\s|\\[rn]|\\u003[Dd]|%3[Dd]|[=\\]", "", run)
     letters = re.sub("%2[Ff]|_", "/", re.sub("%2[Bb]|-", "+", letters))
-    phases = dict.fromkeys(sign.start() % 4 for sign in re.finditer(_base64_sign(), letters))
+    signs = [sign.start() for sign in re.finditer(_base64_sign(), letters)]
+    after_path = [letters.rfind("/", 0, sign + 1) + 1 for sign in signs[:1]]
+    phases = dict.fromkeys([*(start for start in after_path if start), *(sign % 4 for sign in signs)])
     return "\n".join(filter(None, (_as_text(_base64_bytes(letters[phase:])) for phase in phases)))
 
 

@@ -22,7 +22,7 @@ class Scanning(Protocol):
     """A `Veil`."""
 
     @property
-    def scanner(self) -> Detector: ...
+    def finder(self) -> Detector: ...
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -60,7 +60,7 @@ def check(steps: Steps) -> None:
         words = getattr(steps, name)
         if isinstance(words, str) or not isinstance(words, Collection):
             raise PolicyError(f"{name} must be a list of words")
-    if steps.mask is not None and not hasattr(steps.mask, "scanner"):
+    if steps.mask is not None and not hasattr(steps.mask, "finder"):
         raise PolicyError("mask must be a Veil, as in mask=veilkit.Veil()")
     if steps.dictionary and not steps.segmenter:
         raise PolicyError("a dictionary needs a segmenter")

@@ -71,7 +71,7 @@ class Tokenizer:
             texts = map(folded, texts)
         # Markup and odd spellings could hide a value; a policy's own words may be in Traditional characters.
         if steps.mask is not None:
-            texts = _masked(list(texts), steps.mask.scanner, consecutive)
+            texts = _masked(list(texts), steps.mask.finder, consecutive)
         if steps.simplify:
             texts = map(simplified, texts)
         documents = [list(self._of_chunk.joined(text.split())) for text in texts]

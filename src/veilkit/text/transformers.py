@@ -65,7 +65,7 @@ class Normalizer(_OfText, Steps):
     def __getstate__(self) -> dict[str, Any]:
         """A pickled `Veil` carries its key, which tags do not need and a stored model must not hold."""
         state = {name: value for name, value in super().__getstate__().items() if name != "_built"}
-        return state | {"mask": self.mask and SimpleNamespace(scanner=self.mask.scanner)}
+        return state | {"mask": self.mask and SimpleNamespace(finder=self.mask.finder)}
 
 
 class Vectorizer(_OfText):

@@ -2,9 +2,10 @@ import pytest
 
 from veilkit import Veil
 from veilkit.formats.table import Batch
+from veilkit.masking.second_look import SecondLook
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.planner import Planner
-from veilkit.masking.tables.state import Purpose, State
+from veilkit.masking.tables.state import State
 
 KEY = bytes(range(7, 250, 7))
 
@@ -44,7 +45,7 @@ def make_editor(make_veil):
 
     def make(policy=None, schema=None, **options):
         veil = make_veil(policy)
-        state = State.new(veil.policy, veil.masking_scanner, Purpose.MASK)
+        state = State.masking(SecondLook(veil.policy, veil.masking_scanner))
         return Editor(Planner(veil.policy, veil.masking_scanner, schema), state, **options)
 
     return make

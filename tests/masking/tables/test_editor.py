@@ -159,11 +159,12 @@ def test_a_users_rule_finds_even_a_short_number(make_veil):
 
 def test_the_name_model_reads_free_text_and_stray_sentences_but_no_catalogue(make_veil):
     sentence = "Returned by Sarah Jenkins on Monday"
+    title = "Returned by Helen Marsh on Monday"
     masked = make_veil(ner=True).mask(
-        {"comment": sentence, "status": ["open", sentence], "film": {"title": sentence}}
+        {"comment": sentence, "status": ["open", sentence], "film": {"title": title}}
     )
     tagged = "Returned by <PERSON> on Monday"
-    assert masked == {"comment": tagged, "status": ["open", tagged], "film": {"title": sentence}}
+    assert masked == {"comment": tagged, "status": ["open", tagged], "film": {"title": title}}
 
 
 def test_names_as_keys_and_as_a_first_row(make_veil, mask_text):

@@ -5,16 +5,20 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from veilkit.core.errors import InputError, PolicyError
+from veilkit.detect.copies.memory import Origin
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.formats.table import Batch, Cells, Kind
 from veilkit.masking.column_rules import DROP, KEEP
 from veilkit.masking.tables.binary import is_binary_key
+from veilkit.masking.tables.copied_cells import add_copies, has_long_numbers
 from veilkit.masking.tables.locating import Located, locate, whole_cell
 from veilkit.masking.tables.plan import ColumnPlan
 from veilkit.masking.tables.replacer import Replacer
 from veilkit.masking.tables.row_values import RowValues
 from veilkit.masking.tables.state import State
 from veilkit.masking.tables.tally import BINARY
+
+_ENOUGH_CELLS = 100
 
 
 class ColumnCells(NamedTuple):
@@ -43,14 +47,17 @@ def apply(plan: ColumnPlan, part: ColumnCells, state: State) -> list[Any] | None
         state.written[plan.column].left_some = True
         return None
     if plan.action == DROP:
-        return Replacer(plan, state).emptied(part.cells) if state.masks else None
+        return _dropped(plan, part.cells, state)
     if plan.column.kind is Kind.BINARY:
         return _apply_to_binary(plan, part, state)
-    assert plan.verdict
+    if not plan.verdict:  # it is read only for the second look
+        return _replace_copies(plan, part, state)
     located = locate(plan.verdict, part.cells, state.scanner, skips_figures=not state.policy.adds_detectors)
     if plan.verdict.looks_for_names:
         for at, findings in part.row_values.find(part.cells, part.rows, located):
             located.by_cell[at] = merge_overlaps([*located.inside.get(part.cells[at], ()), *findings])
+    if state.look and not plan.type:
+        add_copies(plan, part.cells, located, state.look)
     return replace(plan, part, located, state)
 
 
@@ -59,6 +66,8 @@ def replace(plan: ColumnPlan, part: ColumnCells, located: Located, state: State)
     state.written[plan.column].left_some |= located.left_some
     if not located:
         return None
+    if state.watch:
+        state.watch(plan, part.cells, located)
     for found, count, first in located.counts(part.cells):
         state.tally.add(state.path, plan.part_of or plan.column, found, count, partial(part.line, first))
     if not state.masks:
@@ -67,6 +76,25 @@ def replace(plan: ColumnPlan, part: ColumnCells, located: Located, state: State)
         return Replacer(plan, state).replace(part.cells, located, _persons(plan, part))
     except InputError as error:  # from a masker, which does not know where it is
         raise InputError(f"column {state.tally.label(plan.column)}: {error.cause}", state.path) from None
+
+
+def _dropped(plan: ColumnPlan, cells: Cells, state: State) -> list[Any] | None:
+    if state.look and plan.verdict and plan.type:
+        located = locate(plan.verdict, cells, state.scanner)
+        for type_, values in located.whole.items():
+            state.look.remember(values, Origin(type_, is_column=True))
+        if state.watch:
+            state.watch(plan, cells, located)
+    return Replacer(plan, state).emptied(cells) if state.masks else None
+
+
+def _replace_copies(plan: ColumnPlan, part: ColumnCells, state: State) -> list[Any] | None:
+    assert state.look
+    if plan.column.kind is Kind.INTEGER and not has_long_numbers(part.cells):
+        state.written[plan.column].has_short_numbers_only = len(part.cells) >= _ENOUGH_CELLS
+        return None
+    add_copies(plan, part.cells, located := Located(has_repeats=True), state.look)
+    return replace(plan, part, located, state)
 
 
 def _apply_to_binary(plan: ColumnPlan, part: ColumnCells, state: State) -> list[Any] | None:

@@ -17,10 +17,11 @@ from veilkit.formats.registry import rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Column, Edits, Kind, Options
 from veilkit.masking.column_rules import DROP, KEEP
-from veilkit.masking.plain_text import mask_text, scan_text
+from veilkit.masking.plain_text import TextMasking, TextScan
 from veilkit.masking.tables import applying
 from veilkit.masking.tables.applying import ColumnCells, apply
 from veilkit.masking.tables.attributes import attribute_cells
+from veilkit.masking.tables.copied_cells import add_copies, may_copy_a_number, remember_full_names
 from veilkit.masking.tables.documents import document_cells, edit_documents
 from veilkit.masking.tables.late_constraints import ADVICE, broken_constraint
 from veilkit.masking.tables.locating import locate_names
@@ -70,8 +71,9 @@ class TableEditor:
     def reads(self, column: Column) -> bool:
         if self.planner.needs_cells(column):
             return True
-        self.state.written[column].left_some = True
-        return False
+        written = self.state.written[column]
+        written.left_some = True
+        return bool(self.state.look) and may_copy_a_number(column) and not written.has_short_numbers_only
 
     def drops(self, column: Column) -> bool:
         return self.planner.plan(column).action == DROP
@@ -81,10 +83,14 @@ class TableEditor:
         for column in columns:
             planner.plan(column)
         filled = {at: cells for at, cells in enumerate(batch.cells) if len(cells) and self.reads(columns[at])}
-        plans = self._plans(columns, filled)
+        plans = self._plans(columns, {at: filled[at] for at in filled if planner.needs_cells(columns[at])})
+        if look := self.state.look:
+            remember_full_names(batch, plans, look)
         row_values = RowValues(batch, [plan.type for plan in plans], self.state.scanner, self.outer_values)
         edits = {}
-        for at in filled:
+        # Input that is read only once must show a row's values before the text that may copy them.
+        is_in_order = not (look and look.is_only_reading) or self.state.policy.is_numbering
+        for at in filled if is_in_order else sorted(filled, key=lambda at: not plans[at].type):
             new = self._edit_column(plans[at], ColumnCells.of(batch, at, row_values), at)
             if new is not None and self.state.masks:
                 edits[at] = new
@@ -97,7 +103,7 @@ class TableEditor:
 
     def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
         state, edited = self.state, list(texts)
-        for at, findings in enumerate(state.scanner.find(texts, names)):
+        for at, findings in enumerate(self._find(texts, names)):
             for found in findings:
                 state.tally.add(state.path, _LOOSE_TEXT, found, 1, partial(line, at))
             if findings and len(texts[at]) <= _LONGEST_TABLE_NAME:
@@ -108,7 +114,7 @@ class TableEditor:
 
     def edit_prose(self, text: str, place: Callable[[int], tuple[int, str]]) -> list[Splice]:
         state, splices = self.state, []
-        for found in state.scanner.find([text])[0]:
+        for found in self._find([text])[0]:
             number, label = place(found.start)
             state.tally.add(state.path, Column("", label), found, 1, partial(int, number))
             span = found.start, found.end
@@ -119,12 +125,12 @@ class TableEditor:
 
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         state = self.state
-        if state.masks:
-            assert sink
-            self.text_counts += mask_text(reader, sink, state.scanner, state.splicer, self.jobs)
+        if state.look:
+            text = TextMasking(state.look, state.splicer, self.jobs)
+            text.edit_stream(reader, sink)
+            self.text_counts += text.counts
         elif self.report:
-            for hit in scan_text(reader, state.scanner, self.jobs):
-                self.report(hit)
+            TextScan(state.policy, state.scanner, self.report, self.jobs).edit_stream(reader, sink)
 
     def keeps_embedded(self, name: str) -> bool:
         state = self.state
@@ -139,6 +145,10 @@ class TableEditor:
         finally:
             self.state.path = outer_path
 
+    def _find(self, texts: Sequence[str], names: bool = True) -> list[list[Finding]]:
+        findings = self.state.scanner.find(texts, names)
+        return self.state.look.with_copies(texts, findings, is_prose=names) if self.state.look else findings
+
     def _plans(self, columns: Sequence[Column], cells: dict[int, Any]) -> list[ColumnPlan]:
         self.planner.sample(columns, cells)
         if self.state.purpose is not Purpose.SURVEY:  # a survey decides once, after all its batches
@@ -151,10 +161,14 @@ class TableEditor:
             return None if is_survey else apply(plan, part, self.state)
         if plan.column.kind is Kind.NAMES:
             return None if is_survey else self._edit_names(plan, part)
+        if not plan.verdict and not is_survey:
+            return apply(plan, part, self.state)
         return self._edit_cells(plan, part, {} if plan.rule else self._edit_fields(plan, part, position))
 
     def _edit_names(self, plan: ColumnPlan, part: ColumnCells) -> list[Any] | None:
         located = locate_names(plan.column, part.cells, self.state.scanner, self.planner.plans.values())
+        if self.state.look:
+            add_copies(plan, part.cells, located, self.state.look, spares=is_field_name)
         self.state.tally.hidden_names.update(name.strip() for name in located.values())
         return applying.replace(plan, part, located, self.state)
 

@@ -12,6 +12,7 @@ from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
 from veilkit.detect.columns.searching import search_cells
 from veilkit.detect.columns.values import LOGIN, NAME
 from veilkit.detect.columns.verdict import ColumnVerdict
+from veilkit.detect.copies.memory import Origin
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import login
 from veilkit.formats.table import Cells, Column
@@ -35,18 +36,21 @@ class Located:
     inside: dict[str, list[Finding]] = field(default_factory=dict)
     by_cell: dict[int, list[Finding]] = field(default_factory=dict)
     """Findings that depend on the rest of the row. They replace those of `inside`."""
+    copies: dict[Origin, list[str]] = field(default_factory=dict)
+    """The values that are wholly a copy of one that was hidden elsewhere, by how that was hidden."""
     left_some: bool = False
     has_repeats: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.whole or self.inside or self.by_cell)
+        return bool(self.whole or self.inside or self.by_cell or self.copies)
 
     def values(self) -> Iterator[str]:
-        return chain(*self.whole.values(), self.inside)
+        return chain(*self.whole.values(), *self.copies.values(), self.inside)
 
     def counts(self, cells: Cells) -> Iterator[tuple[Finding, int, int]]:
         """For each type: a finding, how many there are, and the first cell with one."""
-        for type_, values in self.whole.items():
+        copies = ((origin.type, values) for origin, values in self.copies.items())
+        for type_, values in chain(self.whole.items(), copies):
             count = sum(map(set(values).__contains__, cells)) if self.has_repeats else len(values)
             yield whole_cell(type_), count, cells.index(values[0])
         firsts: dict[str, tuple[Finding, int]] = {}

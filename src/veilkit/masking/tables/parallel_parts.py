@@ -13,13 +13,12 @@ from typing import Any, NamedTuple
 
 from veilkit.core.errors import VeilkitError
 from veilkit.core.parallel import ordered_map
-from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Column
-from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import Notes, SecondLook
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.plan import Plan
 from veilkit.masking.tables.planner import Planner
-from veilkit.masking.tables.state import Purpose, State
+from veilkit.masking.tables.state import State
 from veilkit.masking.tables.tally import Tally
 
 
@@ -34,13 +33,17 @@ class _Outcome(NamedTuple):
     result: Any
     tally: Tally
     samples: dict[Column, list[str]]
+    notes: Notes | None
 
 
 def edit_in_parallel(editor: TableEditor, work: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
     parts, state = iter(parts), editor.state
     # The first part decides most columns. Numbered tags count through the whole file.
     yield from map(work, parts if state.policy.is_numbering else islice(parts, 1))
-    attempt = partial(_attempt, state.policy, state.scanner, state.purpose, state.path)
+    new_state = partial(State.new, state.policy, state.scanner, state.purpose)
+    if state.look:
+        new_state = partial(_masking_state, state.look.for_workers(), state.look.place)
+    attempt = partial(_attempt, new_state, state.path)
     for task, outcome in ordered_map(attempt, (_task(editor, work, part) for part in parts), editor.jobs):
         yield outcome.result if outcome and _adopt(editor, task, outcome) else work(task.part)
 
@@ -54,9 +57,16 @@ def _task(editor: TableEditor, work: Callable[[Any], Any], part: Any) -> _Task:
     return _Task(part, pickled.getvalue(), editor.planner.freeze())
 
 
-def _attempt(policy: Policy, scanner: Scanner, purpose: Purpose, path: str, task: _Task) -> _Outcome | None:
+def _masking_state(new_look: Callable[[], SecondLook], place: int) -> State:
+    look = new_look()
+    look.place = place
+    return State.masking(look)
+
+
+def _attempt(new_state: Callable[[], State], path: str, task: _Task) -> _Outcome | None:
     """None where the parent has to edit the part itself."""
-    planner, state = Planner(policy, scanner, given=task.plan), State.new(policy, scanner, purpose)
+    state = new_state()
+    planner = Planner(state.policy, state.scanner, given=task.plan)
     state.path, editor = path, TableEditor(planner, state)
 
     class Unpickler(pickle.Unpickler):
@@ -69,7 +79,7 @@ def _attempt(policy: Policy, scanner: Scanner, purpose: Purpose, path: str, task
         return None
     if planner.has_added_to_given or any(written.owners != {} for written in state.written.values()):
         return None
-    return _Outcome(result, state.tally, planner.samples)
+    return _Outcome(result, state.tally, planner.samples, state.look.notes() if state.look else None)
 
 
 def _adopt(editor: TableEditor, task: _Task, outcome: _Outcome) -> bool:
@@ -79,6 +89,8 @@ def _adopt(editor: TableEditor, task: _Task, outcome: _Outcome) -> bool:
         return False
     samples = outcome.samples.items()
     if any(column not in planner.plans or planner.is_due(column, len(cells)) for column, cells in samples):
+        return False
+    if editor.state.look and outcome.notes and not editor.state.look.absorb(outcome.notes):
         return False
     for column, cells in samples:
         if not planner.plans[column].is_final:

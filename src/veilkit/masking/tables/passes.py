@@ -13,8 +13,11 @@ from veilkit.formats.registry import PLAIN_TEXT, format_of
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.formats.table import Options
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook
+from veilkit.masking.tables.dropped_columns import remember_dropped
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.parallel_parts import edit_in_parallel
+from veilkit.masking.tables.plan import Plan
 from veilkit.masking.tables.planner import Planner
 from veilkit.masking.tables.schema import Schema
 from veilkit.masking.tables.state import Purpose, State
@@ -26,13 +29,28 @@ def new_editor(
     purpose: Purpose,
     options: Options = Options(),  # noqa: B008 - it is immutable
     jobs: int = 1,
-    schema: Schema | None = None,
     report: Callable[[Hit], None] | None = None,
 ) -> TableEditor:
-    state = State.new(policy, scanner, purpose)
-    editor = TableEditor(Planner(policy, scanner, schema), state, options, jobs, report)
-    if jobs > 1:
-        editor.options = options._replace(spread=partial(edit_in_parallel, editor))
+    """An editor that surveys or scans."""
+    return _with_workers(
+        TableEditor(Planner(policy, scanner), State.new(policy, scanner, purpose), options, jobs, report)
+    )
+
+
+def masking_editor(
+    look: SecondLook,
+    options: Options = Options(),  # noqa: B008 - it is immutable
+    jobs: int = 1,
+    schema: Schema | None = None,
+    given: Plan | None = None,
+) -> TableEditor:
+    planner = Planner(look.policy, look.scanner, schema, given, look)
+    return _with_workers(TableEditor(planner, State.masking(look), options, jobs))
+
+
+def _with_workers(editor: TableEditor) -> TableEditor:
+    if editor.jobs > 1:
+        editor.options = editor.options._replace(spread=partial(edit_in_parallel, editor))
     return editor
 
 
@@ -52,16 +70,20 @@ def check_columns(
     editor.planner.check_rules()
 
 
-def mask_data(policy: Policy, scanner: Scanner, data: Any) -> Any:
-    return _edit_data(data, new_editor(policy, scanner, Purpose.MASK))
+def mask_data(policy: Policy, scanner: Scanner, data: Any, given: Plan | None = None) -> Any:
+    """With a `given` plan, the data is one part of a table."""
+
+    def mask(look: SecondLook) -> Any:
+        remember_dropped(look, Options(), partial(rewrite_data, data))
+        masked = rewrite_data(data, editor := masking_editor(look, given=given))
+        if given is None:
+            editor.planner.check_rules()
+        return masked
+
+    return SecondLook.first(policy, scanner).until_no_copy_is_left(mask)
 
 
 def scan_data(policy: Policy, scanner: Scanner, data: Any) -> list[Hit]:
-    _edit_data(data, editor := new_editor(policy, scanner, Purpose.SCAN))
-    return editor.state.tally.hits()
-
-
-def _edit_data(data: Any, editor: TableEditor) -> Any:
-    edited = rewrite_data(data, editor)
+    rewrite_data(data, editor := new_editor(policy, scanner, Purpose.SCAN))
     editor.planner.check_rules()
-    return edited
+    return editor.state.tally.hits()

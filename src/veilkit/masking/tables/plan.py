@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from veilkit.detect.columns.verdict import ColumnVerdict
+from veilkit.detect.copies.memory import Origin
 from veilkit.formats.table import Column, Kind
 from veilkit.masking.column_rules import ColumnRule
 
@@ -35,10 +36,17 @@ class ColumnPlan(NamedTuple):
     """Set where this is no column of the table, but those of a column's cells that hold one field."""
     expected_type: str | None = None
     """The `type` of an `auto` entry in the policy. It holds even where the classifier disagrees."""
+    copy_of: Origin | None = None
+    """Set where its values are those of another masked column, and must get the same replacements."""
 
     @property
     def action(self) -> str | None:
         return self.rule.action if self.rule else None
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether a word in it that is somebody's name is likely to mean that person."""
+        return bool(self.verdict and self.verdict.looks_for_names)
 
     @property
     def type(self) -> str | None:

@@ -10,6 +10,8 @@ from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
 from veilkit.masking.column_rules import AUTO, KEEP
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook, only_reading
+from veilkit.masking.tables.copied_cells import following_its_source, origin_of
 from veilkit.masking.tables.deciding import decide, is_masked_date, leader_of
 from veilkit.masking.tables.plan import ColumnPlan, Plan
 from veilkit.masking.tables.schema import ColumnName, Schema, name_of
@@ -26,14 +28,19 @@ class Planner:
     """
 
     def __init__(
-        self, policy: Policy, scanner: Scanner, schema: Schema | None = None, given: Plan | None = None
+        self,
+        policy: Policy,
+        scanner: Scanner,
+        schema: Schema | None = None,
+        given: Plan | None = None,
+        look: SecondLook | None = None,
     ) -> None:
         self.schema = schema or Schema()
         self.samples: dict[Column, list[str]] = {}
         """The first cells of each column. A few distinct ones are kept after its verdict is final."""
         self.used_rules: set[str] = set()
         self.has_added_to_given = False
-        self._policy, self._scanner, self._given = policy, scanner, given
+        self._policy, self._scanner, self._given, self._look = policy, scanner, given, look
         self._plans: dict[Column, ColumnPlan] = {}
         self._by_name: dict[ColumnName, list[Column]] = {}
         self._fixed: set[Column] = set()
@@ -120,6 +127,16 @@ class Planner:
                 self.has_added_to_given = True
                 self._decide_table(columns, due)
 
+    def follow_sources_in_samples(self) -> None:
+        """For a survey, which hides nothing: find from the samples alone which columns copy others."""
+        look = only_reading(self._policy, self._scanner)
+        sampled = [plan for plan in self._plans.values() if plan.sample_size]
+        for plan in sampled:
+            if plan.type:
+                look.remember(self.samples[plan.column], origin_of(plan, plan.type, self._policy))
+        for plan in sampled:
+            self._plans[plan.column] = following_its_source(plan, self.samples[plan.column], look)
+
     def schema_for_next_reading(self) -> Schema:
         """The schema, with one plan for each group of joined columns."""
         for column in self._plans:
@@ -170,6 +187,8 @@ class Planner:
         for at, verdict in zip(due, decide(table, samples, due, self._policy, self._scanner), strict=True):
             column, size = columns[at], len(samples[at])
             plan = table[at]._replace(verdict=verdict, limits=self.schema.limits(column), sample_size=size)
+            if self._look:
+                plan = following_its_source(plan, samples[at], self._look)
             self._plans[column] = plan
             if not plan.rule and (leader := self._leader(column)):
                 self._plans[column] = plan = plan._replace(verdict=leader.verdict, rule=leader.rule)

@@ -1,20 +1,23 @@
 """Make the replacements for one column: of its kind, within its width, and distinct where they must be."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
 from veilkit.core.errors import OutputError
 from veilkit.core.finding import Finding
 from veilkit.core.splices import spliced
+from veilkit.detect.copies.memory import Origin
 from veilkit.entities import entity
 from veilkit.formats.table import Cells, Kind
 from veilkit.maskers import Context, Masker
 from veilkit.maskers.encrypt import Encrypt
+from veilkit.maskers.keep import Keep
 from veilkit.maskers.pseudonym import Pseudonym
 from veilkit.maskers.tag import tag
 from veilkit.masking.tables.column_limits import TEXT_KINDS, as_text, fits
+from veilkit.masking.tables.copied_cells import origin_of
 from veilkit.masking.tables.locating import Located
 from veilkit.masking.tables.plan import ColumnPlan
 from veilkit.masking.tables.state import State
@@ -34,23 +37,24 @@ class Replacer:
         self._width, self._is_key, self._is_unique, self._has_foreign_key = plan.limits
         self._written = state.written[plan.column]
 
-    def _masker(self, type_: str) -> Masker:
-        rule = self._plan.rule
-        return (rule and rule.masker) or self._state.policy.cell_masker(type_)
+    def _masker(self, origin: Origin) -> Masker:
+        policy = self._state.policy
+        rule = policy.columns.named(origin.rule) if origin.rule else self._plan.rule
+        return (rule and rule.masker) or policy.cell_masker(origin.type)
 
     def replace(self, cells: Cells, located: Located, persons: Sequence[str] | None) -> list[Any]:
         """All the cells, with what was located replaced. `persons` says whose each cell is."""
         self._written.has_repeats |= located.has_repeats
         by_value: dict[str, Any] = {}
         by_cell: dict[int, Any] = {}
-        for type_, values in located.whole.items():
+        for origin, values in self._by_origin(located):
             if persons:
                 wanted = set(values)
                 places = [at for at, cell in enumerate(cells) if cell in wanted]
-                news = self._whole([cells[at] for at in places], type_, [persons[at] for at in places])
+                news = self._whole([cells[at] for at in places], origin, [persons[at] for at in places])
                 by_cell.update(zip(places, news, strict=True))
             else:
-                by_value.update(zip(values, self._whole(values, type_), strict=True))
+                by_value.update(zip(values, self._whole(values, origin), strict=True))
         if located.inside or located.by_cell:
             texts = [*located.inside, *(cells[at] for at in located.by_cell)]
             news = self._spliced(texts, [*located.inside.values(), *located.by_cell.values()])
@@ -69,18 +73,42 @@ class Replacer:
         self._written.forms.add(("", 2, False))
         return [cell and shake_256(key + cell).digest(len(cell)) for cell in cells]
 
-    def _whole(self, values: list[str], type_: str, persons: Sequence[str] | None = None) -> list[Any]:
-        """The replacements for distinct values that are each wholly of one type."""
-        masker, column = self._masker(type_), self._column
-        is_full = self._is_key and self._state.written.owners_kept + len(values) > MAX_REMEMBERED
+    def _by_origin(self, located: Located) -> Iterator[tuple[Origin, list[str]]]:
+        """The cells that are each wholly one value, grouped by how they are to be replaced."""
+        plan, look = self._plan, self._state.look
+        for type_, values in located.whole.items():
+            origin = origin_of(plan, type_, self._state.policy)
+            if not (plan.copy_of and look and look.searched):
+                yield origin, values
+                continue
+            # In a unique source, a few values got their second or third pseudonym, as the first was taken.
+            groups: dict[Origin, list[str]] = {}
+            for value, own in zip(values, look.searched.origins_of(values), strict=True):
+                groups.setdefault(own if own and own.attempt and own.type == type_ else origin, []).append(
+                    value
+                )
+            yield from groups.items()
+        yield from located.copies.items()
+
+    def _context(self, origin: Origin, count: int) -> Context:
+        column, type_ = self._column, origin.type
+        is_full = self._is_key and self._state.written.owners_kept + count > MAX_REMEMBERED
         may_be_key = self._is_key or column.provisional
         distinct = entity(type_).pseudonyms_may_collide and (
             self._has_foreign_key or is_full or (entity(type_).is_secret and may_be_key)
         )
-        context = Context(
-            type_, self._state.splicer.numbers, column.kind, self._width, column.maximum, distinct
-        )
-        self._written.forms.add((type_, id(masker), distinct))
+        is_text = column.kind in TEXT_KINDS
+        # A copy in a column of text follows its source, even if that is a column of numbers.
+        kind = origin.kind if is_text and origin.is_column else column.kind
+        width = min(filter(None, (self._width, origin.width if kind == origin.kind else None)), default=None)
+        maximum = min(filter(None, (column.maximum, origin.maximum)), default=None)
+        numbers = self._state.splicer.numbers
+        return Context(type_, numbers, kind, width, maximum, distinct or origin.distinct, origin.attempt)
+
+    def _whole(self, values: list[str], origin: Origin, persons: Sequence[str] | None = None) -> list[Any]:
+        """The replacements for distinct values that are each wholly of one type."""
+        masker, column, context = self._masker(origin), self._column, self._context(origin, len(values))
+        self._written.forms.add((origin.type, id(masker), context.distinct))
 
         contexts = (
             [context._replace(person=person) for person in persons] if persons else [context] * len(values)
@@ -101,11 +129,20 @@ class Replacer:
         ):
             news = list(map(self._fit, news, values, contexts, repeat(masker)))
 
+        attempts: dict[str, int] = {}
+
         def again(at: int, attempt: int) -> str | None:
-            other = contexts[at]._replace(attempt=attempt)
+            attempts[values[at]], other = attempt, contexts[at]._replace(attempt=attempt)
             return self._fit(call(values[at], other), values[at], other, masker)
 
-        return self._finish(values, news, again)
+        news = self._finish(values, news, again)
+        if self._plan.type and (look := self._state.look) and not isinstance(masker, Keep):
+            origin = origin._replace(distinct=context.distinct)
+            # Files that were joined repeat their header among the cells.
+            look.remember([value for value in values if value != column.name], origin)
+            for value, attempt in attempts.items():
+                look.remember([value], origin._replace(attempt=attempt))
+        return news
 
     def _spliced(self, texts: Sequence[str], findings: Sequence[list[Finding]]) -> list[Any]:
         """The replacements for distinct texts that have values inside them."""

@@ -6,7 +6,10 @@ from functools import cached_property, lru_cache
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
+from veilkit.detect.copies.distinctive import PROGRAM_WORDS
+from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import is_listed_name
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
 from veilkit.text.folding import same_length_lower
@@ -125,7 +128,8 @@ def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
     value = same_length_lower(value.strip())
     if type_ != "PERSON":
         is_long_enough = len(value) >= _SHORTEST or (len(value) > 1 and not value.isascii())
-        return [(value, type_)] if is_long_enough else []
+        is_a_word = value in ordinary_words() and not is_listed_name(value)
+        return [(value, type_)] if is_long_enough and not is_a_word and value not in PROGRAM_WORDS else []
     parts = [value[1:]] if len(value) == 3 and _HAN.fullmatch(value) else _NAME_PART.findall(value)
     return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
 

@@ -1,13 +1,17 @@
 """What changes while a plan is applied: the counts, and what has been written to each column."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from veilkit.detect.scanner import Scanner
-from veilkit.formats.table import Column
+from veilkit.formats.table import Cells, Column
 from veilkit.masking.policy import Policy
+from veilkit.masking.second_look import SecondLook
 from veilkit.masking.splicing import Splicer
+from veilkit.masking.tables.locating import Located
+from veilkit.masking.tables.plan import ColumnPlan
 from veilkit.masking.tables.tally import Tally
 
 
@@ -27,6 +31,8 @@ class Written:
     left_some: bool = False
     longest: int = 0
     has_repeats: bool = False
+    has_short_numbers_only: bool = False
+    """It is not classified, and its first cells show that it cannot hold a copy either."""
     retried: bool = False
     """Some value got another replacement than its first, which was taken."""
     may_collide: bool = False
@@ -49,6 +55,9 @@ class State:
     splicer: Splicer
     tally: Tally = field(default_factory=Tally)
     written: Ledger = field(default_factory=Ledger)
+    look: SecondLook | None = None
+    watch: Callable[[ColumnPlan, Cells, Located], None] | None = None
+    """It is told of all that is located in a column."""
     path: str = ""
     """The file that is being read, which may be a member of an archive."""
     keeps_lengths: bool = False
@@ -57,6 +66,10 @@ class State:
     @classmethod
     def new(cls, policy: Policy, scanner: Scanner, purpose: Purpose) -> "State":
         return cls(policy, scanner, purpose, Splicer(policy))
+
+    @classmethod
+    def masking(cls, look: SecondLook) -> "State":
+        return cls(look.policy, look.scanner, Purpose.MASK, Splicer(look.policy), look=look)
 
     @property
     def masks(self) -> bool:

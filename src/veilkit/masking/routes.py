@@ -1,22 +1,18 @@
-"""Mask many files: which goes where, and in how many processes."""
+"""Which output each input file goes to."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
-from veilkit.core.errors import InputError, MissingExtraError, OutputError, VeilkitError
-from veilkit.core.parallel import ordered_map
+from veilkit.core.errors import InputError, OutputError, VeilkitError
 from veilkit.formats.folders import files_under
-from veilkit.formats.streams import STDIO, PathLike, file_size
-from veilkit.masking.files import FileOptions, Masked, mask_file
-from veilkit.masking.veil import Veil
+from veilkit.formats.streams import STDIO, PathLike
 
 Route = tuple[PathLike, PathLike]
 
 
 def routes(paths: Sequence[str], output: str | None, in_place: bool) -> list[Route]:
     """Pair each input file with its output. A folder's tree is mirrored."""
-    if len(paths) == 1 and not Path(paths[0]).is_dir() and not in_place and not _is_folder(output):
+    if not in_place and _is_one_file(paths, output):
         return [(paths[0], output or STDIO)]
     if STDIO in paths:
         raise VeilkitError(
@@ -51,35 +47,13 @@ def routes(paths: Sequence[str], output: str | None, in_place: bool) -> list[Rou
     return [(file, target) for target, file in sources.items()]
 
 
-def mask_files(
-    veil: Veil, pairs: Sequence[Route], options: FileOptions, in_place: bool
-) -> Iterator[Masked | VeilkitError]:
-    """Each file's counts or error. One bad file does not hold up the others."""
-    if len(pairs) > 1 and veil.policy.columns.rules:
-        from veilkit.masking.tables.passes import check_columns
-
-        check_columns(
-            veil.policy, veil.scanner, (path for path, _ in pairs), options.of_format, options.input_format
-        )
-        options = options._replace(checks_columns=False)
-    by_file = options.jobs > 1 and len(pairs) > 1
-    work = partial(_mask_one, veil, options._replace(jobs=1, progress=None) if by_file else options, in_place)
-    for (path, _), outcome in ordered_map(work, pairs, options.jobs if by_file else 1):
-        if by_file and options.progress:
-            options.progress(file_size(path))
-        yield outcome
+def output_folder(paths: Sequence[str], output: str | None) -> Path | None:
+    """The folder that `output` names, or None if it is one file or there is none."""
+    return None if output is None or _is_one_file(paths, output) else Path(output)
 
 
-def _mask_one(veil: Veil, options: FileOptions, in_place: bool, route: Route) -> Masked | VeilkitError:
-    source, target = route
-    if isinstance(target, Path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        return mask_file(veil.policy, veil.masking_scanner, source, target, options, in_place)
-    except (InputError, OutputError) as error:
-        return error
-    except MissingExtraError as error:
-        return InputError(error.cause, str(source))
+def _is_one_file(paths: Sequence[str], output: str | None) -> bool:
+    return len(paths) == 1 and not Path(paths[0]).is_dir() and not _is_folder(output)
 
 
 def _suffixes(paths: Sequence[str]) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""Find the values that a run has hidden wherever else they stand, in any spelling."""
