@@ -11,7 +11,7 @@ from veilkit.core.version import VERSION
 if TYPE_CHECKING:
     from veilkit.anonymity.anonymizing import anonymize
     from veilkit.anonymity.exposure import risk
-    from veilkit.masking.defaults import mask, scan
+    from veilkit.masking.defaults import mask, scan, verify
     from veilkit.masking.veil import Veil
     from veilkit.normalizing import normalize
     from veilkit.weblog.sessionizing import sessionize, sessions
@@ -32,6 +32,7 @@ __all__ = [
     "scan",
     "sessionize",
     "sessions",
+    "verify",
 ]
 
 # Imported on first use, so that each program pays only for what it calls.
@@ -39,6 +40,7 @@ _MODULE_OF = {
     "Veil": "masking.veil",
     "scan": "masking.defaults",
     "mask": "masking.defaults",
+    "verify": "masking.defaults",
     "anonymize": "anonymity.anonymizing",
     "risk": "anonymity.exposure",
     "normalize": "normalizing",

@@ -23,6 +23,7 @@ ERROR = 2
 COMMANDS = {
     "scan": "report where personal data is; exit 0 if there is none, 1 if there is",
     "mask": "replace personal data, and leave every other byte as it was",
+    "verify": "check that a masked copy holds none of its original's personal values",
     "unmask": "bring back encrypted values, with the key that masked them",
     "keygen": "make a key for pseudonyms and encryption",
     "init": "write a policy for the columns of a data file",

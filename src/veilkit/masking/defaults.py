@@ -1,10 +1,14 @@
-"""`veilkit.scan` and `veilkit.mask`: one shared `Veil` with the default settings."""
+"""`veilkit.scan`, `mask` and `verify`: one shared `Veil` with the default settings."""
 
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from veilkit.core.finding import Finding
+from veilkit.masking.policy import PolicySource
 from veilkit.masking.veil import Veil
+
+if TYPE_CHECKING:
+    from veilkit.masking.verifying.verification import Verification
 
 Data = TypeVar("Data")
 
@@ -19,3 +23,8 @@ def scan(text: str) -> list[Finding]:
 def mask(data: Data) -> Data:
     """Mask personal data with the default settings. What comes back has the type of what went in."""
     return default_veil().mask(data)
+
+
+def verify(original: Any, masked: Any, policy: PolicySource = None) -> "Verification":
+    """Check a masked copy against its original. Both are paths of files or folders, or tables."""
+    return (default_veil() if policy is None else Veil(policy)).verify(original, masked)

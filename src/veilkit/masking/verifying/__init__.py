@@ -1,0 +1,1 @@
+"""Check a masked copy against its original."""
