@@ -106,7 +106,7 @@ def test_every_part_is_masked_and_the_workbook_still_works(staff):
     assert sheet["I4"].value == "Urgent: call <PHONE> today"
     assert sheet["A3"].font.bold and sheet["D4"].number_format == "yyyy/m/d"
     assert sheet["C4"].hyperlink.target == f"mailto:{email}"
-    assert sheet["A4"].comment.text == f"{book.properties.creator}:\n{name} has moved"
+    assert sheet["A4"].comment.text == "<PERSON>:\n<PERSON> has moved"
     assert (hidden.title, hidden.sheet_state) == (name, "hidden")
     assert hidden["B1"].value == f'=COUNTIF(Staff!A:A,"{sheet["A5"].value}")'
     assert book.defined_names["first"].attr_text == f"'{name}'!$A$1"
