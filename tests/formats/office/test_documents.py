@@ -234,6 +234,17 @@ def test_the_name_at_the_top_of_a_layout_table_is_no_header(tmp_path):
     assert "Software engineer" in texts
 
 
+def test_a_short_table_is_read_as_text_too_unless_the_policy_keeps_its_column(tmp_path):
+    body = table(["Name", "Role"], ["Maria Okafor", "Chair"]) + paragraph("")
+    body += table(["Patient name", "Tom Baker", "DOB", "03/15/1980"], ["Diagnosis", "Asthma", "Room", "Two"])
+    path, key = write_docx(tmp_path / "a.docx", body), sha256(b"documents").digest()
+    texts = texts_of(masked(path, Veil(key=key)))
+    assert not re.search("Okafor|Baker|03/15", "".join(texts))
+    assert {"Chair", "Diagnosis", "Asthma", "Room"} <= set(texts)
+    (tmp_path / "policy.yaml").write_text("columns: {table1.Name: keep}\n")
+    assert "Maria Okafor" in texts_of(masked(path, Veil(tmp_path / "policy.yaml", key=key)))
+
+
 def test_links_follow_a_bookmark_that_was_renamed(tmp_path):
     name = f"_Call_{PHONE}"
     body = paragraph(f'<w:bookmarkStart w:name="{name}"/><w:hyperlink w:anchor="{name}"/>')

@@ -135,6 +135,7 @@ PAGES = {
     "wrapped at a hyphen": lines(WIDE + "138-5550-", "1230 before noon."),
     "wrapped address": lines(WIDE + "quyll.", "ann@mail.test before noon."),
     "wrapped early": lines("Call 138555", "01230 or else", WIDE),
+    "wrapped at the at sign": lines("Write to quyll@", "mail.test today", WIDE),
     "narrow cell": lines("1385", "5501", "230"),
     "Chinese": lines(
         "本合同自双方签字之日起生效，联系人：欧", "阳修，如有问题请拨打下列电话1385550", "1230。", font="Song"
@@ -242,14 +243,21 @@ def full():
     signature = annotation(
         "/Widget", FT=Name.Sig, T="Signed", V=Dictionary(ByteRange=[0, 1], Contents="Quyll")
     )
+    choice = Name(f"/{PHONE}")
     second.Annots = [
         *(name, remark, signature),
         annotation("/Text", T="Ann Quyll", Contents=f"Ask {MAIL}", RC="<p>qu<b>yll@mail.test</b></p>"),
         annotation("/FreeText", AP=Dictionary(N=form_of(pdf, lines(PHONE)))),
         annotation("/Link", A=Dictionary(S=Name.URI, URI=f"mailto:{MAIL}")),
+        annotation(
+            "/Widget", FT=Name.Btn, V=choice, AS=choice, AP=Dictionary(N={str(choice): form_of(pdf, "")})
+        ),
+        annotation("/Widget", FT=Name.Tx, T="name", V=f"Acme ({MAIL})"),
         annotation("/Link", Dest=f"call_{PHONE}"),
     ]
-    pdf.Root.AcroForm = Dictionary(Fields=[name, remark, signature], XFA=pdf.make_stream(b"<a>Quyll</a>"))
+    pdf.Root.AcroForm = Dictionary(
+        Fields=[one for one in second.Annots if "/FT" in one], XFA=pdf.make_stream(b"<a>Quyll</a>")
+    )
     pdf.Root.Names = Dictionary(Dests=Dictionary(Names=[f"call_{PHONE}", Array([first.obj, Name.Fit])]))
     pdf.Root.OpenAction = Dictionary(S=Name.JavaScript, JS=pdf.make_stream(f'to = "{MAIL}";'.encode()))
     pdf.Root.StructTreeRoot = Dictionary(K=Dictionary(S=Name.Figure, Alt=f"Photo of {MAIL}"))
@@ -266,10 +274,12 @@ def full():
 
 def test_no_place_beside_the_pages_keeps_a_value(full, tmp_path):
     with pikepdf.open(masked(full, tmp_path)) as pdf:
-        name, remark, _, note, _, _, link = pdf.pages[1].Annots
+        name, remark, _, note, _, _, button, _, link = pdf.pages[1].Annots
         assert re.fullmatch("[一-鿿]{2,4}", str(name.V))
         assert str(name.V).encode("utf-16-be").hex().encode() in name.AP.N.read_bytes()
         assert (remark.V, note.Contents) == ("Call <PHONE>", "Ask <EMAIL>")
+        assert button.V == button.AS
+        assert button.AS in button.AP.N
         assert note.T == pdf.docinfo.Author == pdf.open_metadata()["dc:creator"][0]
         assert str(link.Dest) in pikepdf.NameTree(pdf.Root.Names.Dests)
         assert pdf.open_outline().root[0].title == "电话<PHONE>"

@@ -7,6 +7,7 @@ require("pdf", needed_by="reading PDF")
 import io
 import logging
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -41,7 +42,8 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         if sink:
             # Only the objects in use are written, so the earlier revisions go.
             written = io.BytesIO()
-            pdf.save(written, deterministic_id=True, fix_metadata_version=False)
+            with warnings.catch_warnings(action="ignore"):  # about flaws that the file already had
+                pdf.save(written, deterministic_id=True, fix_metadata_version=False)
             sink.write(written.getbuffer())
         elif "/Prev" in pdf.trailer:
             _search_earlier_revisions(data, visited, source.name, editor, allowance)

@@ -73,6 +73,8 @@ class Objects:
                 else:
                     self._visit_dictionary(parent)
         self._loose.edit()
+        self._fields.add_unchanged()
+        self._loose.edit()
 
     def _follow(self, children: Iterable[Any]) -> None:
         for child in children:
@@ -93,6 +95,8 @@ class Objects:
     def _visit_dictionary(self, parent: pikepdf.Object) -> None:
         if isinstance(parent, pikepdf.Stream) and not self._visit_stream(parent):
             return
+        if "/AS" in parent and "/AP" in parent:
+            self._fields.add_button(parent)
         if "/EF" in parent:
             self._edit_attachment(parent)
             return

@@ -23,7 +23,9 @@ _FIRST_WORD = re.compile(r"\s*(?:[!-~]+|.)").match
 _STARTS_AN_ITEM = re.compile(r"\s*(?:[•·▪■●◆○\ufffd]|[^\s\d:：，。、]{1,8}：|[A-Z][\w -]{0,20}: )").match
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。！？：][\"”’)）]?\s*$").search
 _HYPHENATED = re.compile(r"(?<![^\s(“\"])[^\W\d_]*[a-z]-\n[a-z]+(?![\w.-]*[@\d])").search
-_MAILBOX_CUT_AT_A_DOT = re.compile(r"[a-z\d][._]\n[a-z\d._+-]*@").search
+_MAILBOX_CUT_AT_A_DOT = re.compile(
+    r"[a-z\d][._]\n[a-z\d._+-]*@|\w@[\w-]*\.?\n[a-z\d]+\S*\.|\w@[\w-]+\.\n[a-z]"
+).search
 _MAILBOX_CUT_ANYWHERE = re.compile(r"[\w.+-]+\n[a-z\d._+-]*@").match
 _CUT_CODE = re.compile(r"[^\W\d].*(?:\d[-.]?\n\d|@\S*\n[a-z])").search
 
@@ -92,9 +94,10 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
 def _is_full(lines: Sequence[Line], at: int) -> bool:
     """True if the first word of the next line would not have fitted on this one."""
     line = lines[at]
+    reach = _NEIGHBOURS if line.width > _NARROW_EMS else 1
     margin = max(
         other.right
-        for other in lines[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+        for other in lines[max(at - reach, 0) : at + reach + 1]
         if other.angle == line.angle
         and abs(other.left - line.left) <= 4 * line.size
         and (other is line or other.left < line.right)
