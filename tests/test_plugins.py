@@ -18,6 +18,7 @@ def installed(tmp_path_factory, monkeypatch):
     groups = tomllib.loads((PACKAGE / "pyproject.toml").read_text())["project"]["entry-points"]
     groups["veilkit.detectors"]["typeless"] = "builtins:object"
     groups["veilkit.validators"] = {"login": "builtins:str.isupper"}
+    groups["veilkit.maskers"]["numbered"] = groups["veilkit.maskers"]["initial"]
     lines = [
         line for group, points in groups.items() for line in (f"[{group}]", *map("=".join, points.items()))
     ]
@@ -88,3 +89,8 @@ def test_a_format_s_error_gains_the_name_of_the_file(command):
 def test_a_validator_keeps_its_name_where_a_built_in_one_has_it_too():
     policy = {"rules": [{"id": "word", "type": "WORD", "pattern": r"(?i)stop", "validator": "login"}]}
     assert Veil(policy, ner=False).mask("STOP stop /home/aruiz/") == "<WORD> stop /home/<ACCOUNT>/"
+
+
+def test_a_masker_keeps_its_name_in_a_policy_and_a_preset_keeps_the_built_in_one():
+    assert Veil({"maskers": {"PERSON": "numbered"}}, ner=False).mask("姓名：林小瑶") == "姓名：林某"
+    assert Veil("hipaa", ner=False).mask("姓名：林小瑶") == "姓名：<PERSON_1>"

@@ -10,7 +10,7 @@ def compact(text: str) -> str:
 
 
 def luhn_digit(body: str) -> str:
-    """ISO/IEC 7812.
+    """The Luhn check digit (ISO/IEC 7812).
 
     >>> luhn_digit("411111111111111")
     '1'
@@ -21,7 +21,7 @@ def luhn_digit(body: str) -> str:
 
 
 def iban_digits(country: str, account: str) -> str:
-    """ISO 13616.
+    """The two check digits of an IBAN (ISO 13616).
 
     >>> iban_digits("GB", "WEST12345698765432")
     '82'

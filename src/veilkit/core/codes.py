@@ -28,7 +28,7 @@ def combine(columns: Iterable[Codes], rows: int = 1) -> NDArray[np.intp]:
 
 
 def group_codes(columns: Iterable[Any], rows: int) -> NDArray[np.intp]:
-    """The same for columns of any values. A gap is a value too.
+    """Like `combine`, for columns of any values. A missing value counts as one more value.
 
     >>> group_codes([pd.Series(["a", None, "a", None]), np.array([1, 2, 1, 3])], 4).tolist()
     [0, 1, 0, 2]

@@ -20,7 +20,7 @@ class Setting:
 
     @classmethod
     def read(cls, path: Path, shipped: bool = False) -> "Setting":
-        """Our own files are read at every start, and need not be parsed twice to check their depth."""
+        """`shipped` files are read at every start, so they skip the pass that checks their depth."""
         try:
             data = path.read_bytes()
             if not shipped:
@@ -133,7 +133,7 @@ class Setting:
 
 
 def _check_depth(data: bytes, source: str) -> None:
-    """The C composer recurses, and would crash the process on a deep enough file."""
+    """Refuse deep nesting: PyYAML's C code recurses, and would crash the process on it."""
     depth = 0
     for event in yaml.parse(data, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

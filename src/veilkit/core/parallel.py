@@ -48,7 +48,7 @@ def ordered_map(
         raise VeilkitError("a worker process died, perhaps for want of memory; try fewer --jobs") from None
     finally:
         with stop, stopping:
-            stopping.send_bytes(b"")  # or an interrupted run would wait for whole files
+            stopping.send_bytes(b"")  # without this, an interrupted run would wait for whole files
             pool.shutdown(cancel_futures=True)
 
 
@@ -66,14 +66,14 @@ def _start_worker(work: Callable[[Any], Any], stop: "Connection") -> None:
     global _work, _stop
     _work, _stop = work, stop
     for number in signal.valid_signals():
-        if callable(signal.getsignal(number)):  # the parent's handlers are its own
+        if callable(signal.getsignal(number)):  # a forked worker must not run the parent's handlers
             signal.signal(number, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _do_work(item: Any) -> Any:
-    """Only the work may be interrupted: a result that was sent in part would hang the pool."""
+    """Allow an interrupt only during the work. A result that was half sent would hang the pool."""
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         if _stop.poll():

@@ -29,7 +29,7 @@ def first_few(items: Sequence[object], most: int = 5) -> str:
 
 
 def printable(text: object) -> str:
-    r"""A file or column may be named with a terminal's control codes.
+    r"""Make control characters harmless, since a file or column name may hold terminal codes.
 
     >>> print(printable("姓\u3000名\x1b[2J") == "姓\u3000名\\x1b[2J")
     True

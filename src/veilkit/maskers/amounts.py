@@ -1,4 +1,4 @@
-"""Read a number, and write another like it."""
+"""Parse a number with its currency sign or unit, and write another number in the same layout."""
 
 import re
 from decimal import Decimal
@@ -21,7 +21,7 @@ class WrittenAmount(NamedTuple):
     grouped: bool
 
     def rewrite(self, number: Decimal, context: Context) -> str:
-        """With as many decimals as the original, and inside the column's range."""
+        """Write `number` with as many decimals as the original, clamped to the column's range."""
         places = max(0, -int(self.number.as_tuple().exponent))
         if context.maximum is not None:
             number = max(Decimal(-context.maximum), min(number, Decimal(context.maximum)))

@@ -39,7 +39,7 @@ class Band:
             return amount.rewrite(exact(self.edges[0]) - 1 if low is None else low, context)
         if low is None or high is None:
             return f"<{high:f}" if low is None else f"{low:f}+"
-        # Spreadsheets read a leading minus as a formula, and "-20--11" is hard on people too.
+        # Spreadsheets read a leading minus as a formula, and "-20--11" is hard to read, so use brackets.
         if low < 0 or not all(isinstance(step, int) for step in self.edges or (self.size,)):
             return f"[{low:f}..{high:f})"
         return f"{low:f}-{high - 1:f}"

@@ -13,7 +13,7 @@ from veilkit.maskers.tag import tag
 
 @dataclass(frozen=True)
 class DateShift(Keyed):
-    """Move a date by 1 to `days` days either way. The key and the person fix how far."""
+    """Move a date by 1 to `days` days either way. The distance depends on the key and the person."""
 
     days: int = 365
     order: Order | None = None
@@ -28,7 +28,7 @@ class DateShift(Keyed):
         if written is None or written.precision != "day":
             return value if is_no_date(text) else tag(value, context)
         written.check_unambiguous()
-        # 0001-01-01 and 9999-12-31 stand for "always", and moving a known date would reveal the offset.
+        # Dates such as 9999-12-31 mean "no limit". Everybody knows them, so moving one would show the offset.
         if not 101 < written.day.year < 9899:
             return value
         offset = int.from_bytes(self._digest(context.person)) % (2 * self.days) - self.days

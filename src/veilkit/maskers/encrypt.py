@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MARKER = "veil1-"
 """Starts every token, and names the format's version."""
-# Base32 has no zero, which can therefore end a token that touches the next word.
+# A token ends in "0", which Base32 never uses, so its end is clear even where a word follows at once.
 TOKEN = re.compile(rf"{MARKER}([A-Z0-9_]*)-([a-z2-7]+)0")
 
 
@@ -39,7 +39,7 @@ class Encrypt:
         sealed = self._cipher.encrypt(
             b"\0" + value.encode("utf-8", "surrogatepass"), [f"{MARKER}{label}".encode()]
         )
-        return f"{MARKER}{label}-{_spell(sealed)}0"
+        return f"{MARKER}{label}-{_base32(sealed)}0"
 
     def decrypt(self, token: str) -> str:
         from cryptography.exceptions import InvalidTag
@@ -51,8 +51,8 @@ class Encrypt:
         label, body = found.groups()
         try:
             sealed = b32decode(body + "=" * (-len(body) % 8), casefold=True)
-            # The last letter has spare bits, which decoding ignores.
-            if _spell(sealed) == body:
+            # Decoding ignores the last letter's spare bits, so compare the spelling to catch a change there.
+            if _base32(sealed) == body:
                 return self._cipher.decrypt(sealed, [f"{MARKER}{label}".encode()])[1:].decode(
                     "utf-8", "surrogatepass"
                 )
@@ -67,5 +67,5 @@ class Encrypt:
         return AESSIV(self.keys.derive("encrypt", 64))
 
 
-def _spell(sealed: bytes) -> str:
+def _base32(sealed: bytes) -> str:
     return b32encode(sealed).decode().rstrip("=").lower()

@@ -27,7 +27,7 @@ def identity(value: str, type: str) -> str:
         return caseless(text)
     if comparison is Comparison.PHONE_NUMBER and text.isascii() and (digits := compact(text)).isdigit():
         country, start = split_phone(text, digits)
-        # A leading zero does not say whether a number is British or Chinese.
+        # A national number with a leading zero may be British or Chinese, so both country codes are dropped.
         return digits[start:] if country in ("", "44", "86") else f"+{country}{digits[start:]}"
     return compact(text) if comparison is Comparison.LETTERS_AND_DIGITS and text.isascii() else text
 

@@ -19,7 +19,7 @@ class WrittenIp(NamedTuple):
 
     @property
     def host_bits(self) -> int:
-        """The zeros that end a network such as 10.1.0.0/16. A `cidr` column refuses it without them."""
+        """How many low bits must stay zero: 16 in the network 10.1.0.0/16, as a `cidr` column demands."""
         bits = self.bits - int(self.after[1:]) if self.after and not self.before else 0
         return bits if bits > 0 and self.number % (1 << bits) == 0 else 0
 

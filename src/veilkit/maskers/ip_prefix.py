@@ -21,7 +21,7 @@ class CryptoPan:
         self._blocks = [(~((1 << rest) - 1), pad % (1 << rest)) for rest in range(128, 0, -1)]
 
     def __call__(self, address: int, bits: int) -> int:
-        """Flip each bit or not, as AES says of the bits before it."""
+        """Each bit is flipped if the AES encryption of the bits before it starts with a 1."""
         aligned = address << (128 - bits)
         blocks = b"".join([(aligned & prefix | pad).to_bytes(16) for prefix, pad in self._blocks[:bits]])
         return address ^ int(self._cipher.encryptor().update(blocks)[::16].translate(_TOP_BIT), 2)
@@ -29,7 +29,7 @@ class CryptoPan:
 
 @dataclass(frozen=True)
 class IpPrefix(Keyed):
-    """Two addresses that share their first n bits still do, and no more."""
+    """Two addresses that share their first n bits share exactly n bits after masking too."""
 
     def __call__(self, value: str, context: Context) -> str:
         text = plain(value)

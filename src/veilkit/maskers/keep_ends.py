@@ -39,5 +39,5 @@ class KeepEnds:
             (self.head, end - self.tail) if end - self.head - self.tail >= self.min_hidden else (0, end)
         )
         shown = text[:start] + self.char * (stop - start) + text[stop:]
-        # Half of an escaped backslash would swallow the quote that follows it.
+        # If one half of an escaped backslash were kept, it would escape the closing quote after the value.
         return respell(shown.replace("\\", self.char), text, value)

@@ -70,7 +70,7 @@ def generate_key() -> str:
 
 
 def is_key_file(path: Path) -> bool:
-    """It holds what `veilkit keygen` makes, and little else."""
+    """True for a small file that holds a key from `veilkit keygen`."""
     try:
         small = path.is_file() and path.stat().st_size < _KEY_FILE_BYTES
         return small and re.search(f"{_PREFIX}[0-9a-f]{{64}}".encode(), path.read_bytes()) is not None
@@ -146,7 +146,8 @@ def _fault(key: bytes, shortest: int) -> str | None:
         return "is too long to be one"
     if key.startswith(_PREFIX.encode()) and not re.fullmatch(rb"[0-9a-f]{64}", key[len(_PREFIX) :]):
         return "was not copied whole and unchanged"
-    # Repeats and runs such as `abcabc` and `12345` add no new pair; nor does a phrase resist a word list.
-    surprises = {pair for pair in pairwise(key) if abs(pair[0] - pair[1]) > 1}
+    # Count the distinct pairs of neighbouring bytes, leaving out runs such as `aaa` and `12345`. A random key
+    # has many. A key made only of words and numbers is refused too, since a word list would find it.
+    distinct_pairs = {pair for pair in pairwise(key) if abs(pair[0] - pair[1]) > 1}
     is_phrase = re.fullmatch(_PHRASE, key)
-    return "is easy to guess" if len(surprises) < 11 or is_phrase else None
+    return "is easy to guess" if len(distinct_pairs) < 11 or is_phrase else None

@@ -30,11 +30,12 @@ class Noise(Keyed):
         if written is None:
             return tag(value, context)
         number = written.number
-        # With one draw for every strength, two releases of different strengths would cancel it out.
+        # The strength goes into the digest. Otherwise two releases of different strengths would share one
+        # random number, and the original could be worked out from them.
         draw = self._digest(f"{self.amount}/{self.percent}/{number.normalize()}/{context.person}")
-        reach = exact(self.amount) if self.amount else number * exact(self.percent or 0) / 100
-        new = number + reach * (int.from_bytes(draw[:8]) - 2**63) / 2**63
-        # An unsigned column refuses a negative number, and nothing tells us that this is not one.
+        largest_change = exact(self.amount) if self.amount else number * exact(self.percent or 0) / 100
+        new = number + largest_change * (int.from_bytes(draw[:8]) - 2**63) / 2**63
+        # The column may be unsigned, so a number that was not negative must not become so.
         return written.rewrite(abs(new) if context.is_numeric and number >= 0 else new, context)
 
     @cached_property

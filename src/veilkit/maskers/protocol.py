@@ -37,5 +37,5 @@ class Masker(Protocol):
 
 
 def hides_all(masker: Masker) -> bool:
-    """Whether nothing of a value can be guessed from its replacement. A masker has to say so itself."""
+    """True if the masker declares that its output keeps no part of a value."""
     return bool(getattr(masker, "hides_all", False))

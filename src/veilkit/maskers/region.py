@@ -29,7 +29,7 @@ class _Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Region:
-    """An address that does not say becomes its tag.
+    """An address that names no known city or province becomes its tag.
 
     >>> Region()("深圳南山区科苑路15号", Context("ADDRESS"))
     '广东省深圳市'
@@ -47,7 +47,7 @@ class Region:
 
 
 def _chinese(text: str) -> _Place | None:
-    """Only names from our table come out, so no part of the street can."""
+    """The result is always a name from our table, so no part of the street can leak into it."""
     pattern, places = _chinese_places()
     found = pattern.match(text)
     if found is None:

@@ -1,4 +1,4 @@
-"""Read a value through its disguise, and write its replacement in the same one."""
+"""Undo a value's escapes and full-width forms, and write its replacement with the same ones."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -34,7 +34,7 @@ def relayout(characters: str, text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _picker(shape: bytes) -> Callable[[str], Iterable[str]]:
-    """Worked out once for each layout: where each character comes from."""
+    """For one layout, a function that picks each output character from the text or its replacement."""
     upper, lower = count(len(shape)), len(shape) - shape.count(b"-")
     places = [
         place if kind == "-" else next(upper) + lower * (kind == "a")
@@ -55,7 +55,7 @@ def respell(new: str, text: str, value: str) -> str:
     seen = {old: value[slice(*folded.original_span(place, place + 1))] for place, old in enumerate(text)}
     spellings = {old: spelling for old, spelling in seen.items() if spelling != old}
     wide_digits = any(old.isdigit() and len(spelling) == 1 for old, spelling in spellings.items())
-    # An escaped letter shows how letters are escaped; a mark only shows that marks are.
+    # Copy the style of the highest escaped character. If that is punctuation, letters were not escaped.
     model = max((old for old in spellings if len(spellings[old]) > 1), default=None)
 
     def spell(char: str) -> str:

@@ -6,7 +6,7 @@ from veilkit.core.errors import InputError
 
 
 def texts_of(column: Any) -> list[str]:
-    """From a list, an array, a pandas, Polars or Arrow column, or a table of one column. A gap is empty.
+    """From a list, an array, a pandas, Polars or Arrow column, or a table of one column. A null gives "".
 
     >>> texts_of(["a", None, float("nan"), 13800138000.0])
     ['a', '', '', '13800138000']

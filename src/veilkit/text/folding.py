@@ -13,7 +13,7 @@ def _characters(*ranges: tuple[int, int]) -> str:
 _INVISIBLE = "\u00ad\u180e\u2060\ufeff" + _characters((0x200B, 0x200F), (0x202A, 0x202E), (0x2066, 0x2069))
 _SPACES = "\u00a0\u202f\u205f\u3000" + _characters((0x2002, 0x200A))
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63"
-# Only what occurs inside values: Chinese sentence marks are everywhere, and rules know them.
+# Only forms that occur inside values are folded. Chinese punctuation is too common, and the rules expect it.
 _FULL_WIDTH = "＋－．／＝＠＿" + _characters((0xFF10, 0xFF19), (0xFF21, 0xFF3A), (0xFF41, 0xFF5A))
 _PLAIN = {
     **dict.fromkeys(_INVISIBLE, ""),
@@ -25,7 +25,7 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "/": "/"}
 _ENTITIES = {"nbsp;": " ", "quot;": '"', "lt;": "<", "gt;": ">", "amp;": "&", "apos;": "'"}
 
 _HEX = "[0-9A-Fa-f]"
-# Nobody encodes letters, digits or controls, and LIKE '%13800138000%' only seems to.
+# Only punctuation and spaces are percent-encoded, so the %13 in LIKE '%13800138000%' is no escape.
 _MARK = "(?:0[9ADad]|2[0-9A-Fa-f]|[35][B-Fb-f]|3[Aa]|[46]0|7[B-Eb-e])"
 
 
@@ -38,8 +38,8 @@ def _encoded_bytes(escape: str) -> str:
     )
 
 
-_COLOUR = r"\[[0-9;]{0,20}[mK]"  # a terminal's
-# Each is one character in disguise. The syntax is common to `re` and RE2.
+_COLOUR = r"\[[0-9;]{0,20}[mK]"  # a terminal's colour code
+# Each matches one escaped character. The syntax is common to `re` and RE2.
 _ESCAPES = [
     *(escape + _COLOUR for escape in (r"\x1b", r"\\\\?(?:u001[Bb]|x1[Bb]|033|e)", "#033")),
     _encoded_bytes("%(?:25){0,2}"),
@@ -100,7 +100,7 @@ def same_length_lower(text: str) -> str:
 
 
 def without_stray_bytes(text: str) -> str:
-    """Each becomes "?", for libraries that take only valid Unicode."""
+    """Replace each undecodable byte with "?", for libraries that take only valid Unicode."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 

@@ -23,11 +23,11 @@ def lemmatize(word: str) -> str:
     lower = word.lower()
     if known := forms.get(lower):
         return known
-    # The table would spell numbers out.
+    # Numbers are skipped, since the table would turn them into words.
     if not word.isalpha() and any(map(str.isdigit, word)):
         return word
     lemma = look_up(word) or look_up(lower if word[:1].isupper() else word.capitalize()) or word
-    # It also has a taste in hyphens: "wi-fi", but "email".
+    # The table also adds or drops hyphens ("wi-fi", "email"), which is no lemma.
     if ("-" in lemma) != ("-" in word):
         return word
     return spellings.get(lemma, lemma)
@@ -63,7 +63,7 @@ def spacy_lemmatizer(model: str) -> InContext:
         raise PolicyError(f"the spaCy pipeline {model} has no lemmatizer")
 
     def lemmas(documents: Iterable[list[str]]) -> Iterator[list[str]]:
-        # In stretches, as the tagger's memory grows with the length of what it is given.
+        # The words go in batches, since spaCy's memory grows with the length of its input.
         stretches = (
             (doc(pipeline.vocab, words[at : at + _SPACY_WORDS]), at + _SPACY_WORDS >= len(words))
             for words in documents

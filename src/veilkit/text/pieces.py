@@ -36,7 +36,7 @@ has_letter_or_digit = regex.compile(r"[\p{L}\p{N}]").search
 
 
 def piece_finder(whole_words: Collection[str], segmented: bool) -> Callable[[str], list[tuple[str, str]]]:
-    """Each piece is a pair, with Chinese that is still to be cut on the left or anything else on the right.
+    """A function that yields pairs: (Chinese that is still to be cut, "") or ("", any other piece).
 
     >>> piece_finder((), True)("买了T恤，<PHONE>isn't")
     [('买了T恤', ''), ('', '，'), ('', '<PHONE>'), ('', "isn't")]

@@ -23,11 +23,11 @@ def dictionary_entry(line: str) -> tuple[str, int | None]:
 
 
 def segmenter(name: str, words: Mapping[str, int | None]) -> Cut:
-    """With words, it has a dictionary of its own, so that they change nobody else's results."""
+    """A function that cuts Chinese. Extra words go into a dictionary of its own, unseen by other callers."""
     engine: Any
     if name == "jieba":
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of pkg_resources, and of escapes in its patterns
+            warnings.simplefilter("ignore")  # jieba warns about pkg_resources and its own escapes
             import jieba
 
         jieba.setLogLevel(logging.WARNING)

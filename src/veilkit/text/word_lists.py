@@ -10,6 +10,12 @@ def stop_words() -> frozenset[str]:
     return frozenset(word for name in ("en", "zh") for row in _rows(f"stop_words/{name}.txt") for word in row)
 
 
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Dictionary words, in lower case. Those that are mostly used as names have a capital."""
+    return frozenset((CORPORA / "ner" / "model" / "ordinary_words.txt").read_text("utf-8").split())
+
+
 def lemma_corrections(name: str) -> dict[str, str]:
     return dict(_rows(f"lemmas/{name}.txt"))
 

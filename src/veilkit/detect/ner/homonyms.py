@@ -5,6 +5,7 @@ from functools import cache
 
 from veilkit.core.data import CORPORA
 from veilkit.detect.fields import field_type
+from veilkit.text.word_lists import ordinary_words as ordinary_words
 
 _MODEL = CORPORA / "ner" / "model"
 _NAMED_LIKE_PEOPLE = {
@@ -50,11 +51,6 @@ def is_no_person(passage: str, start: int, end: int) -> bool:
     # A label announces somebody's data, and is not somebody: NINO, 加V信.
     could_be_label = (name.isupper() and name.isalpha()) or passage.startswith("：", end)
     return could_be_label and len(name) < 5 and field_type(name) is not None
-
-
-def ordinary_words() -> frozenset[str]:
-    """In lower case, the words that are more often no name than one; with a capital, the rest."""
-    return _words("ordinary_words.txt")
 
 
 @cache

@@ -16,7 +16,7 @@ from veilkit.detect.thresholds import Thresholds
 from veilkit.entities import entity
 from veilkit.text.folding import DISGUISED, fold
 
-# Up to this length, asking which rules a line has costs less than first finding the line.
+# A text this short is matched against all the rules at once, which is cheaper than a pass for each group.
 _SHORT_TEXT = 400
 # How far from its trigger a multi-line rule may reach.
 _REACH = 400
@@ -39,16 +39,16 @@ class RuleDetector:
         self._whole_text = [m for m in matchers if m.rule.multiline and not m.rule.trigger]
         matchers = [matcher for matcher in matchers if matcher not in self._whole_text]
         plain = [matcher for matcher in matchers if not matcher.rule.labels]
-        entries = [matcher.signs() for matcher in plain]
+        entries = [matcher.required_patterns() for matcher in plain]
         self._matchers: list[Matcher | LabelledMatchers | None] = [*plain]
         self._labelled = LabelledMatchers([matcher for matcher in matchers if matcher.rule.labels])
         if len(plain) < len(matchers):
             self._matchers.append(self._labelled)
             entries.append([loose_pattern(self._labelled.trigger, trusted=True)])
-        # Their authors may have written them for the text as it stands, backslashes and all.
+        # A user's rule may be written for the text with its escapes, so it also runs on the unfolded line.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
         self._prefilter = Prefilter([*entries, [DISGUISED], [distant_labels.TRIGGER]])
-        self._plan = lru_cache(maxsize=4096)(self._make_plan)
+        self._work_for = lru_cache(maxsize=4096)(self._choose_work)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return RuleDetector, self._arguments
@@ -61,7 +61,7 @@ class RuleDetector:
         narrow._arguments = [rule for rule in rules if rule.type in types], thresholds
         narrow._whole_text = [matcher for matcher in self._whole_text if matcher.rule.type in types]
         narrow._matchers = [matcher and matcher.only(types) for matcher in self._matchers]
-        narrow._plan = lru_cache(maxsize=4096)(narrow._make_plan)
+        narrow._work_for = lru_cache(maxsize=4096)(narrow._choose_work)
         return narrow
 
     def find(self, texts: Sequence[str]) -> list[list[Finding]]:
@@ -96,9 +96,9 @@ class RuleDetector:
                 offset = start if all_ascii else offset + len(data[bytes_done:start].decode())
                 bytes_done = start
                 self._find_in_line(text, data[start:end].decode(), matched, offset, findings, pairs)
-        return findings + self._find_paired(text, pairs) if pairs else findings
+        return findings + self._find_with_distant_labels(text, pairs) if pairs else findings
 
-    def _find_paired(self, text: str, pairs: list[Pair]) -> list[Finding]:
+    def _find_with_distant_labels(self, text: str, pairs: list[Pair]) -> list[Finding]:
         """Each value is judged as if its label stood right in front of it."""
         written = [f'{label}: "{text[start:end]}"' for label, (start, end) in pairs]
         distinct = list(dict.fromkeys(written))
@@ -119,28 +119,28 @@ class RuleDetector:
         findings: list[Finding],
         pairs: list[Pair],
     ) -> None:
-        matchers, spanning, disguised, has_pairs = self._plan(matched)
+        matchers, multiline, disguised, has_pairs = self._work_for(matched)
         if has_pairs:
             pairs += distant_labels.pairs_at(text, offset, offset + len(line))
             if answer := distant_labels.answer_to(text, offset, offset + len(line)):
                 pairs += ((label, answer) for label in self._labelled.labels_in(line))
         if disguised:
-            for start, end, type, score, rule in self._find_disguised(line, matchers):
+            for start, end, type, score, rule in self._find_with_escapes(line, matchers):
                 findings.append(Finding(offset + start, offset + end, type, score, rule))
         else:
             for matcher in matchers:
                 matcher.find(line, offset, findings)
-        for matcher in spanning:
+        for matcher in multiline:
             first = text.rfind("\n", 0, max(offset - _REACH, 0)) + 1
             matcher.find(text[first : offset + len(line) + _REACH], first, findings)
 
-    def _find_disguised(self, line: str, matchers: _Matchers) -> list[Finding]:
+    def _find_with_escapes(self, line: str, matchers: _Matchers) -> list[Finding]:
         folded = fold(line)
         plain: list[Finding] = []
-        plain_matchers, spanning, *_ = self._plan(
+        plain_matchers, multiline, *_ = self._work_for(
             self._prefilter.matching(folded.text.encode("utf-8", "replace"))
         )
-        for matcher in (*plain_matchers, *spanning, *self._whole_text):
+        for matcher in (*plain_matchers, *multiline, *self._whole_text):
             matcher.find(folded.text, 0, plain)
         findings = [f.moved_to(folded.original_span(f.start, f.end)) for f in plain]
         # A secret may hold an escaped quote or "&", which would end it early once folded.
@@ -161,13 +161,17 @@ class RuleDetector:
             and not (folded.cuts_escape(finding.start) or folded.cuts_escape(finding.end))
         ]
 
-    def _make_plan(self, matched: Numbers) -> tuple[_Matchers, _Matchers, bool, bool]:
-        """What to run on a line with these loose patterns and around it; whether to fold it, and to pair."""
+    def _choose_work(self, matched: Numbers) -> tuple[_Matchers, _Matchers, bool, bool]:
+        """The work for a line that matched these loose patterns.
+
+        Returns the rules for the line, the multi-line rules for the text around it, whether the line has
+        escapes to undo, and whether it may hold a label whose value stands elsewhere.
+        """
         chosen = [matcher for number, matcher in enumerate(self._matchers) if matcher and number in matched]
-        spanning: _Matchers = [m for m in chosen if isinstance(m, Matcher) and m.rule.multiline]
+        multiline: _Matchers = [m for m in chosen if isinstance(m, Matcher) and m.rule.multiline]
         return (
-            [m for m in chosen if m not in spanning],
-            spanning,
+            [m for m in chosen if m not in multiline],
+            multiline,
             len(self._matchers) in matched,
             len(self._matchers) + 1 in matched,
         )

@@ -55,13 +55,13 @@ class LabelledMatchers:
                 and text.startswith("=", end)
                 and _IN_A_VALUE(text, max(start - 40, 0), start)
             ):
-                continue  # `queue=open id=7` has no open ID
+                continue  # in `queue=open id=7`, "open id" is a value and the next key, not a label
             for matcher in self._by_label[label]:
                 reached = matcher.find_at(text, start, offset, findings)
                 if reached and "[" in text[end : findings[-1].start - offset]:
                     reached = _add_further_items(text, reached, offset, findings)
                 if reached - start > LONGEST_PLACEHOLDER * 2:
-                    done = reached - LONGEST_PLACEHOLDER  # or `a=a=a=...` would take quadratic time
+                    done = reached - LONGEST_PLACEHOLDER  # skipping ahead keeps `a=a=a=...` linear
 
 
 def _add_further_items(text: str, position: int, offset: int, findings: list[Finding]) -> int:

@@ -55,7 +55,7 @@ ASSIGNMENT = _ENDING + _SIGN
 
 
 def must_start_word(label: str) -> bool:
-    """`dbpassword` ends in a label; `hotel`, `grid_no` and `levelname` only seem to."""
+    """True for a label so short that it also ends other words: `tel` in `hotel`, `lname` in `levelname`."""
     return bool(is_spaced(label)) and len(label.split()[0].removesuffix("name")) < 5
 
 
@@ -117,7 +117,7 @@ def mention_pattern(words: Collection[str]) -> str:
 
 
 def _starting_a_word(words: Collection[str]) -> str:
-    """After no letter, or with a capital, as in camelCase."""
+    """Any of the words where it starts a word: after no letter, or with a capital as in camelCase."""
     capitalised = "|".join(
         _escape(word[0].upper()) + words_pattern([word[1:]]) if word[1:2] != " " else words_pattern([word])
         for word in sorted(words)

@@ -51,8 +51,8 @@ class Matcher:
     def only(self, types: Collection[str]) -> "Matcher | None":
         return self if self.rule.type in types else None
 
-    def signs(self) -> list[str]:
-        """Loose patterns that a line must all have, the rarest first. Bare numbers fill many logs."""
+    def required_patterns(self) -> list[str]:
+        """The loose patterns that a line must all match. A context word is rarer, so it comes first."""
         rule = self.rule
         shape = loose_pattern(rule.trigger or rule.pattern, rule.builtin)
         if not self._needs_context or rule.trigger or rule.multiline:
@@ -63,7 +63,7 @@ class Matcher:
         """Add what matches, shifted by `offset`."""
         position = 0
         if self.rule.trigger and not self.rule.multiline:
-            # A trigger says little, and nothing of where the match starts.
+            # A trigger does not tell where the match starts, so RE2 looks for the whole loose pattern first.
             if not (candidate := self._loose_search(data := text.encode("utf-8", "replace"))):
                 return
             position = len(data[: candidate.start()].decode("utf-8", "ignore"))
@@ -79,11 +79,11 @@ class Matcher:
         return end if len(findings) > before else 0
 
     def _accept(self, match: regex.Match[str], offset: int, findings: list[Finding]) -> int:
-        """Add the match if it stands up, and return where to look on from."""
+        """Add the match if its words and its validator allow it. Returns where the search goes on."""
         rule, text = self.rule, match.string
         begin, end = match.span()
         if self._needs_context and findings and findings[-1][:3] == (offset + begin, offset + end, rule.type):
-            return end  # a surer rule has it
+            return end  # a rule that needs no context has already found this value
         supported, opposed = self._weigh_words(text, begin, end) if self._has_words else (False, False)
         if self._needs_context and not supported:
             return begin + 1
@@ -105,7 +105,7 @@ class Matcher:
         first = begin - CONTEXT_BEFORE if begin > CONTEXT_BEFORE else 0
         near = text[first : end + CONTEXT_AFTER]
         if self.rule.multiline:
-            near = without_stray_bytes(near)  # lines come that way already
+            near = without_stray_bytes(near)  # a single line has had this done already
         supported = opposed = False
         for number, start, stop in self._words.find(near):
             word = self._words.words[number]
@@ -117,7 +117,7 @@ class Matcher:
         return supported, opposed and not (self._certain and self._certain.match(text, begin))
 
     def _shorter_valid(self, match: Any, validator: Callable[[str], bool]) -> Any:
-        """A number in groups may have swallowed what follows it: `4111 1111 1111 1111 123`."""
+        """Drop groups from the end until the number is valid, as in `4111 1111 1111 1111 123`."""
         text, start = match.string, match.start()
         while match and not self._group and (last := _LAST_GROUP.search(match[0])):
             match = self._match(text, start, start + last.start())

@@ -12,8 +12,8 @@ from veilkit.detect.rules.re2_patterns import loosen
 
 EVERY_LINE = "^"
 _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
-# An automaton has a state for each combination of its patterns' states. One for all the rules takes seconds
-# to build on prose, and never fits in memory; a further pass over the text costs 2 ms a megabyte.
+# An automaton has a state for each combination of its patterns' states, so one for all the rules would take
+# seconds to build and never fit in memory. The rules are split into groups, each costing 2 ms a megabyte.
 _GROUP_CHARS = 6000
 _WORD_LIST_CHARS = 4000
 
@@ -44,12 +44,12 @@ def searcher(loose: str) -> Any:
 
 
 class Prefilter:
-    """An entry is some patterns that a line must all have. The first is the one that is searched for."""
+    """Each entry is a list of patterns that a line must all match. Only its first is searched for."""
 
     def __init__(self, entries: Sequence[Sequence[str]]) -> None:
         self._groups = list(map(_Group, _grouped(entries)))
         self.matching_at_once = _Group(dict(enumerate(entries))).matching
-        """For a caller that brings one short line at a time, to whom each pass is a cost."""
+        """All the entries in one automaton. For a single short line, that beats a pass for each group."""
 
     def matching(self, line: bytes) -> Numbers:
         """The entries that one line has."""
@@ -109,7 +109,7 @@ class _Group:
     @cached_property
     def _match(self) -> Any:
         patterns = re2.Set.SearchSet(_options())
-        # The last always matches, so that a search that RE2 gave up cannot pass for a clean line.
+        # "$" matches every line. If it is missing from a result, RE2 ran out of memory and gave up.
         for pattern in (*self._patterns, "$"):
             patterns.Add(f"(?m){pattern}")
         patterns.Compile()

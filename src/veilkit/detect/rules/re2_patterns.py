@@ -56,7 +56,7 @@ class _Loose(NamedTuple):
 
 
 def loosen(pattern: str) -> str | None:
-    r"""For RE2's multi-line mode. None where the pattern has syntax that we cannot vouch for.
+    r"""The loose pattern, for RE2's multi-line mode. None if the syntax is not fully understood.
 
     >>> loosen(r"(?<![0-9])1[0-9]{2}(?!px)")
     '(?:^|[^0-9])1(?:[0-9]){2}'
@@ -101,7 +101,7 @@ class _Parser:
 
     def _atom(self, token: re.Match[str], flags: frozenset[str]) -> _Loose:
         kind, text = token.lastgroup, token[0]
-        if kind == "words":  # most of all patterns, and the same in both syntaxes
+        if kind == "words":  # a list of plain words is the same in both syntaxes
             return _Loose.of(_SPACE_OUTSIDE_SETS.sub("", text) if "x" in flags else text)
         if kind == "look":
             return self._look_around(text, flags)
@@ -124,7 +124,7 @@ class _Parser:
         return _Loose.of(text if text in ".^$" else _character(text))
 
     def _skip_group(self, flags: frozenset[str]) -> None:
-        """Step over what is not kept, which is most of a rule. A comment or a flag needs the parser."""
+        """Skip a look-around by counting brackets, which is quick. With a comment or a flag, parse it."""
         start, depth = self._at, 1
         for token in _BRACKET.finditer(self._pattern, start):
             if token.lastgroup == "unsure":

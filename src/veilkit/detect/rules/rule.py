@@ -20,7 +20,7 @@ class Rule(NamedTuple):
     pattern: str
     """With the pack's flags, its definitions and the rule's labels written out."""
     trigger: str | None
-    """Something simple that every matching line has, where the pattern is too broad to search for."""
+    """A simple pattern that every matching line has. It is searched for in place of a broad pattern."""
     score: float
     validator: str | None
     context: tuple[str, ...]

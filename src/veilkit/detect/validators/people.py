@@ -1,10 +1,11 @@
-"""Tell a person's login or name from an ordinary word, where only its place speaks for it."""
+"""Tell a person's login or name from an ordinary word, where its position is the only other evidence."""
 
 import re
 from functools import cache
 
 from veilkit.core.data import CORPORA
 from veilkit.detect.validators.literals import account, literal
+from veilkit.text.word_lists import ordinary_words
 from veilkit.text.words import split_words
 
 _CHINESE = re.compile("[\\u3400-\\u9fff]+")
@@ -97,8 +98,6 @@ def starts_with_chinese_surname(value: str) -> bool:
 
 
 def _is_ordinary(word: str) -> bool:
-    from veilkit.detect.ner.homonyms import ordinary_words  # which itself needs the rules
-
     return word in ordinary_words()
 
 

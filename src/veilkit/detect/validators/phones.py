@@ -4,7 +4,7 @@ from functools import lru_cache
 
 
 def international(value: str) -> bool:
-    """A real country code and a length that is used there; new ranges open too often to ask for more."""
+    """Check only the country code and the length, since new ranges of numbers open all the time."""
     return _fits_plan("+" + value.removeprefix("+").removeprefix("00"), None, assigned=False)
 
 
@@ -13,7 +13,7 @@ def north_american(value: str) -> bool:
 
 
 def in_service(digits: str) -> bool:
-    """Bare digits in a range that is given out: North American, a UK mobile, or with a country code."""
+    """True if the digits are an assigned North American, UK mobile or international number."""
     if len(digits) == 10 or digits.startswith("07"):
         return _fits_plan(digits, "GB" if digits[0] == "0" else "US", assigned=True)
     return _fits_plan(f"+{digits}", None, assigned=True)

@@ -30,7 +30,7 @@ def _permute(text: str, permutation: Permutation) -> str | None:
     kept = _KEPT.get(len(old), ())
     body = "".join([digit for place, digit in enumerate(old) if place not in kept])
     if text.isdigit() or (old.isdigit() and len(old) != 32):
-        return None  # a number like any other, however it is grouped
+        return None  # all digits, so it is permuted as a plain number
     if body.isdigit():
         body = permutation.digits(body, "hex")
     else:

@@ -12,7 +12,7 @@ from veilkit.maskers.spelling import relayout
 _BLOCK = 128
 _HAN = range(0x4E00, 0x9FA6)
 _CODECS = ("gb2312", "gbk", "big5", "cp1252")
-# A number stays on its side of these, so that it fits every integer type that the original fits.
+# A number never crosses one of these bounds, so it fits every integer type that the original fits.
 _BOUNDS = sorted(
     [10**power for power in range(21)] + [2**power for power in (7, 8, 15, 16, 23, 24, 31, 32, 63, 64)]
 )
@@ -71,5 +71,5 @@ def _alphabets(codes: range) -> dict[tuple[object, ...], str]:
 
 
 def _kind(char: str) -> tuple[object, ...]:
-    """Characters of a kind fit the same files. Unicode 3.2 is the one version that every Python carries."""
+    """Characters of one kind exist in the same encodings. Unicode 3.2 is the same in every Python."""
     return ucd_3_2_0.category(char), *(bool(char.encode(codec, "ignore")) for codec in _CODECS)

@@ -16,9 +16,9 @@ from veilkit.maskers.pseudonym.phones import make_undialable
 from veilkit.maskers.spelling import may_be_disguised, plain, respell
 
 Maker = Callable[[str], str]
-"""From a value without disguises to its pseudonym."""
+"""Maps a value, with its escapes undone, to its pseudonym."""
 
-_REMEMBERED_VALUES, _REMEMBERED_LENGTH = 1 << 15, 100
+_CACHED_VALUES, _CACHED_LENGTH = 1 << 15, 100
 
 
 @dataclass(frozen=True)
@@ -31,25 +31,27 @@ class Pseudonym(Keyed):
     def __call__(self, value: str, context: Context) -> str:
         type, _, kind, width, maximum, distinct, attempt, _ = context
         make = self._makers(type, kind, width, maximum, distinct, attempt)
-        return (self._remembering if len(value) < _REMEMBERED_LENGTH else _undisguised)(make, value)
+        return (self._cached if len(value) < _CACHED_LENGTH else _keeping_escapes)(make, value)
 
     def column(self, values: Sequence[str], context: Context) -> list[str]:
-        """What a call for each value would give, and faster where few of them repeat."""
+        """The pseudonyms of many values. It skips the cache, so it is faster where few repeat."""
         make = self._maker(context)
-        return list(map(partial(_undisguised, make) if may_be_disguised("".join(values)) else make, values))
+        return list(
+            map(partial(_keeping_escapes, make) if may_be_disguised("".join(values)) else make, values)
+        )
 
     def is_reversible(self, type: str) -> bool:
         is_one_way = entity(type).stand_in or type == "BIRTH_DAY"  # its 31 days become 28
         return not is_one_way and (self.dialable or type != "PHONE")
 
     def reverse(self, value: str, context: Context) -> str:
-        """The value that has this pseudonym. Any text has one, so nothing shows a wrong key or column."""
+        """The value that has this pseudonym. Any text reverses, so a wrong key goes unnoticed."""
         if not self.is_reversible(context.type):
             raise PolicyError(
                 f"these pseudonyms of {context.type} are one-way; only `encrypt` could be undone"
             )
         self.keys.load(create=False)
-        return _undisguised(permuter(context.type, context.maximum, self._backwards), value)
+        return _keeping_escapes(permuter(context.type, context.maximum, self._backwards), value)
 
     def _maker(self, context: Context) -> Maker:
         permute = permuter(context.type, context.maximum, self._forwards)
@@ -65,12 +67,12 @@ class Pseudonym(Keyed):
 
     @cached_property
     def _makers(self) -> Callable[..., Maker]:
-        """By the parts of a context that matter; the whole of it may hold a document's values."""
+        """Cached by a context's type and limits. A whole context may hold a document's values."""
         return lru_cache(maxsize=1024)(lambda type, *limits: self._maker(Context(type, None, *limits)))
 
     @cached_property
-    def _remembering(self) -> Callable[[Maker, str], str]:
-        return lru_cache(maxsize=_REMEMBERED_VALUES)(_undisguised)
+    def _cached(self) -> Callable[[Maker, str], str]:
+        return lru_cache(maxsize=_CACHED_VALUES)(_keeping_escapes)
 
     @cached_property
     def _forwards(self) -> Permutation:
@@ -85,6 +87,6 @@ class Pseudonym(Keyed):
         return keyed_digest(self.keys, "pseudonym/one-way")
 
 
-def _undisguised(make: Maker, value: str) -> str:
+def _keeping_escapes(make: Maker, value: str) -> str:
     text = plain(value)
     return make(text) if text is value else respell(make(text), text, value)

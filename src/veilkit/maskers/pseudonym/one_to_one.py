@@ -40,8 +40,8 @@ def permuter(type: str, maximum: int | None, permutation: Permutation) -> Callab
         for scheme in schemes:
             if new := scheme(text, permutation):
                 return new
-        # What is not valid must not become valid, or it could meet the pseudonym of a valid value.
-        return walk(lambda odd: scramble(odd, permutation), text, is_invalid)
+        # An invalid value must stay invalid, or its pseudonym could equal a valid value's pseudonym.
+        return walk(lambda invalid: scramble(invalid, permutation), text, is_invalid)
 
     if maximum is None:
         return permute

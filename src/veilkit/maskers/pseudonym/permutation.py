@@ -22,7 +22,7 @@ _CYCLED_BELOW = 10**7
 
 
 class Permutation:
-    """Whatever is built on this alone is undone by running it again with `backwards`."""
+    """A keyed permutation. With `backwards` it is the inverse, which undoes any scheme built on it."""
 
     def __init__(self, keys: Keys, backwards: bool = False) -> None:
         key = keys.derive("pseudonym/ff1").hex()
@@ -35,7 +35,7 @@ class Permutation:
         """From a size and a tweak, the permutation of the numbers below that size."""
 
     def digits(self, digits: str, tweak: str) -> str:
-        """Six or more digits, to as many."""
+        """Permute a string of six or more digits, keeping its length."""
         return self._cipher(tweak.encode().hex(), _DECIMAL, digits)
 
     def _below(self, size: int, tweak: str) -> Callable[[int], int]:
@@ -44,8 +44,8 @@ class Permutation:
             return self._shuffled(size, tweak).__getitem__
         if size >= _CYCLED_BELOW:
             return _within(size, tweak, self._cipher)
-        # A random permutation leaves about one value in place, and in a small domain somebody has it.
-        # A cycle leaves none.
+        # A random permutation maps about one value to itself, and in a small domain that is a real person's.
+        # Encrypting, adding one and decrypting makes a single cycle, which moves every value.
         there, back = _within(size, tweak, self._encrypt), _within(size, tweak, self._decrypt)
         return lambda number: back((there(number) + self._step) % size)
 
@@ -60,7 +60,7 @@ class Permutation:
 
 
 def walk(step: Callable[[T], T], start: T, accept: Callable[[T], object]) -> T:
-    """Cycle walking: to step until accepted is to permute the accepted values, `start` among them."""
+    """Repeat `step` until the result is accepted. This cycle walking permutes the accepted values."""
     value = step(start)
     while not accept(value):
         value = step(value)

@@ -16,7 +16,7 @@ _WRITTEN = re.compile(
     r"([ (（]{0,4}\+?[0-9 ()（）./-]{7,40})(?:,? ?(?:x|ext\.?|extension|#|转|分机) ?([0-9]{1,6}))?",
     re.IGNORECASE | re.ASCII,
 )
-# A slash or a space also occurs inside a number, so it only parts two after a long run of digits.
+# A slash or a space also occurs inside a number, so it separates two numbers only after eight digits.
 _BETWEEN_NUMBERS = re.compile(r"([,;|、，；](?! ?[A-Za-z]) ?| / |(?<=[0-9]{8})[/ ](?=[+0-9-]{8}))")
 
 
@@ -80,9 +80,9 @@ def _one_phone(text: str, permutation: Permutation) -> str | None:
         return None
     new = _permute_subscriber(national, permutation)
     if not (country in ("", "86") and _is_mobile(national)):
-        judge = _judge(country)
-        verdict = judge(national)
-        while judge(new) != verdict:
+        valid_plans = _valid_plans(country)
+        wanted = valid_plans(national)
+        while valid_plans(new) != wanted:
             new = _permute_subscriber(new, permutation)
     new = relayout(digits[:start] + new, written)
     if extension:
@@ -103,9 +103,10 @@ def _permute_subscriber(national: str, permutation: Permutation) -> str:
 
 
 @cache
-def _judge(country: str) -> Callable[[str], object]:
-    """Tells in which plans a national number is valid."""
-    # 020 7946 0958 may be in London or in Guangzhou. Both plans judge it, so that every spelling agrees.
+def _valid_plans(country: str) -> Callable[[str], object]:
+    """A function that tells in which numbering plans a national number is valid."""
+    # 020 7946 0958 may be in London or in Guangzhou. Checking both plans gives it the same
+    # pseudonym with and without its country code.
     countries = ("86", "44") if country in ("", "86", "44") else (country,)
     plans = [frozen_table("phone_plans").get(country, "") for country in countries]
     # Each group is set where its plan matches. Italy's numbers, among others, include a leading zero.

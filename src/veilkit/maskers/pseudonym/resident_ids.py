@@ -12,8 +12,8 @@ from veilkit.maskers.spelling import relayout
 
 _is_compact = re.compile(r"[1-8][0-9]{5}(?:(?:18|19|20)[0-9]{9}[0-9X]|[0-9]{9})").fullmatch
 _is_written = re.compile(r"[0-9Xx -]{15,30}").fullmatch
-# A birth date stays in its era, and outside these in its year, so that it is neither ancient nor yet to come.
-# Sixty years of the known districts all but fill nine hex digits, so most IDs take one pass of FF1.
+# A birth date stays within its era, or else within its year, so that it is never too old or in the future.
+# Sixty years times the known districts is just under 16**9 numbers, so most IDs need one pass of FF1.
 _ERAS = (range(1920, 1940), range(1940, 2000), range(2000, 2026))
 _SEQUENCE_NUMBERS = [f"{number:03}" for number in range(1000)]
 

@@ -28,7 +28,7 @@ def token(text: str, digest: bytes, width: int | None) -> str:
 
 
 def email(text: str, digest: bytes, width: int | None) -> str:
-    """A narrow column costs the long domain first, then letters, then the domain itself."""
+    """To fit a narrow column, use the shorter domain, then fewer letters, and at last no domain."""
     letters = digest[:_EMAIL_LETTERS].translate(_ALPHABET).decode()
     if width is None or width >= _EMAIL_LETTERS + len(_DOMAINS[0]):
         return letters + _DOMAINS[0]
@@ -45,7 +45,7 @@ def hostname(text: str, digest: bytes, width: int | None) -> str:
 
 
 def person(text: str, digest: bytes, width: int | None) -> str:
-    """A full Chinese name gets three characters: there are too few of two to keep people apart."""
+    """A full Chinese name gets three characters, since two-character names would often collide."""
     if is_chinese(text):
         number = int.from_bytes(digest[:8])
         number, first = divmod(number, len(_GIVEN))
@@ -58,7 +58,7 @@ def person(text: str, digest: bytes, width: int | None) -> str:
     if gap := _WORD_BREAK.search(text):
         name = f"{surname}{gap[0][:2]}{given}" if "," in gap[0] else f"{given}{gap[0][0]}{surname}"
     else:
-        name = given if text.strip().title() in _known("en_given") else surname
+        name = given if text.strip().title() in _name_set("en_given") else surname
     return _in_case_of(text, name)[:width].rstrip()
 
 
@@ -69,14 +69,14 @@ def address(text: str, digest: bytes, width: int | None) -> str:
         lane, floor, door = number % 997 + 1, number % 29 + 1, number % 8 + 1
         return f"{city}市{street}路{lane}弄{floor}0{door}室"[:width]
     words = [str(number % 9999 + 1), _pick(_NAMES["en_surnames"], digest, 0), _pick(_STREET_KINDS, digest, 1)]
-    return _in_words_of(text, words, width)
+    return _joined_like(text, words, width)
 
 
 def location(text: str, digest: bytes, width: int | None) -> str:
     if is_chinese(text):
         return f"{_pick(_GIVEN, digest, 0)}{_pick(_GIVEN, digest, 1)}市"[:width]
     town = _pick(_NAMES["en_surnames"], digest, 0) + _pick(_TOWN_ENDINGS, digest, 1)
-    return _in_words_of(text, [town], width)
+    return _joined_like(text, [town], width)
 
 
 def organisation(text: str, digest: bytes, width: int | None) -> str:
@@ -84,7 +84,7 @@ def organisation(text: str, digest: bytes, width: int | None) -> str:
         city = _pick(_NAMES["zh_cities"], digest, 0)
         return f"{city}{_pick(_GIVEN, digest, 1)}{_pick(_GIVEN, digest, 2)}有限公司"[:width]
     founders = "-".join(_pick(_NAMES["en_surnames"], digest, draw) for draw in (0, 1))
-    return _in_words_of(text, [founders, _pick(_COMPANY_KINDS, digest, 2)], width)
+    return _joined_like(text, [founders, _pick(_COMPANY_KINDS, digest, 2)], width)
 
 
 def _pick(choices: list[str] | tuple[str, ...], digest: bytes, draw: int) -> str:
@@ -92,16 +92,16 @@ def _pick(choices: list[str] | tuple[str, ...], digest: bytes, draw: int) -> str
 
 
 @cache
-def _known(table: str) -> frozenset[str]:
+def _name_set(table: str) -> frozenset[str]:
     return frozenset(_NAMES[table])
 
 
 def _is_given_name(text: str) -> bool:
-    return text[0] not in _known("zh_known_surnames") and _known("zh_given").issuperset(text)
+    return text[0] not in _name_set("zh_known_surnames") and _name_set("zh_given").issuperset(text)
 
 
-def _in_words_of(text: str, words: list[str], width: int | None) -> str:
-    """A value without spaces may be in a URL, which a space would break."""
+def _joined_like(text: str, words: list[str], width: int | None) -> str:
+    """Join the words as `text` joins its own. A value without spaces may stand in a URL."""
     gap = " " if " " in text else "+" if "+" in text else ""
     return _in_case_of(text, gap.join(words))[:width].rstrip()
 
