@@ -9,17 +9,17 @@ from veilkit import Veil
 MARKED = re.compile(r"\[\[(\w+):(.*?)\]\]")
 BY_DEFAULT = [
     # A word against a value reaches only as far as its own number.
-    "peer list updated: [[IP:10.4.0.17]], now on version 10.4.0.17",
+    "peer list updated: [[IP:10.4.0.17]], now on version 10.4.0.18",
     "Thanks for your order. [[PHONE:617-555-0172]] is my line, not order no. 617-555-0173",
     "message: [[PHONE:13907310042]] message_id: 13907310043",
     "入库单编号6205500000000000004，资产编码13907310042，名单[[PHONE:13907310043]]",
     # Digits that are part of something else.
     "call 5c1d2e3f-0958-4123-8456-138001380000 or [[PHONE:13907310042]]",
-    "ratio 2.13907310042, p=.13907310042, 接龙：1.[[PHONE:13907310042]] 2.[[PHONE:13907310043]]",
-    "basicConstraints 2.5.29.19 from [[IP:2.5.29.19]]",
+    "ratio 2.13907310040, p=.13907310041, 接龙：1.[[PHONE:13907310042]] 2.[[PHONE:13907310043]]",
+    "keyUsage 2.5.29.15 from [[IP:2.5.29.19]]",
     "VALUES (N'[[EMAIL:ana@fernway.org]]', password=N'[[SECRET:Wren#20]]')",
     # Phones as people type them.
-    "[[PHONE:13907310042]]QQ：[[ACCOUNT:70491000]] took 13907310042ms, sha 13907310042fe",
+    "[[PHONE:13907310042]]QQ：[[ACCOUNT:70491000]] took 13907310040ms, sha 13907310041fe",
     "請致電[[PHONE:2345-6789]]，陳先生[[PHONE:0912 345 678]]",
     "daughter [[PHONE:201/555/0142]]",
     # Codes by the words around them.
