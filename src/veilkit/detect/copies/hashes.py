@@ -65,11 +65,11 @@ class HashedKeys:
         self._longest = max(self._longest, int(lengths.max(initial=0)))
         short = starts[lengths < 8]
         self._has_short_keys |= bool(short.size)
-        prefixes, size = [_prefix_hashes(words, short, SHORTEST_KEY)], 8
+        prefixes, size = [_prefixes(words, short, SHORTEST_KEY)], 8
         while (some := starts[lengths >= size]).size:
-            prefixes.append(_prefix_hashes(words, some, size))
+            prefixes.append(_prefixes(words, some, size))
             size *= 2
-        self._prefixes.append(np.concatenate(prefixes))
+        self._prefixes.append((np.concatenate(prefixes) * _MULTIPLIER >> np.uint64(32)).astype(np.uint32))
 
     def absorb(self, other: "HashedKeys", new_tags: dict[int, int]) -> None:
         old = np.array(sorted(new_tags), np.uint32)
@@ -113,25 +113,26 @@ class HashedKeys:
 
     def _candidates(self, words: Hashes, bounds: Offsets) -> tuple[Offsets, Offsets]:
         """The stretches, from one word bound to a later one, that start as some key of their length does."""
-        stretches = [(bounds[:0], bounds[:0])]
+        starts, stretches, size = bounds[:-1], [(bounds[:0], bounds[:0])], 8
+        first_bytes = words[starts]
         if self._has_short_keys:
             stretches.append(
-                _stretches(self._passing(words, bounds[:-1], SHORTEST_KEY), bounds, SHORTEST_KEY)
+                _stretches(starts[self._pass(first_bytes & _LOW_BYTES[SHORTEST_KEY])], bounds, SHORTEST_KEY)
             )
-        starts, size = bounds[:-1], 8
-        while (
-            starts := self._passing(words, starts[: starts.searchsorted(bounds[-1] - size + 1)], size)
-        ).size:
+        starts = starts[self._pass(first_bytes)]
+        while starts.size:
             stretches.append(_stretches(starts, bounds, size))
             size *= 2
+            starts = starts[starts + size <= bounds[-1]]
+            starts = starts[self._pass(_prefixes(words, starts, size))]
         all_starts, all_ends = zip(*stretches, strict=True)
         return np.concatenate(all_starts), np.concatenate(all_ends)
 
-    def _passing(self, words: Hashes, starts: Offsets, size: int) -> Offsets:
-        return starts[self._filter.take(self._slots(_prefix_hashes(words, starts, size)))]
-
-    def _slots(self, prefixes: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        return prefixes >> np.uint32(33 - self._filter.size.bit_length())
+    def _pass(self, prefixes: Hashes) -> Offsets:
+        """The positions of the prefixes that some key may have."""
+        slots = prefixes * _MULTIPLIER
+        slots >>= np.uint64(65 - self._filter.size.bit_length())
+        return np.flatnonzero(self._filter.take(slots.view(np.int64), mode="wrap"))
 
     def _update_filter(self) -> None:
         """It is kept at most 1/64 full, while that fits in its largest size."""
@@ -141,7 +142,7 @@ class HashedKeys:
         if self._filter.size < 1 << bits:
             self._filter, self._prefixes_in_filter = np.zeros(1 << max(bits, 16), bool), 0
         for prefixes in self._prefixes[self._prefixes_in_filter :]:
-            self._filter[self._slots(prefixes)] = True
+            self._filter[prefixes >> np.uint32(33 - self._filter.size.bit_length())] = True
         while len(self._prefixes) > 1 and len(self._prefixes[-2]) <= len(self._prefixes[-1]) < _LARGEST_RUN:
             self._prefixes[-2:] = [np.concatenate(self._prefixes[-2:])]
         self._prefixes_in_filter = len(self._prefixes)
@@ -212,15 +213,12 @@ def _stretches(starts: Offsets, bounds: Offsets, size: int) -> tuple[Offsets, Of
     return np.repeat(starts, counts), bounds[ends]
 
 
-def _prefix_hashes(words: Hashes, starts: Offsets, size: int) -> NDArray[np.uint32]:
+def _prefixes(words: Hashes, starts: Offsets, size: int) -> Hashes:
     """A long prefix is known by its first and last eight bytes."""
-    mixed = words[starts]
-    if size < 8:
-        mixed &= _LOW_BYTES[size]
-    elif size > 8:
-        mixed = _mixed(mixed) ^ words[starts + (size - 8)]
-    mixed *= _MULTIPLIER
-    return (mixed >> np.uint64(32)).astype(np.uint32)
+    if size <= 8:
+        first_bytes: Hashes = words[starts] & _LOW_BYTES[size]
+        return first_bytes
+    return _mixed(words[starts]) ^ words[starts + (size - 8)]
 
 
 def _hashes(words: Hashes, starts: Offsets, lengths: Offsets) -> Hashes:

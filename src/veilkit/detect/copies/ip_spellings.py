@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import re2
 
 from veilkit.detect.copies.keys import ip_key
 
-# It starts at the first separator, which `re` finds far more quickly than the start of a number.
 _AFTER_FIRST_PART = re.compile(r"[-._][0-9]{1,3}[-._][0-9]{1,3}(?:[-._][0-9]{1,3}(?![0-9]))+")
+_SHORT_TEXT = 1 << 10
 _FIRST_PART = re.compile(r"(?<![0-9])[0-9]{1,3}\Z")
 _PART = re.compile("[0-9]+")
 _DOMAIN = re.compile(r"[\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,}")
@@ -21,7 +25,7 @@ def spelled_ips(text: str) -> Iterator[tuple[int, int, str]]:
     >>> [key for _, _, key in spelled_ips("host9.81.23.144.fernnet.net, 81_23_144_9")]
     ['009081023144', '144023081009', '081023144009', '081023144009']
     """
-    for run in _AFTER_FIRST_PART.finditer(text):
+    for run in _runs(text):
         first = _FIRST_PART.search(text, max(run.start() - 3, 0), run.start())
         parts = list(_PART.finditer(text, (first or run).start(), run.end()))
         in_host_name = _DOMAIN.match(text, run.end())
@@ -34,3 +38,22 @@ def spelled_ips(text: str) -> Iterator[tuple[int, int, str]]:
             if len({text[part.end()] for part in parts[at : at + 3]}) == 1:
                 orders = (four, four[::-1], four[1:] + four[:1]) if in_host_name else (four,)
                 yield from ((start, end, key) for key in map(ip_key, orders) if not key.startswith(_NOBODYS))
+
+
+def _runs(text: str) -> Iterator[re.Match[str]]:
+    """In a long text, RE2 skips ahead to each run."""
+    data, at = text.encode("ascii", "replace") if len(text) > _SHORT_TEXT else b"", 0
+    while True:
+        if data:
+            if not (ahead := _skipper()(data, at)):
+                return
+            at = max(at, ahead.end() - 14)
+        if not (run := _AFTER_FIRST_PART.search(text, at)):
+            return
+        yield run
+        at = run.end()
+
+
+@cache
+def _skipper() -> Any:
+    return re2.compile(rb"\C*?[-._][0-9]{1,3}[-._][0-9]{1,3}[-._][0-9]").match
