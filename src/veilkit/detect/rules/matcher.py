@@ -107,13 +107,12 @@ class Matcher:
         if self.rule.multiline:
             near = without_stray_bytes(near)  # a single line has had this done already
         supported = opposed = False
+        joints, value_start = self._joints, begin - first
         for number, start, stop in self._words.find(near):
-            word = self._words.words[number]
-            if word in self.rule.context:
+            if not (joint := joints[number]):
                 supported = supported or is_mention(near, start, stop)
-            elif first + stop <= begin and not is_inside_word(near, start):
-                joint = _AGAINST_JOINT_WITH_NUMBER if word.endswith(NEEDS_NUMBER) else _AGAINST_JOINT
-                opposed = opposed or bool(joint.fullmatch(near, stop, begin - first))
+            elif stop <= value_start and joint.fullmatch(near, stop, value_start):
+                opposed = opposed or not is_inside_word(near, start)
         return supported, opposed and not (self._certain and self._certain.match(text, begin))
 
     def _shorter_valid(self, match: Any, validator: Callable[[str], bool]) -> Any:
@@ -156,6 +155,15 @@ class Matcher:
     @cached_property
     def _words(self) -> WordFinder:
         return WordFinder((*self.rule.context, *self.rule.against))
+
+    @cached_property
+    def _joints(self) -> list[re.Pattern[str] | None]:
+        """For each word against, what may stand between it and the value. A context word has None."""
+        joints = {
+            word: _AGAINST_JOINT_WITH_NUMBER if word.endswith(NEEDS_NUMBER) else _AGAINST_JOINT
+            for word in set(self.rule.against).difference(self.rule.context)
+        }
+        return list(map(joints.get, self._words.words))
 
     def _timed(self, method: Any, text: str, position: int, end: int | None = None) -> Any:
         started = time.thread_time()

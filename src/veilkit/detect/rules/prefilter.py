@@ -16,6 +16,7 @@ _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
 # seconds to build and never fit in memory. The rules are split into groups, each costing 2 ms a megabyte.
 _GROUP_CHARS = 6000
 _WORD_LIST_CHARS = 4000
+_DENSE_LINES = 2
 
 Numbers = tuple[int, ...]
 
@@ -89,16 +90,21 @@ class _Group:
         return self._entries_with(*self._match(line) or ())
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
-        skip_to_match, end = self._skip_to_match, 0
-        certain = tuple(self._entries) if len(self._patterns) == 1 else ()
-        while end < len(data) and (match := skip_to_match(data, end)):
-            inside = match.end()
-            start, end = data.rfind(b"\n", 0, inside) + 1, data.find(b"\n", inside)
-            if end < 0:
+        skip_to_match, match_line, entries_with = self._skip_to_match, self._match, self._entries_with
+        position = in_a_row = 0
+        while position < len(data):
+            start = position
+            # Where line after line has a value, as in an access log, a search for the next one is wasted.
+            if in_a_row < _DENSE_LINES:
+                if not (match := skip_to_match(data, position)):
+                    return
+                start = data.rfind(b"\n", 0, match.end()) + 1
+            if (end := data.find(b"\n", start)) < 0:
                 end = len(data)
-            if numbers := certain or self.matching(data[start:end]):
+            if numbers := entries_with(*match_line(data[start:end]) or ()):
                 yield start, end, numbers
-            end += 1
+            in_a_row = in_a_row + 1 if numbers and start == position else 0
+            position = end + 1
 
     def _complete_entries(self, *places: int) -> Numbers:
         if not places:
