@@ -43,7 +43,7 @@ def decompressing(stream: BinaryIO, compression: str) -> BinaryIO:
 
 
 def compressing(stream: BinaryIO, compression: str) -> AbstractContextManager[BinaryIO]:
-    """Leaving it without an error finishes the compressed data. `stream` stays open."""
+    """The compressed data is finished only if the block ends without an error. `stream` stays open."""
     return sealed_on_success(stream, partial(_compressor, compression))
 
 

@@ -58,7 +58,7 @@ def find_header(
 def whole_header(
     rows: Sequence[Sequence[str]], header: int, is_field_name: Callable[[str], bool] = lambda _: False
 ) -> tuple[range, list[str]]:
-    """The rows of the header that was found, and the columns' names. Merged cells spread it over two.
+    """The rows of the header, and the names of the columns. With merged cells, a header has two rows.
 
     >>> whole_header([["name", "pressure", ""], ["", "high", "low"], ["Ann", "120", "80"]], 0)
     (range(0, 2), ['name', 'high', 'low'])
@@ -67,11 +67,11 @@ def whole_header(
         if top < 0 or len(rows) < top + 2 or len(rows[top]) != len(rows[top + 1]):
             continue
         upper, lower = ([cell.strip() for cell in row] for row in rows[top : top + 2])
-        # Above a header that names every column, it is a title, whatever it says.
+        # If the lower row names every column, the row above it is a title.
         adds_a_name = top == header or any(
             over and not under for over, under in zip(upper, lower, strict=True)
         )
-        if adds_a_name and _are_tiers(upper, lower, rows[top + 2 :], is_field_name):
+        if adds_a_name and _is_two_row_header(upper, lower, rows[top + 2 :], is_field_name):
             return range(top, top + 2), _joined(upper, lower)
     return range(header, header + 1), list(rows[header])
 
@@ -81,7 +81,7 @@ def is_row_of_names(are_field_names: Sequence[bool]) -> bool:
     return all(are_field_names) or (True, True) in pairwise(are_field_names)
 
 
-def _are_tiers(
+def _is_two_row_header(
     upper: list[str], lower: list[str], body: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]
 ) -> bool:
     """True if the lower row is part of the header: it names columns that the upper row leaves blank."""
@@ -94,13 +94,16 @@ def _are_tiers(
         return True
     if sum(map(bool, upper)) < 2:
         return False
-    # A name that spans no other column is merged downwards. Text below it is data, unless it is a unit.
-    spans_none = (at for at in named if upper[at] and upper[at + 1 : at + 2] != [""])
-    if any(lower[at] != upper[at] and not lower[at].startswith(_UNIT_MARKS) for at in spans_none):
+    # A name over just one column fills both rows. Text below it is therefore data, unless it is a unit.
+    over_one_column = (at for at in named if upper[at] and upper[at + 1 : at + 2] != [""])
+    if any(lower[at] != upper[at] and not lower[at].startswith(_UNIT_MARKS) for at in over_one_column):
         return False
     columns = ([row[at].strip() for row in body if at < len(row) and row[at].strip()] for at in named)
-    heads_values = [bool(cells) and all(map(_VALUE.search, cells)) for cells in columns]
-    return sum(heads or is_field_name(lower[at]) for at, heads in zip(named, heads_values, strict=True)) > 1
+    above_values = [bool(cells) and all(map(_VALUE.search, cells)) for cells in columns]
+    return (
+        sum(is_above or is_field_name(lower[at]) for at, is_above in zip(named, above_values, strict=True))
+        > 1
+    )
 
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
@@ -124,14 +127,14 @@ def _are_headings(values: Sequence[str]) -> bool:
 
 
 def _lists_fields(rows: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]) -> bool:
-    """Whether the first row's field name has others below it: it is then a value, as under `key,value`."""
+    """True if the field name in the first row has more below it, as in a table of `key,value` pairs."""
     column = next(at for at, cell in enumerate(rows[0]) if cell.strip() and is_field_name(cell.strip()))
     below = [row[column].strip() for row in rows[1:] if len(row) > column]
     return sum(map(is_field_name, below)) > len(below) / 5
 
 
 def _is_form(rows: Sequence[Sequence[str]], is_field_name: Callable[[str], bool]) -> bool:
-    """Field names down the first column, each with its value beside it."""
+    """True for a form: field names down the first column, each with its value beside it."""
     pairs = [row for row in rows if len(row) > 1]
     return (
         all(len(row) == 2 for row in pairs)

@@ -79,7 +79,7 @@ def as_source(stream: BinaryIO, name: str, progress: Progress | None = None) -> 
 
 
 class _Reader(io.RawIOBase):
-    """Reads the head in advance and gives it out again."""
+    """Reads the head of a stream in advance, and still returns those bytes to the first reads."""
 
     def __init__(self, stream: BinaryIO, name: str, progress: Progress | None) -> None:
         self._stream, self._name, self._progress = stream, name, progress

@@ -25,7 +25,7 @@ class Window(NamedTuple):
 
 
 def windows(blocks: Iterable[str], body_chars: int = BODY_CHARS) -> Iterator[Window]:
-    """Where the cuts fall depends on the text alone, so that every encoding of it gives one result."""
+    """The cuts depend on the text and not on its blocks, so that every encoding gives the same result."""
     text, start, line, column = "", 0, 1, 1
     for block in blocks:
         text += block

@@ -40,7 +40,7 @@ _allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
 @contextmanager
 def unpacking(source: Source, packed_bytes: int | None = None) -> Iterator[Allowance]:
-    """An archive inside another draws on the outer one's allowance."""
+    """An archive inside another shares the outer one's allowance."""
     allowance = _allowance.get()
     if allowance is None:
         is_file = Path(source.name).is_file()
@@ -57,6 +57,8 @@ def unpacking(source: Source, packed_bytes: int | None = None) -> Iterator[Allow
 
 
 class Counted(io.RawIOBase):
+    """A stream whose bytes are charged to an allowance as they are read."""
+
     def __init__(self, stream: BinaryIO, allowance: Allowance) -> None:
         self._stream, self._allowance = stream, allowance
 

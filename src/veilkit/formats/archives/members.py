@@ -41,14 +41,14 @@ def edit_member(
 
 
 class Names:
-    """Files and folders are often named after people. Names that differed still do."""
+    """Masks the names of files and folders. Two names that differed still differ afterwards."""
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._masked: dict[str, str] = {}
         self._taken: set[str] = set()
         self._given: set[str] = set()
-        """Those of the taken names that masking made."""
+        """The names in `_taken` that masking made up."""
 
     def mask(self, path: str) -> str:
         return "".join(self._mask_part(part) for part in re.split(r"([/\\])", path))

@@ -25,7 +25,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
         _rewrite(source, sink, editor, options)
     except BaseException as error:
         if sink:
-            # To tar, an archive that stops between two members is whole; one with a bad header is not.
+            # tar accepts an archive that stops between two members, so a bad header marks the failure.
             with suppress(OSError):
                 sink.write(b"!" * tarfile.RECORDSIZE)
         if isinstance(error, tarfile.TarError):
@@ -48,7 +48,7 @@ class _StrictInfo(tarfile.TarInfo):
             raise tarfile.ReadError from None
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
-        """tarfile's hook for subclasses. It would read a long name or an extended header of any size."""
+        """Overridden because tarfile would read a long name or an extended header of any size."""
         if not self.isreg() and self.size > MAX_HEADER_BYTES:
             raise InputError(f"has a header of more than {MAX_HEADER_BYTES >> 20} MiB")
         return super()._proc_member(archive)  # type: ignore[misc,no-any-return]

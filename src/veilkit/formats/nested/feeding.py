@@ -17,11 +17,11 @@ class BlockParser(ABC):
         self.line: Callable[[int], int] = lambda offset: self._first_line + self._text.count("\n", 0, offset)
 
     def _feed(self, blocks: Iterable[str]) -> Iterator[str]:
-        """Yield each full batch, edited. What is left at the end is for the parser to judge and flush."""
-        wanted = 0
+        """Yield each full batch, edited. The subclass checks and flushes what is left at the end."""
+        next_try_at = 0
         for block in chain(blocks, [None]):
             self._text += block or ""
-            if block is not None and len(self._text) - self._at < wanted:
+            if block is not None and len(self._text) - self._at < next_try_at:
                 continue
             while self._gather(final=block is None):
                 yield self._flush()
@@ -32,7 +32,7 @@ class BlockParser(ABC):
                 )
                 raise self._error(cause)
             # Doubling keeps the time linear on a value that is many blocks long.
-            wanted = min(2 * unread, MAX_FIELD_CHARS)
+            next_try_at = min(2 * unread, MAX_FIELD_CHARS)
 
     def _forget_what_was_read(self) -> None:
         self._first_line += self._text.count("\n", 0, self._at)

@@ -56,7 +56,7 @@ _NUMBERS = (Kind.INTEGER, Kind.DECIMAL)
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     reader = TextReader(source, options.encoding)
-    tree, lines = Tree(editor, table_name(source)), _Lines(reader)
+    tree, lines = Tree(editor, table_name(source)), _JsonLines(reader)
 
     def edited() -> Iterator[str]:
         yield from options.spread(partial(_edit_lines, tree, source.name), lines)
@@ -94,8 +94,8 @@ def edit_documents(
     return "".join(parser.edit([between.join(texts)])).split(between)
 
 
-class _Lines:
-    """The start of a text, in parts of whole documents with their first lines, as far as it is JSON Lines."""
+class _JsonLines:
+    """Cuts JSON Lines into parts of whole documents, each with its line. `rest` is what it could not cut."""
 
     def __init__(self, blocks: Iterable[str]) -> None:
         self._blocks, self._text, self.line = iter(blocks), "", 1
@@ -105,7 +105,7 @@ class _Lines:
             self._text = text = self._text + block
             if self.line == 1 and not is_document(text.lstrip().partition("\n")[0]):
                 return
-            # No string holds a line end, and no comma comes between, so both are whole documents.
+            # A line end cannot be inside a string, so "}" and "{" with no comma between are two documents.
             cut = max(text.rfind("}\n{") + 2, text.rfind("}\r\n{") + 3)
             lines = text.count("\n", 0, cut)
             if cut > 2 and (lines >= SAMPLE_ROWS or len(text) > _MAX_BATCH_CHARS):
@@ -131,13 +131,13 @@ class _Container:
     def __init__(self, closer: str, path: Path, holds_rows: bool, dropped_from: int | None) -> None:
         self.closer, self.path, self.holds_rows, self.dropped_from = closer, path, holds_rows, dropped_from
         self.members = 0
-        """Not counting those that are dropped."""
+        """How many members it has so far, without those that the policy drops."""
         self.header: Sequence[str] = ()
-        """The names of the cells of the lists that are in it, or in its lists."""
+        """Column names for the rows inside it, where each row is a list."""
         self.labels: Sequence[str | None] = ()
-        """The names of its own cells."""
+        """If this list is itself a row: the column name of each element."""
         self.names: list[str] | None = None
-        """Its texts so far, if it may be a header."""
+        """The texts in it so far, while it may turn out to be a list of column names."""
 
 
 class _Parser(BlockParser):
@@ -146,7 +146,7 @@ class _Parser(BlockParser):
         self._tree, self._name = tree, name
         self._open = [_Container("", tree.root, True, None)]
         self.splits_documents = True
-        """Otherwise each document is one row, however long."""
+        """True if the elements of a top-level or long list are rows. If not, each document is one row."""
         self._wants_comma = False
         self._row = self._rows_done = self._dropping = 0
         self._splices: list[Splice] = []

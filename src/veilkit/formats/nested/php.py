@@ -1,4 +1,4 @@
-"""PHP's `serialize`, which WordPress and its like keep in cells. Each string states its length in bytes."""
+"""PHP's `serialize`, as WordPress keeps it in cells. Each string states its length in bytes."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -47,7 +47,7 @@ def _gather(document: bytes, row: int, tree: Tree) -> None:
         elif kind == _CLOSE:
             parents.pop()
         elif wants_key:
-            # A list has numbers for keys, and a private property its class before a NUL.
+            # The keys of a list are numbers. The key of a private property starts with its class and a NUL.
             path = parents[-1].child(text.rpartition("\0")[2]) if kind == Kind.TEXT else parents[-1]
             if kind == Kind.TEXT:
                 parents[-1].add(Kind.NAMES, text, row, (row, start, end))

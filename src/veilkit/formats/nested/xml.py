@@ -28,10 +28,10 @@ _DECLARED_ENCODING = re.compile(
 )
 _DOCTYPE_TEXT = re.compile(r"""<!--(.*?)(?:-->|\Z)|"([^"]*)"|'([^']*)'""", re.DOTALL)
 
-# As in <field name="phone">, these elements are called by an attribute and not by their tag.
-_CALLED_BY = {"name", "key", "Name", "Key", "id"}
-_NAMELESS_TAGS = {"field", "column", "col", "property", "param", "attribute", "table", "table_data"}
-# The grids of HTML and of Excel's XML spreadsheets, whose cells are called by the header above them.
+# As in <field name="phone">, an attribute may name the column in place of the tag.
+_NAMING_ATTRIBUTES = {"name", "key", "Name", "Key", "id"}
+_GENERIC_TAGS = {"field", "column", "col", "property", "param", "attribute", "table", "table_data"}
+# The grids of HTML and of Excel's XML spreadsheets, where the header above a cell names its column.
 _GRID_CELLS = {"td", "th", "Cell"}
 _GRID_ROWS = {"tr", "Row"}
 
@@ -43,7 +43,7 @@ _Place = tuple[int, int, str]
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
-    # The encodings that the reader can tell apart are often declared wrongly; only others are trusted.
+    # Files often declare UTF-8, GBK or Latin-1 wrongly, so those are guessed. Other declarations are trusted.
     declared = _DECLARED_ENCODING.match(source.head)
     reader = TextReader(source, options.encoding or (declared and declared[1].decode()) or None)
     for text in _Parser(Tree(editor, table_name(source)), source.name).edit(reader):
@@ -65,7 +65,7 @@ def edit_documents(
 
 
 class _Element:
-    """One that is still open."""
+    """An element whose end tag has not come yet."""
 
     __slots__ = ("cells", "header", "is_record", "key", "last", "name", "path", "repeats")
 
@@ -239,10 +239,10 @@ class _Parser(BlockParser):
 
     def _is_naming(self, tag: str, attribute: re.Match[str]) -> bool:
         name = local_name(attribute[1])
-        if name not in _CALLED_BY:
+        if name not in _NAMING_ATTRIBUTES:
             return False
         return (
-            tag in _NAMELESS_TAGS and name != "id" and attribute[2].isidentifier()
+            tag in _GENERIC_TAGS and name != "id" and attribute[2].isidentifier()
         ) or self._tree.editor.is_field_name(attribute[2])
 
     def _grid_cell(self, row: _Element, attributes: Sequence[re.Match[str]]) -> Path:
@@ -291,7 +291,7 @@ class _Parser(BlockParser):
         return written
 
     def _edit_loose(self, places: Sequence[_Place], names: bool) -> Iterator[Splice]:
-        """A comment or an instruction, which has "-" for its quote, knows no escapes."""
+        """A comment or an instruction is marked by "-" in place of a quote. Nothing in it is escaped."""
         raw = [self._text[start:end] for start, end, _ in places]
         texts = [text if place[2] == "-" else unescape(text) for text, place in zip(raw, places, strict=True)]
         edited = self._tree.editor.edit_text(texts, lambda at: self.line(places[at][0]), names)

@@ -60,17 +60,17 @@ class Changes:
         """The formulas that depend on a change, directly or through others. `names` has the defined names."""
         found = set()
         for round_number in range(_MAX_ROUNDS + 1 if self else 0):
-            sound = []
+            unaffected = []
             for formula in formulas:
                 if round_number == _MAX_ROUNDS or self._affects(formula, names):
                     self.add(*formula[:3])
                     found.add(formula[:3])
                 else:
-                    sound.append(formula)
-            if len(sound) == len(formulas):
+                    unaffected.append(formula)
+            if len(unaffected) == len(formulas):
                 break
-            # Some chains run up the sheet.
-            formulas = sound[::-1]
+            # Formulas may depend on others below them, so each round goes the other way.
+            formulas = unaffected[::-1]
         return found
 
     def are_read_by(self, text: str, names: Mapping[str, str]) -> bool:
@@ -88,7 +88,7 @@ class Changes:
                 if self._affects(formula._replace(text=names[name], shift=(0, 0)), names, depth + 1):
                     return True
             elif formula.gives_text and (name not in ("", "true", "false") or _IS_INDIRECT(term[0])):
-                # There is no telling what it reads. A sum gives little away, but a text may.
+                # We cannot tell which cells it reads. A number gives little away, but a text may.
                 return True
         return False
 

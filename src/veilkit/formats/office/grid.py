@@ -1,4 +1,4 @@
-"""Make columns of a sheet as people fill them: titles, headers over two rows, several tables, or a form."""
+"""Find the columns of a sheet, which may have titles, a header of two rows, several tables, or a form."""
 
 import re
 from collections import defaultdict

@@ -112,7 +112,7 @@ def _replacing(name: str) -> Iterator[BinaryIO]:
 
 
 class _Draft:
-    """Where the system allows, it has no name until it is whole, so that even a kill leaves nothing."""
+    """A file being written. On Linux it has no name until it is whole, so even a kill leaves nothing."""
 
     def __init__(self, name: str) -> None:
         self.name, self._path = name, Path(name).resolve()
@@ -136,7 +136,7 @@ class _Draft:
         os.fsync(self._stream.fileno())
 
     def stage(self) -> None:
-        """The last step that needs room on the disk."""
+        """Give the file a temporary name. This is the last step that can fail for want of room."""
         assert self._stream
         if self._nameless:
             # Given a folder, which an absolute path ignores, Python follows the link.

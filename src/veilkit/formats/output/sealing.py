@@ -1,4 +1,4 @@
-"""Keep a writer from closing a failed result as if it were whole. A pipe cannot be taken back."""
+"""Stop a writer from finishing a failed result, which would then look whole to whoever reads the pipe."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ def sealed_on_success(
 
 
 class _Valve(io.RawIOBase):
-    """It also hides a sink's `seek`, which a compressing one has and cannot go back with."""
+    """Passes writes on until it is shut. It has no `seek`, since a compressing sink cannot go back."""
 
     def __init__(self, sink: BinaryIO) -> None:
         self._sink, self.is_shut = sink, False

@@ -33,7 +33,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
 
 
 class _Workbook:
-    """Making it edits everything, as a cell on the last sheet may have a copy on the first."""
+    """Everything is edited before anything is written, as a late cell may have a copy in an early part."""
 
     def __init__(self, package: Package, editor: Editor, is_written: bool) -> None:
         self._package, self._editor = package, editor

@@ -85,7 +85,7 @@ class Sheet:
         self.tail = pending[cut:]
 
     def written(self, formulas: dict[str, str], stale: Collection[tuple[str, int, int]]) -> Iterator[str]:
-        """`formulas` has the new markup of those that changed, by their old."""
+        """`formulas` maps the old markup of each formula that changed to its new markup."""
         yield self.head
         self._row = 0
         for packed in self._packed:
@@ -194,7 +194,7 @@ class Sheet:
         stored = self._stored.get(match[3]) or self._read_attributes(match[3])
         formula = match[5] and _FORMULA.search(match[5])
         if formula and not re.search(r"<[A-Z_]+[>_\d]", new):
-            # Replaced whole. A text in which only some values were found may hold more.
+            # The result was replaced whole, so it can stay. One with tags in it may hide more, and goes.
             self._masked_results.add((cell.row, cell.column))
         if not new:
             return self._rewritten(match, "", "")
