@@ -46,7 +46,7 @@ _CHINESE_WORD = rb"(?<![\x80-\xff])[\xb0-\xf7][\xa1-\xfe][\x81-\xfe]"
 # Big5's commonest characters land in an area that GBK leaves empty.
 _BIG5_AS_GBK = "[\ue526-\ue765]"
 # A crash leaves long holes of NULs in a log, and an export a lone one. Close ones are UTF-16, or no text.
-_CLOSE_NULS = r"[^\0]\0{1,7}[^\0]{1,4}\0|[\x01-\x06]\0[\x01-\x06]"
+_CLOSE_NULS = r"[^\0]\0{1,7}[^\0]{1,4}\0|(?<!\0)\0{1,3}[\x01-\x06]|[\x01-\x06]\0(?!\0{7})"
 # Terminals and field separators account for the other controls.
 _CLOSE_CONTROLS = r"(?s)[\x02-\x06\x10-\x19](?:.{0,60}?[\x02-\x06\x10-\x19]){3}"
 _NOT_UTF16 = (

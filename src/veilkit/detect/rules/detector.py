@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from veilkit.core.finding import Finding
-from veilkit.detect.rules import distant_labels
+from veilkit.detect.rules import distant_labels, hl7
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
 from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
@@ -121,6 +121,7 @@ class RuleDetector:
     ) -> None:
         matchers, multiline, disguised, has_pairs = self._work_for(matched)
         if has_pairs:
+            findings += self._find_hl7(text, offset, offset + len(line)) if "|" in line else ()
             pairs += distant_labels.pairs_at(text, offset, offset + len(line))
             if answer := distant_labels.answer_to(text, offset, offset + len(line)):
                 pairs += ((label, answer) for label in self._labelled.labels_in(line))
@@ -133,6 +134,17 @@ class RuleDetector:
         for matcher in multiline:
             first = text.rfind("\n", 0, max(offset - _REACH, 0)) + 1
             matcher.find(text[first : offset + len(line) + _REACH], first, findings)
+
+    def _find_hl7(self, text: str, start: int, end: int) -> list[Finding]:
+        """A field's position is as good as a label, so its finding is that of the type's labelled rule."""
+        components = list(hl7.personal_components(text, start, end))
+        labelled = [rule for rule in self._arguments[0] if rule.labels and rule.builtin] if components else []
+        rules = {rule.type: rule for rule in reversed(labelled)}
+        return [
+            Finding(first, last, type, rules[type].score, rules[type].id)
+            for first, last, type in components
+            if type in rules
+        ]
 
     def _find_with_escapes(self, line: str, matchers: _Matchers) -> list[Finding]:
         folded = fold(line)

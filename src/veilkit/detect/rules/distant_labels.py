@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise, takewhile
 
-from veilkit.detect.rules import bound_parameters
+from veilkit.detect.rules import bound_parameters, hl7
 from veilkit.detect.rules.spans import Pair, Span, line_before, lines_after
 from veilkit.detect.validators.people import login
 
@@ -18,7 +18,7 @@ _SPACED_HEADINGS = rf"^[A-Za-z_ {_HAN}]*[A-Za-z_{_HAN}][ ][ ]+[A-Za-z_.{_HAN}][0
 _OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
     r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |</key>"
-    rf'|\[\["|^[ ]+value: |^(?:PID|NK1|GT1)\||{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}'
+    rf'|\[\["|^[ ]+value: |{hl7.TRIGGER}|{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}'
     f"|{bound_parameters.TRIGGER}"
 )
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
@@ -45,21 +45,6 @@ _ANSWER = (
 )
 # "March 2 1985" and "hunter22", but not "Step 1", "char(8)" or "at least 8 characters".
 _LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)(?!\w+\(\d+\)$)[!-~]+"
-_HL7_FIELDS = {
-    "PID": {
-        2: "mrn",
-        3: "mrn",
-        5: "surname",
-        6: "surname",
-        7: "dob",
-        13: "tel",
-        14: "tel",
-        18: "mrn",
-        19: "ssn",
-    },
-    "NK1": {2: "surname", 5: "tel", 6: "tel"},
-    "GT1": {3: "surname", 6: "tel", 7: "tel", 8: "dob", 12: "ssn"},
-}
 # Beside these, "Name" heads options such as Page Size.
 _MANUAL_HEADINGS = frozenset({"type", "description"})
 _PADDING = " \t\r\n*`'\""
@@ -89,8 +74,6 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from ((entry[1], entry.span(2)) for entry in entries if entry.start() < end)
     if opening := re.search(_OPENS_LIST, line):
         yield from _items(text, line[: opening.start() + 1][-_LONGEST_LABEL:].lstrip(), end)
-    if line[:3] in _HL7_FIELDS:
-        yield from _hl7(text, start, end, _HL7_FIELDS[line[:3]])
     if (value := re.match(r" +value: (.*)", line)) and (
         name := re.search(_NAMED, text[slice(*line_before(text, start))])
     ):
@@ -223,12 +206,6 @@ def _items(text: str, label: str, end: int) -> Iterator[Pair]:
             break
         if item.lastindex and item[item.lastindex]:
             yield label.lstrip("\"'"), item.span(item.lastindex)
-
-
-def _hl7(text: str, start: int, end: int, labels: dict[int, str]) -> Iterator[Pair]:
-    for number, field in enumerate(_listed(text, (start, end), r"(?<=\|)[^|\r]*"), 1):
-        if number in labels:
-            yield from ((labels[number], part) for part in _listed(text, field, r"[^^~&]{2,}"))
 
 
 def _table(text: str, rows: Sequence[Sequence[Span]]) -> Iterable[Pair]:
