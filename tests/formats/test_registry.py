@@ -53,7 +53,6 @@ def test_the_flag_beats_the_suffix_and_the_suffix_the_text():
 @pytest.mark.parametrize(
     ("content", "name", "named"),
     [
-        (b"PGDMP\x01\x0e", "<stdin>", "custom-format pg_dump"),
         (b"\x89PNG\r\n\x1a\n", "a", "PNG"),
         (b"PK\x03\x04", "a.xlsb", "binary workbook"),
     ],

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
         raise OutputError("exists already; pass --force to replace it", args.output)
     veil = Veil(ner=not args.no_ner)
     with open_source(args.data) as source:
-        options = FileOptions(args.encoding, args.input_format, args.schema)
+        options = FileOptions(args.encoding, args.input_format, args.schema, dialect=args.dialect)
         draft = draft_policy(veil.policy, veil.scanner, source, options)
     with open_sink(args.output) as sink:
         sink.write(draft.encode("utf-8", "backslashreplace"))

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from veilkit.formats.folders import repository_top
+from veilkit.formats.table import DIALECTS
 from veilkit.maskers.keys import Keys
 from veilkit.masking.files import FileOptions
 from veilkit.masking.veil import Veil
@@ -29,6 +30,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "--input-format", metavar="NAME", help="text, csv, json, sql, ... (default: recognised)"
     )
     parser.add_argument("--schema", metavar="FILE", help="the CREATE TABLE statements for a data-only dump")
+    parser.add_argument(
+        "--dialect", choices=DIALECTS, help="the server of a SQL script (default: recognised)"
+    )
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +67,7 @@ def veil_of(args: argparse.Namespace) -> Veil:
 
 
 def file_options_of(args: argparse.Namespace) -> FileOptions:
-    return FileOptions(args.encoding, args.input_format, args.schema, args.jobs)
+    return FileOptions(args.encoding, args.input_format, args.schema, args.jobs, dialect=args.dialect)
 
 
 def _job_count(text: str) -> int:

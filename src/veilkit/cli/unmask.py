@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
                 encoding=args.encoding,
                 input_format=args.input_format,
                 schema=args.schema,
+                dialect=args.dialect,
                 in_place=args.in_place,
             )
     hint = "" if count else "; only tokens, and pseudonyms in columns that a policy names, can be undone"

@@ -20,7 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     result = veil_of(args).verify(
-        args.original, args.masked, encoding=args.encoding, input_format=args.input_format, schema=args.schema
+        args.original,
+        args.masked,
+        encoding=args.encoding,
+        input_format=args.input_format,
+        schema=args.schema,
+        dialect=args.dialect,
     )
     for line in fault_lines(result):
         print(line, flush=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, compress
 from operator import ne
@@ -120,13 +120,18 @@ class _Table:
 
     def edit(self, fields: Fields) -> str:
         """The text of these rows, edited."""
+        self._removed: list[int] = []
+        """Where each row that the editor left out starts."""
         if self._is_new:
             self._is_new, titles = False, self._edit_first(fields)
         else:
             titles = 0
             self._edit_rows(fields, 0)
-        for row in fields.rows()[titles:] if self._dropped else ():
-            if len(row) >= len(self._columns):
+        removed = set(self._removed)
+        for row in fields.rows()[titles:] if self._dropped or removed else ():
+            if row.start in removed:
+                fields.raw[row.start : row.stop] = fields.ends[row.start : row.stop] = [""] * len(row)
+            elif self._dropped and len(row) >= len(self._columns):
                 self._leave_out_dropped(fields, row)
         return fields.join() if self._writes else ""
 
@@ -186,7 +191,11 @@ class _Table:
         rows: Sequence[Sequence[int] | None] | None,
     ) -> None:
         cells = [fields.values(column) for column in places]
-        batch = Batch(columns, cells, lambda column, cell: fields.line(places[column][cell]), rows)
+
+        def remove(numbers: Collection[int]) -> None:
+            self._removed += (places[0][number] for number in numbers)
+
+        batch = Batch(columns, cells, lambda column, cell: fields.line(places[column][cell]), rows, remove)
         for column, new in self._editor.edit(batch).items():
             fields.replace(places[column], cells[column], new)
 

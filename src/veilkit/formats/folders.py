@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from veilkit.core.errors import InputError
+from veilkit.formats.builtin.pg_archive import is_pg_data_file
 from veilkit.formats.checksum_files import is_checksum_file
 from veilkit.formats.table import MAX_DEPTH
 
@@ -15,7 +16,7 @@ def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | Non
     """In name order, less `leave_out` (as spelled) and the folder `skip` (however it is reached).
 
     Links are followed, but each folder is entered once. Devices, sockets and pipes hold no data, and
-    nor do the checksum files of Hadoop.
+    nor do the checksum files of Hadoop. Of a folder that pg_dump wrote, toc.dat stands for all the files.
     """
     entered = {skip.resolve()} if skip else set()
 
@@ -35,7 +36,7 @@ def files_under(folder: Path, leave_out: Collection[Path] = (), skip: Path | Non
                 continue
             if entry.is_dir():
                 yield from walk(path, depth + 1)
-            elif entry.is_file() and not is_checksum_file(path):
+            elif entry.is_file() and not is_checksum_file(path) and not is_pg_data_file(path):
                 yield path
 
     return walk(folder, 0)

@@ -16,6 +16,7 @@ from veilkit.formats import builtin
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
 from veilkit.formats.encodings import WIDE_MARKS, byte_order_mark, is_binary
+from veilkit.formats.single_tables import with_row_rules
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
 from veilkit.formats.unreadable import unreadable_format
@@ -48,15 +49,23 @@ def rewrite(
     """
     try:
         if format_:
-            format_.load()(source, sink, editor, options)
+            _dispatch(source, sink, editor, options, format_)
         elif _is_opaque(source):
             _keep_or_empty(source, sink, editor)
         elif (format_ := format_of(source)).is_document:
             _rewrite_document_inside(source, sink, editor, options, format_)
         else:
-            format_.load()(source, sink, editor, options)
+            _dispatch(source, sink, editor, options._replace(target=None), format_)
     except (InputError, OutputError) as error:
         raise error if error.source else type(error)(error.cause, source.name, error.line) from None
+
+
+def _dispatch(
+    source: Source, sink: BinaryIO | None, editor: Editor, options: Options, format_: Format
+) -> None:
+    if options.tables and options.tables.selects_rows and not format_.has_keys:
+        editor, options = with_row_rules(editor, options.tables), options._replace(spread=map)
+    format_.load()(source, sink, editor, options)
 
 
 def _rewrite_document_inside(
@@ -130,7 +139,7 @@ def check_target(format_: Format, target: str) -> None:
         is_mistake = promised not in (format_, PLAIN_TEXT) and (
             format_ is not PLAIN_TEXT or bool(promised.signature)
         )
-    if is_mistake:
+    if is_mistake and suffix not in format_.may_be_named:
         cause = f"is named as {suffix[1:]}, but the input is {format_.name}, and masking keeps the format"
         raise OutputError(cause, target)
 

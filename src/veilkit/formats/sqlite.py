@@ -6,14 +6,18 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.formats.relations import Rows
 from veilkit.formats.sql import edit_definitions, types
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.dialect import SQLITE, Dialect
-from veilkit.formats.sql.field_cells import FieldCells, edit_fields, is_read
+from veilkit.formats.sql.field_cells import FieldCells, is_read
+from veilkit.formats.sql.reading import Reading
+from veilkit.formats.sql.row_edits import edit_rows
 from veilkit.formats.sql.types import Field
 from veilkit.formats.sql.values import number_field, string_field
 from veilkit.formats.streams import Source
@@ -37,13 +41,14 @@ class _Entry(NamedTuple):
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     if sqlite3.sqlite_version_info < (3, 37):
         raise InputError("needs a Python with SQLite 3.37 or later; mask its .dump instead", source.name)
+    reading = Reading(editor, options, provisional=False, server_checks=True)
     try:
         with closing(_open(source)) as old:
             if sink is None:
-                _copy(old, None, editor, source.name)
+                _copy(old, None, reading, source.name)
                 return
             with _in_memory(sink) if options.unmasks else _on_disk(sink) as new:
-                _copy(old, new, editor, source.name)
+                _copy(old, new, reading, source.name)
     except sqlite3.IntegrityError as error:
         raise OutputError(f"would not load once masked ({error}); change its policy", source.name) from None
     except sqlite3.Error as error:
@@ -107,11 +112,11 @@ def _open(source: Source) -> sqlite3.Connection:
     return connection
 
 
-def _copy(old: sqlite3.Connection, new: sqlite3.Connection | None, editor: Editor, name: str) -> None:
+def _copy(old: sqlite3.Connection, new: sqlite3.Connection | None, reading: Reading, name: str) -> None:
     shadows = {row[1] for row in old.execute("PRAGMA main.table_list") if row[2] == "shadow"}
     listed = [_Entry(*row) for row in old.execute("SELECT type, name, sql FROM sqlite_master ORDER BY rowid")]
     entries = [e for e in listed if e.sql and e.name not in shadows and not e.name.startswith("sqlite_")]
-    statements, catalog = edit_definitions([entry.sql for entry in entries], Dialect(SQLITE), editor, name)
+    statements = edit_definitions([entry.sql for entry in entries], Dialect(SQLITE), reading, name)
     entries = [entry._replace(sql=sql) for entry, sql in zip(entries, statements, strict=True)]
     tables = [entry for entry in entries if entry.type == "table"]
     if new:
@@ -120,9 +125,16 @@ def _copy(old: sqlite3.Connection, new: sqlite3.Connection | None, editor: Edito
         new.executescript("PRAGMA synchronous = OFF; BEGIN")
         for entry in tables:
             new.execute(entry.sql)
-    for entry in tables:
-        if _has_own_rows(entry, editor, is_copied=new is not None):
-            _copy_rows(old, new, entry, catalog.table((entry.name,)), editor)
+    with_rows = [entry for entry in tables if _has_own_rows(entry, reading.editor, is_copied=new is not None)]
+
+    def read(reading: Reading, into: sqlite3.Connection | None = None) -> None:
+        for entry in with_rows:
+            table = reading.catalog.table((entry.name,))
+            if table.full_name in reading.visited or (reading.edits_rows and not reading.empties(table)):
+                _copy_rows(old, into, entry, table, reading)
+
+    reading.plan_rows(read)
+    read(reading, new)
     if new:
         _finish(old, new, entries, {entry.name for entry in listed})
 
@@ -158,7 +170,7 @@ def _finish(
 
 
 def _copy_rows(
-    old: sqlite3.Connection, new: sqlite3.Connection | None, entry: _Entry, table: Table, editor: Editor
+    old: sqlite3.Connection, new: sqlite3.Connection | None, entry: _Entry, table: Table, reading: Reading
 ) -> None:
     described = old.execute(f"PRAGMA table_xinfo({_quoted(entry.name)})").fetchall()
     names = [name for _, name, *_, hidden in described if not hidden]
@@ -175,25 +187,44 @@ def _copy_rows(
     listed = ", ".join(map(_quoted, names))
     done = 0
     for rows in _batches(old.execute(f"SELECT {listed} FROM {_quoted(entry.name)}")):
-        columns = [list(column) for column in zip(*rows, strict=True)]
-        by_field = {
-            gathered: cells
-            for field, cells in zip(fields, columns, strict=False)
-            for gathered in _by_storage_class(field, cells, editor)
-        }
-        edits = edit_fields(
-            list(by_field), editor, lambda gathered, at, first=done + 1: first + gathered.row(at)
-        )  # type: ignore[misc]
-        for gathered, changes in edits:
-            cells = by_field[gathered]
-            for at, value in changes:
-                cells[gathered.row(at)] = _like(cells[gathered.row(at)], value)
+        edited = _edited(rows, done, fields, table, reading)
         done += len(rows)
         if new:
             # A table's own ON CONFLICT clause could drop rows in silence.
             slots = ", ".join("?" * len(names))
-            insert = f"INSERT OR ABORT INTO {_quoted(entry.name)} ({listed}) VALUES ({slots})"
-            new.executemany(insert, zip(*columns, strict=True))
+            new.executemany(f"INSERT OR ABORT INTO {_quoted(entry.name)} ({listed}) VALUES ({slots})", edited)
+
+
+def _edited(
+    rows: Sequence[Any], rows_before: int, fields: Sequence[Field], table: Table, reading: Reading
+) -> Iterator[Any]:
+    names = [field.column.name.lower() for field in fields]
+
+    def as_text(name: str) -> list[Any]:
+        at = names.index(name)
+        return [repr(row[at]) if isinstance(row[at], int | float) else row[at] for row in rows]
+
+    whole = Rows(table.full_name, len(rows), names, cache(as_text))
+    if not reading.edits_rows:
+        reading.visit(whole)
+        return iter(())
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    by_field = {
+        gathered: cells
+        for field, cells in zip(fields, columns, strict=False)
+        for gathered in _by_storage_class(field, cells, reading.editor)
+    }
+    edits = edit_rows(table, whole, list(by_field), reading, lambda one, at: rows_before + 1 + one.row(at))
+    for gathered, changes in edits.items():
+        cells = by_field[gathered]
+        for at, value in changes:
+            cells[gathered.row(at)] = _like(cells[gathered.row(at)], value)
+    plan, removed = reading.plan_for(table), reading.removed(table, whole)
+    for name, numbers in plan.nulled(whole).items() if plan else ():
+        for number in numbers:
+            columns[names.index(name)][number] = None
+    edited = zip(*columns, strict=True)
+    return (row for number, row in enumerate(edited) if number not in removed) if removed else edited
 
 
 def _batches(cursor: sqlite3.Cursor) -> Iterator[list[Any]]:

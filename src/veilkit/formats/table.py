@@ -4,19 +4,25 @@ A format reads its source once. It hands cells to an `Editor` a batch at a time,
 cells that came back changed into what it read. With no sink, the same pass is a scan.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from veilkit.core.splices import Splice
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.relations import Ignored, TableRules
 from veilkit.formats.streams import PathLike, Source
 
 SAMPLE_ROWS = 1000
 """A column is classified on this many of its first cells, so a first batch should be no shorter."""
 MAX_DEPTH = 200
 MAX_FIELD_CHARS = 1 << 26
+DIALECTS = ("postgres", "mysql", "sqlite", "sqlserver", "oracle")
+UNMET_CHECK = (
+    "has no replacement that is sure to meet {}. Give it another masker under `columns` in the policy or, "
+    "if you know that the dump will load, add `tables: {{{}: {{checks: ignore}}}}`"
+)
 
 Cells = Sequence[Any]
 """One column's cells, unquoted and unescaped: str, or bytes in a binary column, or None for null."""
@@ -48,6 +54,24 @@ class Kind(StrEnum):
     """A header's cells, or the keys of the objects at a path: these too can be somebody's data."""
 
 
+class CellCheck(Protocol):
+    """A condition of the schema on the cells of one column. It pickles, and can be hashed."""
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def literals(self) -> list[str]:
+        """All the text and numbers that it spells out."""
+
+    @property
+    def choices(self) -> list[str]:
+        """The values that it lists for the column."""
+
+    def cell_test(self) -> Callable[[Any, Any], bool]:
+        """A function of a cell and its replacement, which is true where the replacement is sure to load."""
+
+
 class Column(NamedTuple):
     """A column that holds several kinds, as in JSON or SQLite, is one `Column` for each kind."""
 
@@ -75,6 +99,9 @@ class Column(NamedTuple):
     """The format can write text where this column had a number, as JSON can."""
     provisional: bool = False
     """Its constraints may follow its data, as in pg_dump's output, or are not known at all."""
+    checks: tuple[CellCheck, ...] | None = ()
+    """None where the cells are the values that a check lists, and so cannot be held to it."""
+    ignores: Ignored = Ignored.NOTHING
 
     @property
     def title(self) -> str:
@@ -101,6 +128,8 @@ class Batch(NamedTuple):
     """From a column's position and a cell's, the line (or row number) of that cell. Rarely called."""
     rows: Sequence[Sequence[int] | None] | None = None
     """For a column without exactly one cell a row (lists, absent keys): the row of each of its cells."""
+    remove: Callable[[Collection[int]], None] | None = None
+    """Leaves these rows out of the output. None where the format has no way to."""
 
     def rows_of(self, position: int) -> Sequence[int]:
         """The row of each cell of the column at this position."""
@@ -162,6 +191,13 @@ class Options(NamedTuple):
     The function may hold the editor, and it and the parts must pickle. Its own state may change only on
     the first part, and on a part that shows the editor a new column.
     """
+    dialect: str | None = None
+    """One of `DIALECTS`, for a SQL script that should not be left to tell its own."""
+    target: PathLike | None = None
+    """The file that the sink becomes. It is set only for the outermost file, and only if there is one."""
+    tables: TableRules | None = None
+    refit: Callable[[Column, Any, Any, Callable[[Any], bool]], Any] | None = None
+    """Set while masking. From a cell, its replacement and a test that this fails: another one, or None."""
 
 
 def table_name(source: Source) -> str:

@@ -5,7 +5,6 @@ import re
 _EXPORT = "which veilkit cannot read; "
 _AS_TEXT = _EXPORT + "export it as text first"
 _UNREADABLE = (
-    (rb"PGDMP", f"a custom-format pg_dump, {_EXPORT}pipe it through `pg_restore -f -` first"),
     (rb"\x89PNG\r\n", f"a PNG image, {_AS_TEXT}"),
     (rb"\xff\xd8\xff", f"a JPEG image, {_AS_TEXT}"),
     (rb"GIF8[79]a", f"a GIF image, {_AS_TEXT}"),

@@ -10,17 +10,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from veilkit.core.errors import OutputError
+from veilkit.core.errors import InputError, OutputError
 from veilkit.core.hit import Hit
+from veilkit.core.wording import counted
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
 from veilkit.formats.losses import Loss, counting_losses
-from veilkit.formats.output.atomic import open_sink
+from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.registry import PLAIN_TEXT, check_target, format_of
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
-from veilkit.formats.table import Options
+from veilkit.formats.table import DIALECTS, Options
 from veilkit.maskers.keys import is_key_file
 from veilkit.masking.plain_text import TextMasking, TextScan
 from veilkit.masking.policy import Policy
@@ -42,10 +43,20 @@ class FileOptions(NamedTuple):
     progress: Progress | None = None
     checks_columns: bool = True
     """The file must have every column that the policy names."""
+    dialect: str | None = None
 
     @property
     def of_format(self) -> Options:
-        return Options(self.encoding, self.schema)
+        if self.dialect not in (None, *DIALECTS):
+            raise InputError(f"the dialect must be one of {', '.join(DIALECTS)}")
+        return Options(self.encoding, self.schema, dialect=self.dialect)
+
+    def format_of(self, source: Source) -> Format:
+        """Naming a dialect also says that a pipe holds SQL."""
+        is_sql = (
+            self.dialect and source.name == "<stdin>" and format_of(source, self.input_format) is PLAIN_TEXT
+        )
+        return format_of(source, self.input_format or ("sql" if is_sql else None))
 
 
 class Masked(NamedTuple):
@@ -71,6 +82,8 @@ class FileJob(NamedTuple):
 
 def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: BinaryIO | None = None) -> Masked:
     """One reading of a file. With a `sink`, the output goes there and not to the job's target."""
+    # A sink of the caller's stands for a pipe or for a trial, and nothing may be written beside it.
+    target = None if sink or job.target == STDIO else job.target
     with (
         counting_losses(in_place=_same_file(job.source, job.target)) as losses,
         _opened(look.policy, job, options, sink) as (source, sink, format_),
@@ -83,12 +96,18 @@ def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: Binary
         from veilkit.masking.tables.passes import masking_editor
 
         remember_dropped(look, options.of_format, partial(_read_through, job.source, format_))
-        editor = masking_editor(look, options.of_format, options.jobs, job.schema)
+        editor = masking_editor(look, options.of_format._replace(target=target), options.jobs, job.schema)
         editor.checks_rules_early = options.checks_columns and format_.one_table
         editor.broken_constraints = [] if job.can_be_read_again and not job.schema else None
         editor.edit_file(source, sink, format_)
         if options.checks_columns:
             editor.planner.check_rules()
+        if losses.in_place and (binary := editor.counts()[BINARY]) and not look.policy.asks_to_empty_binary:
+            raise InputError(
+                f"has {counted(binary, 'binary value')} that masking would destroy in the only copy. "
+                "Write to another file with -o, or set `binary: keep` or `binary: empty` in the policy",
+                source.name,
+            )
         schema = editor.planner.schema_for_next_reading() if editor.broken_constraints else None
         return Masked(editor.counts(), editor.state.tally.hits(), list(losses.items()), schema=schema)
 
@@ -99,8 +118,8 @@ def unmask_file(
     """Returns how many values were brought back."""
     from veilkit.masking.tables.unmasking import UnmaskEditor
 
-    editor = UnmaskEditor(policy, options.of_format)
-    with _opened(policy, FileJob(path, target, in_place), options) as (source, sink, format_):
+    editor = UnmaskEditor(policy, options.of_format._replace(target=None if target == STDIO else target))
+    with together(), _opened(policy, FileJob(path, target, in_place), options) as (source, sink, format_):
         editor.edit_file(source, sink, format_)
     return editor.count
 
@@ -109,7 +128,7 @@ def scan_source(
     policy: Policy, scanner: Scanner, source: Source, options: FileOptions, report: Callable[[Hit], None]
 ) -> None:
     """Text is reported value by value, and a table once for each column and type."""
-    format_ = format_of(source, options.input_format)
+    format_ = options.format_of(source)
     with counting_losses() as losses:
         if format_ is PLAIN_TEXT:
             TextScan(policy, scanner, report, options.jobs).edit_file(source, None, options.of_format)
@@ -148,7 +167,7 @@ def _opened(
             refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
     # The input is closed before the output takes its name, as Windows cannot replace an open file.
     with ExitStack() as output, open_source(path, options.progress) as source:
-        format_ = format_of(source, options.input_format)
+        format_ = options.format_of(source)
         if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:
             check_target(format_, os.fspath(target))
         yield (

@@ -30,6 +30,7 @@ from veilkit.maskers.protocol import Masker
 from veilkit.maskers.registry import build_masker, read_masker
 from veilkit.maskers.tag import tag
 from veilkit.masking.column_rules import ColumnRules
+from veilkit.masking.rows.rules import read_table_rules
 from veilkit.masking.unmasking import TOKEN_TYPE, Markers
 
 POLICY_VERSION = 1
@@ -40,7 +41,7 @@ PolicySource = PathLike | Mapping[str, Any] | None
 
 _KEYS = (
     *("version", "maskers", "types", "thresholds", "packs", "rules", "skip_rules"),
-    *("dictionaries", "detectors", "allow", "ner", "columns", "unlisted", "binary", "scan"),
+    *("dictionaries", "detectors", "allow", "ner", "columns", "unlisted", "tables", "binary", "scan"),
 )
 _DETECTING_KEYS = ("rules", "packs", "dictionaries", "detectors", "thresholds")
 _LIST_KEYS = ("words", "files", "encoding", "case_sensitive")
@@ -81,6 +82,8 @@ class Policy:
         """Only those that the policy names, by type or as `default`."""
         self.columns = ColumnRules(parts.get("columns"), self.types, self.keys)
         self.keeps_binary = "binary" in parts and parts["binary"].choice(("empty", "keep"), "value") == "keep"
+        self.asks_to_empty_binary = "binary" in parts and not self.keeps_binary
+        self.tables = read_table_rules(parts.get("tables"))
         unlisted = parts["unlisted"].choice(("auto", "error"), "value") if "unlisted" in parts else "auto"
         self.refuses_unlisted = unlisted == "error"
         self._ner = self._read_ner()

@@ -112,7 +112,7 @@ class Run:
 
     def _check_columns(self) -> None:
         """A column that the policy names need be in only one of the files."""
-        if len(self._jobs) > 1 and self._policy.columns.rules:
+        if len(self._jobs) > 1 and (self._policy.columns.rules or self._policy.tables):
             from veilkit.masking.tables.passes import check_columns
 
             options, paths = self._options, (job.source for job in self._jobs if job.can_be_read_again)

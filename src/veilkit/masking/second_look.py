@@ -44,6 +44,7 @@ class _SampledColumn(NamedTuple):
     place: int
     values: str
     type: str | None
+    follows_own_type: bool
 
 
 class Notes(NamedTuple):
@@ -130,11 +131,13 @@ class SecondLook:
             findings[at] = merge_overlaps([*findings[at], *map(as_finding, copies)])
         return findings
 
-    def origin_of_column(self, values: Sequence[str], own_type: str | None) -> Origin | None:
+    def origin_of_column(
+        self, values: Sequence[str], own_type: str | None, follows_own_type: bool
+    ) -> Origin | None:
         """The masked column that a column with these distinct values copies, as far as is known by now."""
-        origin = self.searched.origin_of_column(values, own_type) if self.searched else None
+        origin = self.searched.origin_of_column(values, own_type, follows_own_type) if self.searched else None
         if self.left is not None and not origin:
-            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type))
+            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type, follows_own_type))
         return origin
 
     def places_to_redo(self) -> set[int]:
@@ -142,8 +145,8 @@ class SecondLook:
         if not self.hidden or (self._version is not None and self._version == self.hidden.version):
             return set()
         places = set(self._unswept_places)
-        for place, values, own_type in self._columns:
-            if place not in places and self.hidden.origin_of_column(values.split(WALL), own_type):
+        for place, values, own_type, follows in self._columns:
+            if place not in places and self.hidden.origin_of_column(values.split(WALL), own_type, follows):
                 places.add(place)
         return self._places_with_copies(self.left, places)
 

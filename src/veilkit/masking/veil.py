@@ -98,13 +98,14 @@ class Veil:
         encoding: str | None = None,
         input_format: str | None = None,
         schema: PathLike | None = None,
+        dialect: str | None = None,
         jobs: int = 1,
         in_place: bool = False,
         audit: PathLike | None = None,
     ) -> Counter[str]:
         """Write a masked copy, whole or not at all, and return the count for each type."""
         record = self.start_audit(audit, "mask", [source], [target, schema])
-        options = FileOptions(encoding, input_format, schema, jobs)
+        options = FileOptions(encoding, input_format, schema, jobs, dialect=dialect)
         look = SecondLook.first(self.policy, self.masking_scanner)
         masked = mask_file(FileJob(source, target, in_place), options, look)
         if record:
@@ -120,10 +121,11 @@ class Veil:
         encoding: str | None = None,
         input_format: str | None = None,
         schema: PathLike | None = None,
+        dialect: str | None = None,
         in_place: bool = False,
     ) -> int:
         """Write an unmasked copy, whole or not at all, and return how many values were brought back."""
-        options = FileOptions(encoding, input_format, schema)
+        options = FileOptions(encoding, input_format, schema, dialect=dialect)
         return files.unmask_file(self.policy, source, target, options, in_place)
 
     def scan_file(
@@ -133,13 +135,14 @@ class Veil:
         encoding: str | None = None,
         input_format: str | None = None,
         schema: PathLike | None = None,
+        dialect: str | None = None,
         jobs: int = 1,
         audit: PathLike | None = None,
     ) -> list[Hit]:
         record = self.start_audit(audit, "scan", [source], [schema])
         hits: list[Hit] = []
         with open_source(source) as opened:
-            options = FileOptions(encoding, input_format, schema, jobs)
+            options = FileOptions(encoding, input_format, schema, jobs, dialect=dialect)
             files.scan_source(self.policy, self.scanner, opened, options, hits.append)
         if record:
             counts = count_by_type(hits)
@@ -155,12 +158,17 @@ class Veil:
         encoding: str | None = None,
         input_format: str | None = None,
         schema: PathLike | None = None,
+        dialect: str | None = None,
     ) -> "Verification":
         """Which of the original's personal values are still in its masked copy. Both are paths, or tables."""
         from veilkit.masking.verifying.verification import verify
 
         return verify(
-            self.policy, self.scanner, original, masked, FileOptions(encoding, input_format, schema)
+            self.policy,
+            self.scanner,
+            original,
+            masked,
+            FileOptions(encoding, input_format, schema, dialect=dialect),
         )
 
     def start_audit(

@@ -66,8 +66,10 @@ def advice_lines(outcomes: Sequence[FileOutcome], flags: Sequence[str]) -> Itera
         yield "These values are in the history: rewrite those commits before you push them."
         yield "If they are not personal, allow them in veilkit.yaml."
         return
-    data = [one.target.path for one in blocked if one.role in _MASKABLE and Path(one.target.path).is_file()]
-    if data:
+    maskable = [one for one in blocked if one.role in _MASKABLE and Path(one.target.path).is_file()]
+    if with_binary := [one for one in maskable if one.unread_values]:
+        yield f"Masking empties binary values, so mask {_names(with_binary)} into a copy: `veilkit mask -o`."
+    if data := [one.target.path for one in maskable if not one.unread_values]:
         paths = [f"./{path}" if path.startswith("-") else path for path in data]
         yield "To replace the values (this overwrites the data; copy it elsewhere first if you need it):"
         yield "  " + printable(shlex.join(["veilkit", "mask", "--accept", "--in-place", *flags, *paths]))

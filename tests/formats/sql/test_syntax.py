@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from veilkit.core.errors import InputError
 from veilkit.formats import sql
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.sql.catalog import Catalog
+from veilkit.formats.sql.reading import Reading
 from veilkit.formats.sql.script import Script
 from veilkit.formats.sql.window import Window
 from veilkit.formats.streams import as_source
@@ -56,7 +56,7 @@ class Swapper:
 def rewrite(script, editor=None, block_bytes=1 << 20):
     source, sink = as_source(io.BytesIO(script.encode()), "dump.sql"), io.BytesIO()
     window = Window(TextReader(source, "utf-8", block_bytes), sink, source.name)
-    Script(window, Catalog(), editor or Swapper(), refuses_stray_bytes=False, provisional=True).run()
+    Script(window, Reading(editor or Swapper())).run()
     return sink.getvalue().decode()
 
 

@@ -40,6 +40,14 @@ class Origin(NamedTuple):
     attempt: int = 0
     is_lone_name: bool = False
     """A given name or surname by itself. It counts in prose, but a town or a film may be called the same."""
+    ignores_case: bool = False
+    """Its column does, and so each spelling got the replacement of the lower-case one."""
+    checks: tuple[Any, ...] = ()
+    """Those of its column, if they bent some replacement."""
+
+    @property
+    def is_adjusted(self) -> bool:
+        return self.ignores_case or bool(self.checks)
 
 
 class Copy(NamedTuple):
@@ -131,11 +139,21 @@ class HiddenValues:
         tags = self._all_hashed().tags_of(key_of(joined(values))) if self and values else [0] * len(values)
         return [self._origin(tag) if tag else None for tag in tags]
 
-    def origin_of_column(self, values: Sequence[str], own_type: str | None) -> Origin | None:
-        """The masked column of another type that most of these distinct values come from, if there is one."""
+    def origin_of_column(
+        self, values: Sequence[str], own_type: str | None, follows_own_type: bool = False
+    ) -> Origin | None:
+        """The masked column of another type that most of these distinct values come from, if there is one.
+
+        With `follows_own_type`, one of the same type counts too if its schema changed its replacements.
+        """
         if not self._hashed:
             keys = set(key_of(joined(values)).split(b"\0"))
-            others = (batch for batch, _, tag in self._waiting if self._origin(tag).type != own_type)
+            origins = ((batch, self._origin(tag)) for batch, _, tag in self._waiting)
+            others = (
+                batch
+                for batch, one in origins
+                if one.type != own_type or (one.is_adjusted and follows_own_type)
+            )
             if all(keys.isdisjoint(batch.split(b"\0")) for batch in others):
                 return None
         from_columns = {
@@ -145,9 +163,13 @@ class HiddenValues:
         }
         for type_, count in Counter(origin.type for origin in from_columns.values()).most_common(1):
             is_by_chance = type_ == "BIRTH_DATE" and self._counts[type_] > _SOME_BIRTH_DATES
-            if type_ == own_type or count < _MOST * len(values) or is_by_chance:
-                return None
             same = {value: origin for value, origin in from_columns.items() if origin.type == type_}
+            if type_ == own_type:
+                same = {
+                    value: origin for value, origin in same.items() if origin.is_adjusted and follows_own_type
+                }
+            if count < _MOST * len(values) or is_by_chance:
+                return None
             if any(is_distinctive(value.strip(), type_) or _is_ip(value, type_) for value in same):
                 return Counter(same.values()).most_common(1)[0][0]._replace(attempt=0)
         return None
@@ -192,8 +214,14 @@ class HiddenValues:
     def _add(self, values: str, origin: Origin, batch_size: int) -> None:
         """Where several columns hide one value, a copy follows the one that is likeliest its source."""
         count = values.count(WALL) + 1
-        flags = (origin.attempt > 0, origin.rule is not None, origin.distinct, origin.is_unique)
-        rank = sum(flag << (8 - at) for at, flag in enumerate(flags)) + origin.is_column * min(
+        flags = (
+            origin.attempt > 0,
+            origin.rule is not None,
+            origin.is_adjusted,
+            origin.distinct,
+            origin.is_unique,
+        )
+        rank = sum(flag << (9 - at) for at, flag in enumerate(flags)) + origin.is_column * min(
             batch_size.bit_length(), 31
         )
         self._wait(key_of(values), count, self._tag(origin, rank))

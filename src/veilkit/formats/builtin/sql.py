@@ -11,8 +11,11 @@ _SQL_STATEMENT = r"""(
     | (INSERT|REPLACE) \s+ (\w+\s+){0,2}? INTO \s+ [^\s(]+ \s* (\(|VALUES|SET\s|OVERRIDING)
     | COPY \s+ \S+ \s+ (\(|FROM\s+stdin) | LOCK\s+TABLES\s+\S+\s+WRITE | PRAGMA\s+\w+\s*= | USE\s+\S+;
     | (BEGIN|START)(\s+TRANSACTION)?\s*; | SET\s+(NAMES\s|[@\w.]+\s*=[^\n]*;)
+    | USE \s+ \S+ \s+ GO\b
+    | SET \s+ (ANSI_NULLS|NOCOUNT|QUOTED_IDENTIFIER|IDENTITY_INSERT\s+\S+|DEFINE) \s+ O[NF]
+    | INSERT \s+ \[[^\n]*\bVALUES
 )"""
-_SQL_COMMENTS = r"(?:\s+|--[^\n]*|\#[^\n]*|\\\w[^\n]*|/\*.*?\*/;?)*+"
+_SQL_COMMENTS = r"(?:\s+|--[^\n]*|\#[^\n]*|\\\w[^\n]*|(?:REM|PROMPT)\b[^\n]*|/\*.*?\*/;?)*+"
 
 
 def _starts_with_sql(text: str) -> bool:
@@ -28,4 +31,5 @@ FORMAT = Format(
     suffixes=(".sql", ".pgsql", ".mysql", ".ddl"),
     looks_like=_starts_with_sql,
     order=1,
+    has_keys=True,
 )

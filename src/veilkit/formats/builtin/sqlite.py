@@ -7,4 +7,5 @@ FORMAT = Format(
     "veilkit.formats.sqlite",
     suffixes=(".sqlite",),
     signature=lambda head, _: head.startswith(b"SQLite format 3\0"),
+    has_keys=True,
 )

@@ -47,7 +47,8 @@ def edit_rows(rows: pa.Table, editor: Editor, name: str, first_row: int) -> pa.T
         for at, (field, column) in enumerate(zip(rows.schema, rows.columns, strict=True), 1)
     ]
     leaves.edit(first_row)
-    return pa.Table.from_arrays([rebuild() for rebuild in rebuilds], schema=rows.schema)
+    edited = pa.Table.from_arrays([rebuild() for rebuild in rebuilds], schema=rows.schema)
+    return edited.take(np.delete(np.arange(len(rows)), leaves.removed)) if leaves.removed else edited
 
 
 class Leaves:
@@ -59,6 +60,8 @@ class Leaves:
         self._cells: list[list[Any]] = []
         self._rows: list[Sequence[int] | None] = []
         self._edits: dict[int, list[Any]] = {}
+        self.removed: list[int] = []
+        """The rows that the editor leaves out."""
 
     def take(
         self, array: pa.Array, name: str, position: int, nullable: bool = True, rows: Any = None
@@ -110,7 +113,9 @@ class Leaves:
             rows = self._rows[column]
             return first_row + 1 + (cell if rows is None else rows[cell])
 
-        self._edits = self._editor.edit(Batch(self._columns, self._cells, line, self._rows))
+        self._edits = self._editor.edit(
+            Batch(self._columns, self._cells, line, self._rows, self.removed.extend)
+        )
         return {at: self._edits[slot] for at, slot in enumerate(slots) if slot in self._edits}
 
     def _take_list(self, array: pa.Array, name: str, position: int, rows: Any) -> Rebuild:

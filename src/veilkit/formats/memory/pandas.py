@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -70,7 +71,8 @@ def _edit_rows(frame: pd.DataFrame, names: list[str], editor: Editor) -> pd.Data
     )
     old = [*(frame.iloc[:, at] for at in kept), *map(pd.Series, levels)]
     labels = [*(columns[at] for at in kept), *(Column("", _name(level.name) or "index") for level in levels)]
-    new = _edit_columns(old, labels, editor, len(frame))
+    removed: list[int] = []
+    new = _edit_columns(old, labels, editor, len(frame), removed)
 
     for at, series in enumerate(new[: len(kept)]):
         if series is not None:
@@ -81,11 +83,13 @@ def _edit_rows(frame: pd.DataFrame, names: list[str], editor: Editor) -> pd.Data
             for level, series in zip(levels, new[len(kept) :], strict=True)
         ]
         result.index = pd.MultiIndex.from_arrays(edited) if isinstance(index, pd.MultiIndex) else edited[0]
-    return result
+    return result.iloc[np.delete(np.arange(len(result)), removed)] if removed else result
 
 
-def _edit_columns(old: list[pd.Series], columns: list[Column], editor: Editor, rows: int) -> list[Any]:
-    """The new series, or None, for each old one."""
+def _edit_columns(
+    old: list[pd.Series], columns: list[Column], editor: Editor, rows: int, removed: list[int]
+) -> list[Any]:
+    """The new series, or None, for each old one. The rows that are to be left out are added to `removed`."""
     parts: list[list[pd.Series]] = [[] for _ in old]
     changed = set()
     tree = Tree(editor, "")
@@ -96,6 +100,7 @@ def _edit_columns(old: list[pd.Series], columns: list[Column], editor: Editor, r
         gathered = tree.filled
         for place, _, new in tree.changes(leaves.edit(start, gathered)):
             walker.put(place, new)
+        removed += (start + number for number in leaves.removed)
         for at, (part, rebuild) in enumerate(zip(slices, rebuilds, strict=True)):
             parts[at].append(rebuild())
             if parts[at][-1] is not part:

@@ -1,11 +1,11 @@
 """The values outside a table's rows: in comments, UPDATEs, defaults, views and the bodies of functions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
-from veilkit.formats.sql import types
+from veilkit.formats.sql import passwords, types
 from veilkit.formats.sql.catalog import Catalog, Table, new_field
-from veilkit.formats.sql.dialect import MYSQL, Dialect
+from veilkit.formats.sql.dialect import MYSQL, ORACLE, Dialect
 from veilkit.formats.sql.field_cells import CellsByField, check_decoded, edit_fields
 from veilkit.formats.sql.literals import Literal, read_literal
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, token_at
@@ -27,6 +27,8 @@ _HEADING = re.compile(
         |(?:(?:Table\ structure|Dumping\ data)\ for(?:\ table)?|Records\ of)\ `?\w+`?|-*)""",
     re.VERBOSE,
 )
+_COMMENT_START = re.compile(r"\A(?:--|/\*|\\.|#|:?[A-Za-z]*+)")
+_PASSWORD = new_field("", "password", types.TEXT)
 _BANNER = re.compile(
     r"-- (?:PostgreSQL data|Dumped (?:by|from)|MySQL dump|MariaDB dump|Host: |Server version)"
 )
@@ -46,7 +48,7 @@ class Code:
         if token.sort is Sort.COMMENT and _HEADING.fullmatch(token.text):
             return
         is_block = token.text.startswith("/*")
-        start, end = token.start + 2 - token.text.startswith("#"), token.end - 2 * is_block
+        start, end = token.start + len(_COMMENT_START.findall(token.text)[0]), token.end - 2 * is_block
 
         def spell(new: str) -> str:
             marks = r"\*/|/\*" if is_block else r"[\r\n]"
@@ -55,6 +57,17 @@ class Code:
 
         literal = Literal(start, end, self._window.text[start:end], spell)
         self.add_text(literal, names=token.sort is Sort.COMMENT and not _BANNER.match(token.text))
+
+    def add_command(self, command: Token) -> None:
+        """A line for the client. Oracle's REM and PROMPT hold prose, and CONNECT a password."""
+        if password := passwords.password_in_command(command.text, command.start):
+            if not str(password.value).startswith(("&", "$(")):  # a variable
+                self._add_cell(_PASSWORD, password)
+            rest = self._window.text[password.end : command.end]
+            self.add_text(Literal(password.end, command.end, rest, str), names=False)
+        else:
+            is_prose = command.text[:3].upper() in ("REM", "PRO")
+            self.add_comment(Token(Sort.COMMENT, command.text, command.start) if is_prose else command)
 
     def add_text(
         self, literal: Literal, names: bool, target_type: SqlType = types.TEXT, label: str = ""
@@ -72,11 +85,12 @@ class Code:
         table: Table | None = None,
         placed: Mapping[int, Field] = {},
         defaults: Mapping[int, Field] = {},
+        handled: Container[int] = (),
     ) -> None:
         """Gather a statement's literals. One that is assigned to a column, or compared with one, is its cell.
 
         `table` is the one that the statement writes to, if known. `placed` and `defaults` give the
-        fields of literals by where they start.
+        fields of literals by where they start, and those that start at `handled` are already edited.
         """
         self._statements += 1
         verb = token_at(tokens, 0).word
@@ -89,13 +103,26 @@ class Code:
                 listed_for = self._field_before(tokens, position - (token.word != "IN"), tables, holds_data)
             elif token.word in (")", "SELECT"):
                 listed_for = None
-            if token.sort in (Sort.WORD, Sort.MARK) or self._is_name(tokens, position, dialect):
+            if dialect.name == ORACLE and (password := passwords.unquoted_password(tokens, position)):
+                self._add_cell(_PASSWORD, password)
+                continue
+            if (
+                token.sort in (Sort.WORD, Sort.MARK)
+                or token.start in handled
+                or self._is_name(tokens, position, dialect)
+            ):
                 continue
             literal = read_literal(tokens, position, dialect)
             if literal is None or (literal.is_number and words & _COUNTERS and token.start not in defaults):
                 continue
             field = (
-                placed.get(token.start) or listed_for or self._field_of(tokens, position, tables, holds_data)
+                None
+                if token.start in defaults
+                else (
+                    placed.get(token.start)
+                    or listed_for
+                    or self._field_of(tokens, position, tables, holds_data)
+                )
             )
             if field and "CHECK" not in words:
                 cell_field, cell = place_literal(literal, field, dialect)
@@ -160,7 +187,7 @@ class Code:
             if "@" in token.text or token_at(tokens, position - 1).word == "@":
                 self.add_text(Literal(token.start + 1, token.end - 1, token.text[1:-1], str), names=False)
             return True
-        return token.text[0] == '"' and dialect.name != MYSQL and token.name.lower() in self._catalog.names
+        return token.is_double_quoted and dialect.name != MYSQL and token.name.lower() in self._catalog.names
 
     def _tables_in(self, tokens: Sequence[Token], written: Table | None, holds_data: bool) -> list[Table]:
         tables = [written] if written else []
@@ -177,15 +204,16 @@ class Code:
         self, tokens: Sequence[Token], position: int, tables: Sequence[Table], holds_data: bool
     ) -> Field | None:
         before = [token_at(tokens, position - back).word for back in (3, 2, 1)]
-        is_text = tokens[position].sort is not Sort.NUMBER
+        is_text, at = tokens[position].sort is not Sort.NUMBER, position
         if before[2] == "-" or (before[2] == "(" and before[0] in _COMPARISONS and is_text):
             position -= 1 if before[2] == "-" else 2
             before = [token_at(tokens, position - back).word for back in (3, 2, 1)]
         if before[2] in _COMPARISONS and token_at(tokens, position + 1).word != "||":
-            return self._field_before(tokens, position - 1, tables, holds_data)
-        identified = any(token.word == "IDENTIFIED" for token in tokens[max(position - 4, 0) : position])
-        if is_text and (before[2] == "PASSWORD" or (identified and before[2] in ("BY", "AS", "USING"))):
-            return new_field("", "password", types.TEXT)
+            field = self._field_before(tokens, position - 1, tables, holds_data)
+            if field:
+                return field
+        if is_text and passwords.is_password(tokens, at):
+            return _PASSWORD
         if before == ["(", "", ","] and token_at(tokens, position - 4).word in ("LOWRITE", "LO_FROM_BYTEA"):
             return new_field("", "large_object", types.BYTES) if is_text else None
         return None
@@ -211,12 +239,21 @@ class Code:
 
     def _cast_of(self, tokens: Sequence[Token], position: int, dialect: Dialect) -> SqlType:
         if token_at(tokens, position + 1).word == "::":
-            return read_type(tokens[position + 2 : position + 3], dialect, self._catalog.types)
+            return read_type(
+                tokens[position + 2 : dotted_name(tokens, position + 2)[1]], dialect, self._catalog.types
+            )
         return types.TEXT
 
 
 def _fit(new: str, old: str, target_type: SqlType) -> str:
     """The new text cut to its width, or a blank value where a tag such as `<IP>` would not load."""
+    if (
+        any(not check.cell_test()(old, new) for check in target_type.checks)
+        and target_type.kind is not Kind.NETWORK
+    ):
+        return re.sub(r"[<>*]", "", new)[: target_type.width]
+    if target_type.labels:
+        return target_type.distinct_label(old, new)
     if target_type.kind is Kind.NETWORK:
         is_mac = re.fullmatch(r"(?:\w\w[:-]){5,7}\w\w", old)
         return re.sub(r"\w", "0", old) if is_mac else "::" if ":" in old else "0.0.0.0"

@@ -1,18 +1,21 @@
 """The rows that follow PostgreSQL's `COPY ... FROM stdin`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from veilkit.formats.relations import Rows
 from veilkit.formats.sql.catalog import Catalog
 from veilkit.formats.sql.dialect import Dialect
 from veilkit.formats.sql.escapes import PLAIN_DOUBLE_QUOTED, copy_field
-from veilkit.formats.sql.field_cells import FieldCells, edit_fields, is_read
+from veilkit.formats.sql.field_cells import FieldCells, is_read
 from veilkit.formats.sql.literals import read_literal
+from veilkit.formats.sql.reading import Reading
+from veilkit.formats.sql.row_edits import edit_rows
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, nest, split_at_commas, token_at
 from veilkit.formats.sql.window import Window
-from veilkit.formats.table import Editor
 
 _END_OF_ROW = "\n"
 
@@ -28,6 +31,8 @@ class Copy:
         nested = nest(tokens)
         name, after = dotted_name(nested, 1)
         self.table = catalog.table(name)
+        self.name_span = nested[1].start, nested[max(after - 1, 1)].end
+        self.lists_columns = bool(token_at(nested, after).inner)
         self._names = [item[0].name for item in split_at_commas(token_at(nested, after).inner)]
         if not self._names and self.table.is_defined:
             self._names = [name for name in self.table.fields if name not in self.table.generated]
@@ -63,14 +68,18 @@ class Copy:
             end = max(text.rfind("\n", start, text.rfind('"', start, end)), start)
         return end, False
 
-    def edit(self, end: int, editor: Editor, has_stray_bytes: bool) -> None:
+    def edit(self, end: int, reading: Reading, has_stray_bytes: bool) -> None:
         """Edit the rows up to `end`. Each starts at the line end before it."""
         window = self._window
         start = window.at + 1
         if self._has_header and start <= end:
             start, self._has_header = window.text.index("\n", start) + 1, False
         window.at = end
-        if start > end:
+        is_visited = self.table.full_name in reading.visited
+        if start > end or not (reading.edits_rows or is_visited):
+            return
+        if reading.empties(self.table):
+            window.splices.append((start - 1, end, ""))
             return
         text = window.text[start : end + 1]
         line_end = "\r\n" if text.endswith("\r\n") else "\n"
@@ -80,10 +89,16 @@ class Copy:
         self._check_widths(raw, step, start)
         self.table.rows += len(raw) // step
 
+        names = [name.lower() for name in self._names]
+        column = cache(lambda name: self._decode(raw[names.index(name) :: step]))
+        rows = Rows(self.table.full_name, len(raw) // step, names, column)
+        if is_visited:
+            reading.visit(rows)
+            return
         by_field = []
         for offset, name in enumerate(self._names):
             field = self.table.field(name, offset + 1)
-            if is_read(field, editor):
+            if is_read(field, reading.editor):
                 by_field.append(
                     FieldCells.of(field, self._decode(raw[offset::step]), range(offset, len(raw), step))
                 )
@@ -91,12 +106,17 @@ class Copy:
         def line(gathered: FieldCells, at: int) -> int:
             return window.line(start) + at
 
-        changed = list(edit_fields(by_field, editor, line, has_stray_bytes))
-        for gathered, changes in changed:
+        changed = edit_rows(self.table, rows, by_field, reading, line, has_stray_bytes)
+        plan = reading.plan_for(self.table)
+        removed, nulled = reading.removed(self.table, rows), plan.nulled(rows) if plan else {}
+        for gathered, changes in changed.items():
             for at, new in changes:
                 raw[gathered.places[at]] = self._encode(new, raw[gathered.places[at]])
-        if changed:
-            window.splices.append((start, end, self._join(raw, step, line_end)[:-1]))
+        for name, numbers in nulled.items():
+            for number in numbers:
+                raw[number * step + names.index(name)] = self._null
+        if changed or removed or nulled:
+            window.splices.append((start - 1, end, ("\n" + self._join(raw, step, line_end, removed))[:-1]))
 
     def _split(self, text: str, line_end: str) -> list[str]:
         """The fields, with `_END_OF_ROW` after each row's."""
@@ -113,9 +133,12 @@ class Copy:
             return [field for field in fields if field is not None]
         return text.replace(line_end, mark + _END_OF_ROW + mark).split(mark)[:-1]
 
-    def _join(self, raw: list[str], step: int, line_end: str) -> str:
+    def _join(self, raw: list[str], step: int, line_end: str, removed: Collection[int]) -> str:
         columns = [raw[offset::step] for offset in range(step - 1)]
-        return line_end.join(map(self._delimiter.join, zip(*columns, strict=True))) + line_end
+        lines = list(map(self._delimiter.join, zip(*columns, strict=True)))
+        if removed:
+            lines = [line for number, line in enumerate(lines) if number not in removed]
+        return line_end.join([*lines, ""])
 
     def _check_widths(self, raw: list[str], step: int, start: int) -> None:
         ends = raw[step - 1 :: step]

@@ -4,7 +4,10 @@ import codecs
 import re
 from typing import NamedTuple
 
-POSTGRESQL, MYSQL, SQLITE, UNKNOWN = "postgresql", "mysql", "sqlite", ""
+from veilkit.formats.table import DIALECTS
+
+POSTGRESQL, MYSQL, SQLITE, SQLSERVER, ORACLE = DIALECTS
+UNKNOWN = ""
 
 
 class Dialect(NamedTuple):
@@ -12,17 +15,32 @@ class Dialect(NamedTuple):
     backslashes: bool = False
     """A backslash starts an escape in an ordinary string."""
 
+    @classmethod
+    def named(cls, name: str) -> "Dialect":
+        """With the server's default settings."""
+        return cls(name, name == MYSQL)
 
+
+_COMMENT = r"--[^\n]*+|^\#[^\n]*+|/\*(?!M?!\d)(?s:.*?)\*/"
+# Comments and strings are matched only to be passed over.
 _SIGNS = re.compile(
-    r"""(?P<postgresql>^--\ PostgreSQL\ database|Server\ Type\ *:\ PostgreSQL|^\\(?:c|connect|restrict)\s
-        |^SET\ (?:client_encoding|standard_conforming_strings|search_path)|^COPY\ .*\ FROM\ stdin
-        |^CREATE\ EXTENSION|^--\ Adminer\ .*\ PostgreSQL)
-    |(?P<mysql>^--\ (?:MySQL|MariaDB)\ dump|^--\ phpMyAdmin|^/\*M?!\d|Server\ Type\ *:\ (?:MySQL|MariaDB)
-        |\)\s*ENGINE\s*=|\ AUTO_INCREMENT\b|^LOCK\ TABLES|^SET\ (?:NAMES|FOREIGN_KEY_CHECKS|SQL_MODE)\b)
-    |(?P<sqlite>^PRAGMA\ |\ AUTOINCREMENT\b|Server\ Type\ *:\ SQLite|^BEGIN\ TRANSACTION;\s*CREATE\ TABLE
-        |^CREATE\ TABLE\ \[\w+\]\s*\()""",
+    rf"""{_COMMENT}|'[^']*+'
+    |(?P<postgres>^\\(?:c|connect|restrict)\s|^COPY\ .*\ FROM\ stdin|^CREATE\ EXTENSION
+        |^SET\ (?:client_encoding|standard_conforming_strings|search_path)|\bpg_catalog"?\.
+        |^(?:CREATE\ TABLE|DROP\ TABLE\ IF\ EXISTS|INSERT\ INTO)\ "?public"?\.|\bnextval\(|\bUESCAPE\b
+        |\ (?:jsonb|bytea|citext|timestamptz)(?=[,)]|\ NOT\ NULL|\ DEFAULT))
+    |(?P<mysql>^/\*M?!\d|\)\s*ENGINE\s*=|\ AUTO_INCREMENT\b|^LOCK\ TABLES|^DELIMITER\ [^\s\w']
+        |^SET\ (?:NAMES|FOREIGN_KEY_CHECKS|SQL_MODE)\b)
+    |(?P<sqlite>^PRAGMA\ (?!EXCEPTION_INIT|AUTONOMOUS)|\ AUTOINCREMENT\b|^BEGIN\ TRANSACTION;\s*CREATE\ TABLE)
+    |(?P<sqlserver>^[ \t]*GO[ \t]*\r?$|(?:\[dbo\]|\bdbo)\.|^:setvar\b|\bIDENTITY\ ?\(\d
+        |\bSET\ (?:ANSI_NULLS|QUOTED_IDENTIFIER|NOCOUNT|IDENTITY_INSERT|DATEFORMAT|XACT_ABORT)\b
+        |\bPRIMARY\ KEY\ (?:NON)?CLUSTERED\b|^USE\ \[|\bN?VARCHAR\]?\ ?\(MAX\))
+    |(?P<oracle>^(?:REM|REMARK|PROMPT|SPOOL|WHENEVER)\b(?![ \t]+\w*(?:CHAR|TEXT|INT))|\bN?VARCHAR2\b
+        |^SET\ (?:DEFINE|ECHO|VERIFY|SERVEROUTPUT|FEEDBACK|SCAN|SQLBLANKLINES)\ |^ALTER\ SESSION\b
+        |(?<=[\s(,=|])n?q'(?=[\[{{(<!\#|~^])|^INSERT\ ALL\b|^/[ \t]*\r?$)""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
+_BRACKETS = re.compile(r"^CREATE TABLE \[\w+\]\s*\(", re.MULTILINE | re.IGNORECASE)
 _BACKTICKS = re.compile(r"^(?:CREATE TABLE|INSERT|REPLACE)[\w .]* `", re.MULTILINE | re.IGNORECASE)
 # Read without escapes, each of these would end a string in the middle of a word, or break its JSON.
 _ESCAPED_QUOTE = re.compile(r"""\\(?<!\\\\)(?:'(?![\s,);:|']|\Z)|''\s*[,)]|"(?<='[{\[]\\"))""")
@@ -33,19 +51,28 @@ MYSQLDUMP = re.compile(rb"^/\*M?!\d{5}|^-- (?:MySQL|MariaDB) dump", re.MULTILINE
 
 
 def find_dialect(text: str) -> Dialect:
-    """Go by the first thing in a script that only one server takes.
+    """Go by the first thing in a script's statements that only one server takes.
 
-    >>> find_dialect("INSERT INTO `t` VALUES (1);"), find_dialect("INSERT INTO t VALUES (1);")
+    >>> find_dialect("INSERT INTO `t` VALUES (1);"), find_dialect("-- MySQL dump\\nSELECT 1;")
     (Dialect(name='mysql', backslashes=True), Dialect(name='', backslashes=False))
     """
-    if sign := _SIGNS.search(text):
-        return Dialect(sign.lastgroup or UNKNOWN, sign.lastgroup == MYSQL)
-    return Dialect(MYSQL, True) if _BACKTICKS.search(text) else Dialect()
+    if name := next((sign.lastgroup for sign in _SIGNS.finditer(text) if sign.lastgroup), None):
+        return Dialect.named(name)
+    code = _without_comments(text)
+    return Dialect.named(MYSQL if _BACKTICKS.search(code) else SQLITE if _BRACKETS.search(code) else UNKNOWN)
 
 
 def shows_backslash_escapes(text: str) -> bool:
     """For a script with no other sign of its server."""
-    return bool(_ESCAPED_QUOTE.search(text)) and not _ESCAPE_STRING.search(text)
+    if not _ESCAPED_QUOTE.search(text):
+        return False
+    code = _without_comments(text)
+    return bool(_ESCAPED_QUOTE.search(code)) and not _ESCAPE_STRING.search(code)
+
+
+def _without_comments(text: str) -> str:
+    """Only comments that start a line count, because it is not yet known where strings end."""
+    return re.sub(rf"(?m)^[ \t]*+(?:{_COMMENT})", "", text)
 
 
 def declared_encoding(head: bytes) -> str | None:

@@ -127,7 +127,9 @@ class _Node:
     def _split(self) -> Iterator[FieldCells]:
         outer = self.gathered
         found: dict[tuple[str, SqlType], list[tuple[int, layouts.Piece]]] = defaultdict(list)
-        pieces = {cell: layouts.split(cell, outer.field.type) for cell in set(outer.cells) - {None}}
+        distinct = set(outer.cells) - {None}
+        cell_type = layouts.judged(outer.field.type, distinct)
+        pieces = {cell: layouts.split(cell, cell_type) for cell in distinct}
         for position, cell in enumerate(outer.cells):
             for piece in pieces.get(cell, ()):
                 found[piece.name, piece.type].append((position, piece))
@@ -157,6 +159,9 @@ def _search_whole_cells(leaf: _Node, leaves: Sequence[_Node], editor: Editor) ->
     masked = editor.edit_text(distinct, lambda at: leaf.line(places[distinct[at]]), names=False)
     found = {old: new for old, new in zip(distinct, masked, strict=True) if old != new}
     if leaf.gathered.field.type.layout is Layout.LEXEMES:
+        texts = list(map(layouts.in_word_order, distinct))
+        masked = editor.edit_text(texts, lambda at: leaf.line(places[distinct[at]]), names=False)
+        found |= {cell: "" for cell, old, new in zip(distinct, texts, masked, strict=True) if old != new}
         rows = {other.gathered.row(at) for other in leaves for at, _ in other.changed}
         if rows or found:
             leaf.take(
@@ -166,4 +171,5 @@ def _search_whole_cells(leaf: _Node, leaves: Sequence[_Node], editor: Editor) ->
                 ]
             )
     elif found:
+        found = {old: leaf.gathered.field.type.distinct_label(old, new) for old, new in found.items()}
         leaf.take([found.get(cell, cell) for cell in cells])

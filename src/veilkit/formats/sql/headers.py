@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from veilkit.formats.sql.catalog import Catalog, Name, Table
-from veilkit.formats.sql.dialect import MYSQL, SQLITE, Dialect
+from veilkit.formats.sql.dialect import MYSQL, SQLITE, SQLSERVER, Dialect
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, nest, split_at_commas, token_at
 from veilkit.formats.sql.types import Field
 
@@ -17,6 +17,7 @@ _AFTER_SELECTION = {"FROM", "WHERE", "UNION", "ON", "RETURNING"}
 class Header(NamedTuple):
     table: Name
     columns: tuple[str, ...]
+    name_span: tuple[int, int]
     rest: int
     """Where the token after the table and its columns starts."""
 
@@ -28,15 +29,17 @@ def read_header(flat: Sequence[Token]) -> Header:
         (at for at, token in enumerate(tokens[1:], 1) if token.word not in _MODIFIERS | _ON_CONFLICT),
         len(tokens),
     )
+    start = token_at(tokens, at).start
     table, at = dotted_name(tokens, at) if token_at(tokens, at).word not in ("VALUES", "VALUE") else ((), at)
-    at += 2 * (token_at(tokens, at).word in ("AS", "PARTITION"))
+    name_span = start, token_at(tokens, at - 1).end
+    at += 2 * (token_at(tokens, at).word in ("AS", "PARTITION", "WITH"))
     listed = split_at_commas(token_at(tokens, at).inner)
     if not listed or listed[0][0].word in ("SELECT", "WITH", "VALUES"):
         listed = []
     at += token_at(tokens, at).sort is Sort.GROUP and (bool(listed) or not tokens[at].inner)
     at += 3 * (token_at(tokens, at).word == "OVERRIDING")
     columns = tuple("".join(dotted_name(item, 0)[0][-1:]) for item in listed)
-    return Header(table, columns, tokens[at].start if at < len(tokens) else -1)
+    return Header(table, columns, name_span, tokens[at].start if at < len(tokens) else -1)
 
 
 def column_names(table: Table, listed: Sequence[str], count: int, dialect: Dialect) -> Sequence[str] | None:
@@ -46,8 +49,10 @@ def column_names(table: Table, listed: Sequence[str], count: int, dialect: Diale
     if not table.is_defined:
         return [""] * count
     stored = [name for name in table.fields if name not in table.generated]
+    if dialect.name == SQLSERVER and len(stored) != count:
+        stored = [name for name in stored if name != table.identity]
     names = stored if len(stored) == count else list(table.fields)
-    may_stop_early = dialect.name not in (MYSQL, SQLITE)
+    may_stop_early = dialect.name not in (MYSQL, SQLITE, SQLSERVER)
     return names[:count] if len(names) == count or (may_stop_early and count < len(names)) else None
 
 
@@ -59,7 +64,7 @@ def listed_fields(tokens: Sequence[Token], catalog: Catalog, dialect: Dialect) -
     writes = next(
         (at for at, word in enumerate(words) if word in ("INSERT", "REPLACE", "UPDATE", "MERGE")), None
     )
-    header = Header((), (), 0) if writes is None else read_header(tokens[writes:])
+    header = Header((), (), (0, 0), 0) if writes is None else read_header(tokens[writes:])
     table, placed = catalog.table(header.table), dict[int, Field]()
     is_insert = writes is not None and words[writes] in ("INSERT", "REPLACE")
     levels: list[tuple[Sequence[Token], Sequence[str]]] = [(nest(tokens), ())]

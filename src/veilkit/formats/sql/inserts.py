@@ -1,16 +1,22 @@
 """The rows of all the INSERTs that have one header, gathered into batches."""
 
 from collections.abc import Sequence
+from functools import cache, partial
+from itertools import starmap
 from operator import itemgetter
 from typing import Any
 
+from veilkit.formats.relations import COMPUTED, Rows
 from veilkit.formats.sql import rows
 from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.code import Code
+from veilkit.formats.sql.cutting import InsertCutter
 from veilkit.formats.sql.dialect import SQLITE, Dialect
-from veilkit.formats.sql.field_cells import CellsByField, FieldCells, edit_fields, is_read
+from veilkit.formats.sql.field_cells import CellsByField, FieldCells, is_read
 from veilkit.formats.sql.headers import Header, column_names
 from veilkit.formats.sql.literals import Literal, binary_value, read_literal, spell_number, string_escaping
+from veilkit.formats.sql.reading import Reading
+from veilkit.formats.sql.row_edits import edit_rows
 from veilkit.formats.sql.tokens import Sort, read_tokens
 from veilkit.formats.sql.types import Field, Layout
 from veilkit.formats.sql.values import cells_in, is_bare_text, number_field, string_field
@@ -18,12 +24,16 @@ from veilkit.formats.sql.window import Window
 from veilkit.formats.table import SAMPLE_ROWS, Editor, Kind
 
 _ROWS_WORTH_A_PATTERN = 30
+_KEYWORD_VALUES = {"NULL": None, "TRUE": "1", "FALSE": "0", "B'1'": "1", "B'0'": "0"}
 
 
 class Insert:
     def __init__(self, text: str, header: Header, table: Table, dialect: Dialect, in_routine: bool) -> None:
         self.text, self.table, self.dialect = text, table, dialect
         self._listed, self._in_routine = header.columns, in_routine
+        self.allows_variables = in_routine
+        self.new_header = ""
+        """Set where statements are rewritten one by one, because rows may go or need another table."""
         self._shape = ""
         self._walked = 0
         self._names: dict[int, Sequence[str]] = {}
@@ -36,19 +46,21 @@ class Insert:
         """Take over the row shape of an earlier INSERT, as a dump of many databases repeats its tables."""
         self._shape, self._walked = earlier._shape, earlier._walked
 
-    def match_rows(self, window: Window, editor: Editor) -> bool:
+    def match_rows(self, window: Window, reading: Reading, cutter: InsertCutter | None) -> bool:
         if self._walked < _ROWS_WORTH_A_PATTERN or len(self._shape) not in self._names:
             return False
-        if self.table.rows >= SAMPLE_ROWS and not self._has_cells_to_read(editor):
+        if not cutter and self._can_skip(reading):
             start, window.at = window.at, rows.skip_rows(window, self._shape, self.text, self.dialect)
             return window.at > start
-        if found := rows.match_rows(window, self._shape, self.text, self.dialect):
+        if found := rows.match_rows(window, self._shape, ";" if cutter else self.text, self.dialect):
+            if cutter:
+                self._cut(window, reading, cutter, [(self._shape, row) for row in found])
             self._rows.setdefault(self._shape, []).extend(found)
             self.table.rows += len(found)
             window.at = found[-1].end()
         return bool(found)
 
-    def add_row(self, row: rows.Row, window: Window) -> None:
+    def add_row(self, row: rows.Row, window: Window, reading: Reading, cutter: InsertCutter | None) -> None:
         count = len(row.shape)
         if count not in self._names:
             names = column_names(self.table, self._listed, count, self.dialect)
@@ -66,14 +78,29 @@ class Insert:
             for form, wide in zip(row.shape, self._shape, strict=True)
         )
         self._rows.setdefault(shape, []).append(row)
+        if cutter:
+            self._cut(window, reading, cutter, [(shape, row)])
         self._walked += 1
         self.table.rows += 1
         window.at = row.span()[1]
 
-    def edit(self, window: Window, code: Code, editor: Editor, has_stray_bytes: bool) -> None:
-        by_shape, self._rows = self._rows, {}
+    def edit(self, window: Window, code: Code, reading: Reading, has_stray_bytes: bool) -> None:
+        by_shape, self._rows = dict(sorted(self._rows.items(), key=lambda item: item[1][0].span())), {}
+        listed: list[tuple[str, Any]] = []
+        if self.table.full_name in reading.visited or reading.plan_for(self.table) or self.table.root.checks:
+            listed = (
+                []
+                if self._in_routine
+                else [(shape, row) for shape, found in by_shape.items() for row in found]
+            )
+        whole = self._whole_rows(window, listed)
+        if self.table.full_name in reading.visited and listed:
+            reading.visit(whole)
+        if not reading.edits_rows or not by_shape or (reading.empties(self.table) and not self._in_routine):
+            return
+        editor = reading.editor
         by_field, first = CellsByField(), 0
-        for shape, found in sorted(by_shape.items(), key=lambda item: item[1][0].span()):
+        for shape, found in by_shape.items():
             numbers = range(first, first + len(found))
             first += len(found)
             for group, (form, name) in enumerate(zip(shape, self._names[len(shape)], strict=True), 1):
@@ -94,8 +121,67 @@ class Insert:
             place = gathered.places[at]
             return window.line(place.start if isinstance(place, Literal) else place.span(groups[gathered])[0])
 
-        for gathered, changes in edit_fields(list(by_field.values()), editor, line, has_stray_bytes):
+        edits = edit_rows(self.table, whole, list(by_field.values()), reading, line, has_stray_bytes)
+        for gathered, changes in edits.items():
             self._splice(window, gathered, groups[gathered], changes)
+        if listed and (plan := reading.plan_for(self.table)):
+            for name, numbers_nulled in plan.nulled(whole).items():
+                window.cuts += [
+                    (*self._span(window, listed[n][1], whole.names.index(name)), "NULL")
+                    for n in numbers_nulled
+                ]
+
+    def _cut(
+        self, window: Window, reading: Reading, cutter: InsertCutter, listed: Sequence[tuple[str, Any]]
+    ) -> None:
+        removed, start = reading.removed(self.table, self._whole_rows(window, listed)), window.at
+        for number, (_, row) in enumerate(listed):
+            if number in removed or not cutter.has_rows:
+                cutter.take(
+                    start, rows.opening_of(row, window.text, self.text), row.span()[1], number in removed
+                )
+            start = row.span()[1]
+
+    def _whole_rows(self, window: Window, listed: Sequence[tuple[str, Any]]) -> Rows:
+        names = [name.lower() for name in max(self._names.values(), key=len, default=())]
+
+        def column(name: str) -> list[Any]:
+            return list(
+                starmap(partial(self._value, window, names.index(name), self.table.field(name)), listed)
+            )
+
+        return Rows(self.table.full_name, len(listed), names, cache(column))
+
+    def _span(self, window: Window, row: Any, position: int) -> tuple[int, int]:
+        start, end = rows.value_spans(window, rows.opening_of(row, window.text, self.text), self.dialect)[
+            position
+        ]
+        return end - len(window.text[start:end].lstrip()), end
+
+    def _value(self, window: Window, position: int, field: Field, shape: str, row: Any) -> Any:
+        """A cell as the server will read it. This is slower than `_cells`, which passes over '' and TRUE."""
+        raw = row[position + 1] if position < len(shape) else None
+        if position >= len(shape) or (raw and shape[position] == rows.NUMBER):
+            return raw
+        if raw and shape[position] == rows.STRING:
+            return string_escaping(self.dialect).decode(raw)
+        start, end = row.span(position + 1) if raw else self._span(window, row, position)
+        tokens = [
+            one for one in read_tokens(window.text, start, end, self.dialect) if one.sort is not Sort.COMMENT
+        ]
+        spelled = "".join(token.text for token in tokens).upper()
+        if spelled in _KEYWORD_VALUES:
+            return _KEYWORD_VALUES[spelled]
+        literals = [literal.value for part, literal in cells_in(tokens, field, self.dialect) if part]
+        is_plain = len(literals) == 1 and all(token.word not in ("SELECT", "CASE") for token in tokens)
+        return literals[0] if is_plain else COMPUTED
+
+    def _can_skip(self, reading: Reading) -> bool:
+        if self.table.full_name in reading.visited or reading.plan_for(self.table):
+            return False
+        return not reading.edits_rows or (
+            self.table.rows >= SAMPLE_ROWS and not self._has_cells_to_read(reading.editor)
+        )
 
     def _has_cells_to_read(self, editor: Editor) -> bool:
         if self._shape not in self._is_read:
@@ -116,7 +202,9 @@ class Insert:
         """One column's plain strings, numbers or bytes."""
         if form == rows.BYTES:
             values = [raw and binary_value(raw, self.dialect) for raw in map(itemgetter(group), found)]
-            return field.part("", field.type._replace(layout=Layout.PLAIN)), values
+            return field if field.type.may_be_text else field.part(
+                "", field.type._replace(layout=Layout.PLAIN)
+            ), values
         is_declared_number = field.type.kind in (Kind.INTEGER, Kind.DECIMAL)
         cells = list(map(itemgetter(group), found))
         if form == rows.NUMBER and is_declared_number and self.dialect.name != SQLITE:
@@ -142,7 +230,7 @@ class Insert:
         if len(tokens) > 2 and any(token.word in ("SELECT", "CASE") for token in tokens):
             code.add_statement(tokens, self.dialect, self.table)
             return []
-        if not self._in_routine and is_bare_text(tokens):
+        if not self.allows_variables and is_bare_text(tokens):
             raise window.error(f"has a value for {field.column.label} that lacks its quotes", span[0])
         cells = []
         for part, literal in cells_in(tokens, field, self.dialect):
@@ -156,13 +244,10 @@ class Insert:
         self, window: Window, gathered: FieldCells, group: int, changes: Sequence[tuple[int, Any]]
     ) -> None:
         text, encode, add = window.text, string_escaping(self.dialect).encode, window.splices.append
-        places, is_binary = (
-            gathered.places,
-            gathered.field.type.kind is Kind.BINARY and gathered.field.type.layout is Layout.PLAIN,
-        )
+        places, cells = gathered.places, gathered.cells
         for at, new in changes:
             place = places[at]
-            if is_binary and not isinstance(place, Literal):
+            if type(cells[at]) is bytes and not isinstance(place, Literal):
                 start, end = place.span(group)
                 place = read_literal(list(read_tokens(text, start, end, self.dialect)), 0, self.dialect)
             if isinstance(place, Literal):

@@ -2,12 +2,13 @@
 
 import re
 import struct
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from veilkit.core.splices import spliced
 from veilkit.formats.sql import types
+from veilkit.formats.sql.dates import read_written_date
 from veilkit.formats.sql.escapes import ELEMENT
 from veilkit.formats.sql.types import Layout, SqlType
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
@@ -31,6 +32,7 @@ _HEX_POINT = re.compile(r"(?:0101000020.{8}|(?:.{8})?0101000000)(.{16})(.{16})")
 _IS_HEX = re.compile(r"(?:[0-9A-Fa-f]{2})*+").fullmatch
 _IS_LEXEMES = re.compile(r"(?:'(?:[^']|'')++':[\dA-D,]++(?: |\Z))++").fullmatch
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]").search
+_NOT_PRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\udc80-\udcff]").search
 _MAY_BE_DISGUISED = re.compile(r"\n(?:\\x|\{|')").search
 
 _NUMBER = r"[-+]?[\d.]*+(?:[eE][-+]?\d+)?"
@@ -63,7 +65,17 @@ def is_laid_out(cell_type: SqlType, cells: Sequence[Any], has_stray_bytes: bool)
     if cell_type.layout is Layout.UNCHECKED:
         conforming = f"(?:{_CONFORMING[cell_type.kind]}\n)*+"
         return not re.fullmatch(conforming, "\n".join(filter(None, cells)) + "\n")
+    if cell_type.layout is Layout.WRITTEN_DATE:
+        return not re.fullmatch(r"(?:\d{4}\D[^\n]*+\n)*+", "\n".join([*filter(None, cells), ""]))
     return cell_type.layout in _SPLITTERS
+
+
+def judged(cell_type: SqlType, cells: Collection[Any]) -> SqlType:
+    """A few random bytes can look like text by chance, so most cells of a binary column have to."""
+    if not cell_type.may_be_text:
+        return cell_type
+    texts = sum(_text_in(_bytes(cell, types.BYTES)[0].value) is not None for cell in cells)
+    return cell_type._replace(may_be_text=2 * texts >= len(cells))
 
 
 def split(cell: Any, cell_type: SqlType) -> Sequence[Piece]:
@@ -131,10 +143,30 @@ def _hstore(cell: str, _: SqlType) -> list[Piece] | None:
 def _bytes(cell: str | bytes, declared: SqlType) -> list[Piece]:
     binary = types.BINARY._replace(width=declared.width)
     if isinstance(cell, bytes):
-        return [_whole(cell, binary)]
-    if cell.startswith("\\x") and _IS_HEX(cell, 2):
-        return [Piece("", binary, bytes.fromhex(cell[2:]), lambda new: "\\x" + new.hex())]
-    return [Piece("", binary, raw_bytes(cell), raw_text)]
+        piece = _whole(cell, binary)
+    elif cell.startswith("\\x") and _IS_HEX(cell, 2):
+        piece = Piece("", binary, bytes.fromhex(cell[2:]), lambda new: "\\x" + new.hex())
+    else:
+        piece = Piece("", binary, raw_bytes(cell), raw_text)
+    if not declared.may_be_text or (text := _text_in(piece.value)) is None:
+        return [piece]
+    return [Piece("", _text_of_bytes(declared.width), text, lambda new: piece.spell(new.encode()))]
+
+
+def _text_in(data: Any) -> str | None:
+    """BINARY pads its text with zeros, and does so again when it is loaded."""
+    text = raw_text(data.rstrip(b"\0"))
+    return None if _NOT_PRINTABLE(text) or (data and not text) else text
+
+
+@cache
+def _text_of_bytes(width: int | None) -> SqlType:
+    return types.TEXT._replace(width=width, checks=types.byte_limit(width))
+
+
+def _written_date(cell: str, declared: SqlType) -> list[Piece]:
+    plain, written = declared._replace(layout=Layout.PLAIN), read_written_date(cell)
+    return [Piece("", plain, *written) if written else _whole(cell, plain)]
 
 
 def _geometry(cell: str | bytes, _: SqlType) -> list[Piece]:
@@ -167,6 +199,17 @@ def _coordinates(
     ]
 
 
+def in_word_order(lexemes: str) -> str:
+    """A search vector lists its words alphabetically, which would part a given name from its surname.
+
+    >>> in_word_order("'call':1 'okafor':3A 'tunde':2A")
+    'call tunde okafor'
+    """
+    entries = re.findall(r"'((?:[^']|'')++)':([\dA-D,]++)", lexemes)
+    placed = [(int(at), word) for word, places in entries for at in re.findall(r"\d{1,9}", places)]
+    return " ".join(word for _, word in sorted(placed))
+
+
 def _unknown(cell: str, _: SqlType) -> list[Piece]:
     """Without a schema, tell bytes, arrays and search vectors from text by how they are written."""
     untyped = SqlType(Kind.UNTYPED)
@@ -189,6 +232,7 @@ _SPLITTERS: dict[Layout, Callable[[Any, SqlType], list[Piece] | None]] = {
     Layout.BYTES: _bytes,
     Layout.GEOMETRY: _geometry,
     Layout.HEX_POINT: _hex_point,
+    Layout.WRITTEN_DATE: _written_date,
     Layout.UNKNOWN: _unknown,
     Layout.UNCHECKED: _unchecked,
 }

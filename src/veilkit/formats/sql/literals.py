@@ -4,13 +4,16 @@ import base64
 import binascii
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from veilkit.formats.sql import escapes
-from veilkit.formats.sql.dialect import MYSQL, Dialect
+from veilkit.formats.sql.dates import order_in, read_binary_date, read_written_date
+from veilkit.formats.sql.dialect import MYSQL, SQLSERVER, Dialect
 from veilkit.formats.sql.escapes import Escaping
-from veilkit.formats.sql.tokens import Sort, Token, token_at
+from veilkit.formats.sql.tokens import PLAIN_BODY, Sort, Token, token_at
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
+
+DATE_FUNCTIONS = {"TO_DATE", "TO_TIMESTAMP", "TO_TIMESTAMP_TZ", "STR_TO_DATE"}
 
 _IS_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
 
@@ -55,7 +58,7 @@ def read_literal(tokens: Sequence[Token], position: int, dialect: Dialect) -> Li
         start, sign = (before.start, "-") if signed else (token.start, "")
         return Literal(start, token.end, sign + token.text, lambda new: spell_number(new, dialect), True)
     if token.sort is Sort.HEX:
-        return _hex(token)
+        return _hex_date(_hex(token, dialect), tokens[position + 1 : position + 3])
     if token.sort is Sort.DOLLARS:
         tag = token.text[: token.text.index("$", 1) + 1]
         body = token.text[len(tag) : -len(tag)]
@@ -66,9 +69,18 @@ def read_literal(tokens: Sequence[Token], position: int, dialect: Dialect) -> Li
     literal = _string(token, dialect, function == "UNISTR")
     if isinstance(literal.value, bytes) or not function:
         return literal
-    following = [token.text.lower() for token in tokens[position + 1 : position + 17]]
+    return _as_argument(literal, function, tokens[position + 1 : position + 17])
+
+
+def _as_argument(literal: Literal, function: str, after: Sequence[Token]) -> Literal:
+    """A string that is the first argument of a function."""
+    following = [token.text.lower() for token in after]
     if function == "REPLACE":
-        return _with_line_ends(literal, tokens[position + 1 : position + 17])
+        return _with_line_ends(literal, after)
+    if function in DATE_FUNCTIONS:
+        written = read_written_date(str(literal.value), order_in("".join(following[1:2])))
+        if written:
+            return literal._replace(value=written[0], spell=lambda new: literal.spell(written[1](new)))
     if function in ("UNHEX", "HEXTORAW") or (function == "DECODE" and following[1:2] == ["'hex'"]):
         return _decoded(literal, binascii.a2b_hex, binascii.b2a_hex)
     if function == "FROM_BASE64" or (function == "DECODE" and following[1:2] == ["'base64'"]):
@@ -77,6 +89,8 @@ def read_literal(tokens: Sequence[Token], position: int, dialect: Dialect) -> Li
 
 
 def _string(token: Token, dialect: Dialect, has_code_points: bool) -> Literal:
+    if token.text[0] != "'" and (special := _q_string(token) or _with_own_escape(token)):
+        return special
     quote = token.text[-1]
     prefix, _, raw = token.text[:-1].partition(quote)
     if quote == '"':
@@ -96,6 +110,34 @@ def _string(token: Token, dialect: Dialect, has_code_points: bool) -> Literal:
     return Literal(token.start, token.end, value, spell)
 
 
+def _q_string(token: Token) -> Literal | None:
+    """Oracle's `q'[it's]'`. A new value that holds the closing mark gets ordinary quotes."""
+    found = re.fullmatch(r"(?is)((n?)q'.)(.*)(.')", token.text)
+    if not found:
+        return None
+
+    def spell(new: str) -> str:
+        if found[4] in new:
+            return f"{found[2]}'{escapes.PLAIN_STRING.encode(new)}'"
+        return found[1] + new + found[4]
+
+    return Literal(token.start, token.end, found[3], spell)
+
+
+def _with_own_escape(token: Token) -> Literal | None:
+    """PostgreSQL's `U&'!0041' UESCAPE '!'`. It is read by swapping that character and the backslash."""
+    found = re.fullmatch(rf"(?is)(u&')({PLAIN_BODY})('\s*UESCAPE\s*'(.)')", token.text)
+    if not found:
+        return None
+    swap, escaping = str.maketrans(found[4] + "\\", "\\" + found[4]), escapes.UNICODE_STRING
+
+    def spell(new: str) -> str:
+        return found[1] + escaping.encode(new.translate(swap)).translate(swap) + found[3]
+
+    value = escaping.decode(found[2].translate(swap)).translate(swap)
+    return Literal(token.start, token.end, value, spell)
+
+
 def binary_value(text: str, dialect: Dialect) -> bytes:
     """Of `0x1F`, `X'1F'` or `_binary '...'`."""
     if text[0] == "_":
@@ -104,16 +146,23 @@ def binary_value(text: str, dialect: Dialect) -> bytes:
     return bytes.fromhex("0" * (len(digits) % 2) + digits)
 
 
-def _hex(token: Token) -> Literal:
+def _hex(token: Token, dialect: Dialect) -> Literal:
     digits = token.text[2:].rstrip("'")
 
     def spell(new: bytes) -> str:
         new_digits = new.hex().upper() if digits.isupper() else new.hex()
         if token.text[0] == "0":
-            return "0x" + new_digits if new else "X''"
+            return "0x" + new_digits if new or dialect.name == SQLSERVER else "X''"
         return f"{token.text[0]}'{new_digits}'"
 
     return Literal(token.start, token.end, binary_value(token.text, Dialect()), spell)
+
+
+def _hex_date(literal: Literal, after: Sequence[Token]) -> Literal:
+    type_name = after[1].name.upper() if len(after) == 2 and after[0].word == "AS" else ""
+    if "DATE" in type_name and (stored := read_binary_date(cast(bytes, literal.value), type_name)):
+        return literal._replace(value=stored[0], spell=lambda new: literal.spell(stored[1](new)))
+    return literal
 
 
 def _decoded(literal: Literal, decode: Callable[[Any], bytes], encode: Callable[[bytes], bytes]) -> Literal:

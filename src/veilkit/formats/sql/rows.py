@@ -78,6 +78,23 @@ def _end_of_value(window: Window, start: int, dialect: Dialect) -> int | None:
     return None
 
 
+def opening_of(row: Any, text: str, header: str) -> int:
+    """Where a row's parenthesis is. A match starts earlier, at the comma or the semicolon before it."""
+    start = row.span()[0]
+    return text.index("(", text.index(header, start) + len(header) if text[start] == ";" else start)
+
+
+def value_spans(window: Window, start: int, dialect: Dialect) -> list[tuple[int, int]]:
+    """Each whole value of the row at `start`, with its quotes, and whether or not it is a cell."""
+    text, simple, spans, at = window.text, _simple_value(dialect), list[tuple[int, int]](), start + 1
+    while not spans or text[at - 1] == ",":
+        value = simple(text, at)
+        end = value.end() - 1 if value else _end_of_value(window, at, dialect) or at
+        spans.append((at, end))
+        at = end + 1
+    return spans
+
+
 def match_rows(window: Window, shape: str, header: str, dialect: Dialect) -> Sequence[re.Match[str]]:
     """All the rows of this shape that come next, also in further statements with the same header."""
     matches = _row_pattern(shape, header, dialect).finditer(window.text, window.at)

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from veilkit.formats.sql.dialect import Dialect
+from veilkit.formats.sql import vendors
+from veilkit.formats.sql.dialect import ORACLE, SQLSERVER, Dialect
 from veilkit.formats.sql.headers import read_header
 from veilkit.formats.sql.tokens import Sort, Token, read_tokens, token_at
 from veilkit.formats.sql.window import Window
@@ -22,6 +23,13 @@ _VERBS = frozenset(
     ROLLBACK SAVEPOINT SECURITY SELECT SET SHOW SOURCE START STOP TABLE TRUNCATE UNLOCK UPDATE USE
     VACUUM VALUES WITH ( )""".split()  # noqa: SIM905
 )
+_VENDOR_VERBS = {
+    SQLSERVER: frozenset(
+        """ADD BACKUP BREAK BULK CONTINUE DBCC DENY DISABLE ENABLE GOTO KILL OPEN RAISERROR
+        RECONFIGURE RESTORE REVERT SAVE SETUSER THROW WAITFOR WHILE""".split()  # noqa: SIM905
+    ),
+    ORACLE: frozenset("ADMINISTER ASSOCIATE AUDIT FLASHBACK NOAUDIT PURGE <".split()),  # noqa: SIM905
+}
 _AFTER_ROWS = {"ON", "AS", "RETURNING", "WHEN", "WHERE", "INTO", "UNION", "ORDER", "LIMIT"}
 _BARE = (Sort.WORD, Sort.NUMBER)
 _AFTER_STRING = frozenset(
@@ -33,6 +41,10 @@ _OTHER_LANGUAGE = re.compile(r"\bLANGUAGE\s+'?(?!sql|plpgsql)\w", re.IGNORECASE)
 
 class Stop(Enum):
     SEMICOLON = auto()
+    NEXT_STATEMENT = auto()
+    """Another statement starts, with no semicolon before it."""
+    BATCH = auto()
+    """SQL Server's `GO` or Oracle's `/`, which also end a procedure or a block."""
     ROWS = auto()
     """After the VALUES of an INSERT."""
     BODY = auto()
@@ -52,35 +64,29 @@ class Statement(NamedTuple):
     """The position of the INSERT whose rows follow."""
 
 
-def read_statement(window: Window, dialect: Dialect, open_body: str | None) -> Statement | None:
+def read_statement(
+    window: Window, dialect: Dialect, open_body: str | None, in_block: bool = False, after_rows: bool = False
+) -> Statement | None:
     """None if the window ends before the statement does."""
     text = window.text
     end = text.index(open_body, window.at) if open_body else len(text)
     tokens: list[Token] = []
     comments: list[Token] = []
-    insert = None
+    insert, depth = None, 0
     for token in read_tokens(text, window.at, end, dialect):
+        if dialect.name == ORACLE and not (tokens or in_block or after_rows):
+            command = vendors.sqlplus_command(text, token)
+            token = Token(Sort.COMMAND, command, token.start) if command else token
         if not window.final and (token.sort is Sort.UNCLOSED or token.end == len(text)):
             return None
-        if token.sort is Sort.UNCLOSED:
-            raise window.error(
-                "has a quote or a comment that is not closed; is the file cut short?", token.start
-            )
         if token.sort is Sort.COMMENT:
             comments.append(token)
-        elif token.sort is Sort.END:
-            return Statement(tokens, comments, Stop.SEMICOLON, token.end)
-        elif token.sort is Sort.COMMAND:
-            return Statement(tokens, comments, Stop.COMMAND, token.end, token.text)
-        elif (
-            token.sort is Sort.DOLLARS
-            and not open_body
-            and (tag := _opening_tag(tokens, token, window, dialect))
-        ):
-            return Statement(tokens, comments, Stop.BODY, token.start + len(tag), tag)
+        elif found := _stop_at(token, tokens, depth, window, dialect, bool(open_body) or in_block):
+            return Statement(tokens, comments, *found)
         else:
             tokens.append(token)
-            if token.word in ("INSERT", "REPLACE") and token_at(tokens, len(tokens) - 2).word != "OR":
+            depth += (token.word == "(") - (token.word == ")")
+            if _starts_header(tokens, after_rows, dialect):
                 insert = len(tokens) - 1
             elif token.word in ("VALUES", "VALUE") and insert is not None:
                 if read_header(tokens[insert:]).rest == token.start:
@@ -90,19 +96,72 @@ def read_statement(window: Window, dialect: Dialect, open_body: str | None) -> S
         if len(tokens) > MAX_TOKENS:
             raise window.error(f"has a statement of more than {MAX_TOKENS:,} words and values", window.at)
         if len(comments) > 1000 and not tokens:
-            return Statement(tokens, comments, Stop.SEMICOLON, token.end)
+            return Statement(tokens, comments, Stop.NEXT_STATEMENT, token.end)
     if open_body:
         return Statement(tokens, comments, Stop.BODY, end + len(open_body))
     return Statement(tokens, comments, Stop.END_OF_FILE, end) if window.final else None
 
 
-def check_verb(tokens: Sequence[Token], window: Window, after_rows: bool) -> None:
+def _starts_header(tokens: Sequence[Token], after_rows: bool, dialect: Dialect) -> bool:
+    """Whether the last token starts an INSERT, or one more INTO of Oracle's INSERT ALL."""
+    if tokens[-1].word == "INTO":
+        return dialect.name == ORACLE and after_rows and len(tokens) == 1
+    return tokens[-1].word in ("INSERT", "REPLACE") and token_at(tokens, len(tokens) - 2).word != "OR"
+
+
+def _stop_at(
+    token: Token, before: Sequence[Token], depth: int, window: Window, dialect: Dialect, in_code: bool
+) -> tuple[Stop, int, str] | None:
+    """How and where the statement ends, if this token ends it."""
+    if token.sort is Sort.UNCLOSED:
+        raise window.error("has a quote or a comment that is not closed; is the file cut short?", token.start)
+    if token.sort is Sort.END:
+        is_batch = token.text != ";" and dialect.name in _VENDOR_VERBS
+        return Stop.BATCH if is_batch else Stop.SEMICOLON, token.end, ""
+    if token.sort is Sort.COMMAND:
+        return Stop.COMMAND, token.end, token.text
+    if token.sort is Sort.DOLLARS and not in_code and (tag := _opening_tag(before, token, window, dialect)):
+        return Stop.BODY, token.start + len(tag), tag
+    if before and not depth and dialect.name in _VENDOR_VERBS:
+        if dialect.name == SQLSERVER:
+            starts_another = vendors.starts_tsql_statement(before, token)
+        else:
+            starts_another = not in_code and vendors.ends_sqlplus_execute(before, token, window.text)
+        if starts_another:
+            return Stop.NEXT_STATEMENT, token.start, ""
+    return None
+
+
+def check_verb(tokens: Sequence[Token], window: Window, dialect: Dialect, after_rows: bool) -> None:
     """Words outside quotes are never searched, so whatever is not SQL has to be refused."""
-    if tokens and tokens[0].word == "BINLOG":
+    if not tokens:
+        return
+    verb = tokens[0].word
+    if verb == "BINLOG":
         raise window.error("has the encoded rows of a binary log, which veilkit cannot read", tokens[0].start)
-    if tokens and tokens[0].word not in _VERBS and not (after_rows and tokens[0].word in _AFTER_ROWS):
-        cause = "has text that is not a SQL statement (to mask it all as text, pass --input-format text)"
-        raise window.error(cause, tokens[0].start)
+    if not (
+        verb in _VERBS
+        or verb in _VENDOR_VERBS.get(dialect.name, ())
+        or (after_rows and verb in _AFTER_ROWS)
+        or (dialect.name == SQLSERVER and vendors.is_procedure_call(tokens))
+    ):
+        cause = "has text that is not a SQL statement (name its server with --dialect; "
+        raise window.error(cause + "to mask it all as text, pass --input-format text)", tokens[0].start)
+
+
+def goes_on_after_rows(tokens: Sequence[Token]) -> bool:
+    """True for the rest of an INSERT, such as `ON CONFLICT DO NOTHING`."""
+    return token_at(tokens, 0).word in _AFTER_ROWS
+
+
+def restores_statistics(tokens: Sequence[Token]) -> bool:
+    """True for a statement that loads a planner's statistics, which quote the values of a column."""
+    verb, words = token_at(tokens, 0).word, {token.word for token in tokens[:400]}
+    if verb == "SELECT":
+        return bool(words & {"PG_RESTORE_ATTRIBUTE_STATS", "PG_RESTORE_EXTENDED_STATS"})
+    if verb == "ANALYZE":
+        return {"HISTOGRAM", "USING", "DATA"} <= words
+    return verb in ("UPDATE", "CREATE") and {"STATISTICS", "STATS_STREAM"} <= words
 
 
 def check_words(tokens: Sequence[Token], window: Window) -> None:
@@ -119,7 +178,11 @@ def check_words(tokens: Sequence[Token], window: Window) -> None:
                 raise window.error("has a quote that is not escaped", left.end)
 
 
-def opens_block(tokens: Sequence[Token]) -> bool:
+def opens_block(tokens: Sequence[Token], dialect: Dialect) -> bool:
+    """Whether the statements that follow are part of a routine whose body is not quoted."""
+    if dialect.name in _VENDOR_VERBS:
+        is_anonymous = dialect.name == ORACLE and token_at(tokens, 0).word in ("BEGIN", "DECLARE", "<")
+        return is_anonymous or vendors.defines_routine(tokens)
     if token_at(tokens, 0).word != "CREATE":
         return False
     words = {token.word for token in tokens}

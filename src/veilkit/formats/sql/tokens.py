@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cache
 
-from veilkit.formats.sql.dialect import MYSQL, POSTGRESQL, SQLITE, UNKNOWN, Dialect
+from veilkit.formats.sql.dialect import MYSQL, ORACLE, POSTGRESQL, SQLITE, SQLSERVER, UNKNOWN, Dialect
 
 PLAIN_BODY = r"[^']*+(?:''[^']*+)*+"
 ESCAPED_BODY = r"[^'\\]*+(?:(?:\\.|'')[^'\\]*+)*+"
+_Q_STRING = r"[Nn]?[Qq]'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|(?P<mark>[^\s\[{(<]).*?(?P=mark))'"
 UNSIGNED_NUMBER = r"(?:[0-9]++(?:\.[0-9]*+)?+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?+"
 
 
@@ -30,6 +31,7 @@ class Sort(StrEnum):
     GROUP = "group"
 
 
+_NOISE = {"IF", "NOT", "EXISTS", "ONLY"}
 _HAVE_A_WORD = (Sort.WORD, Sort.MARK)
 
 
@@ -49,6 +51,10 @@ class Token:
         return self.sort in (Sort.WORD, Sort.NAME) or (self.sort is Sort.STRING and self.text[0] in "'\"")
 
     @property
+    def is_double_quoted(self) -> bool:
+        return self.text[:1] == '"'
+
+    @property
     def name(self) -> str:
         if self.sort is Sort.WORD:
             return self.text
@@ -60,6 +66,16 @@ NOTHING = Token(Sort.END, "", 0)
 
 def token_at(tokens: Sequence[Token], position: int) -> Token:
     return tokens[position] if 0 <= position < len(tokens) else NOTHING
+
+
+def position_of(tokens: Sequence[Token], word: str) -> int:
+    """Of its first occurrence, or else the end."""
+    return next((at for at, token in enumerate(tokens) if token.word == word), len(tokens))
+
+
+def without_noise(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Skip an `IF NOT EXISTS` or the like at the start."""
+    return tokens[next((at for at, token in enumerate(tokens) if token.word not in _NOISE), 0) :]
 
 
 def read_tokens(text: str, start: int, end: int, dialect: Dialect) -> Iterator[Token]:
@@ -126,7 +142,8 @@ def _token_pattern(dialect: Dialect) -> re.Pattern[str]:
     for _ in range(4):
         nested_comment = rf"/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*)|{nested_comment})*)\*/"
     line_start, rest_of_line, tag = r"(?<![^\r\n])", r"[^\r\n]*+", r"\$(?![0-9])\w*+\$"
-    every = (POSTGRESQL, MYSQL, SQLITE, UNKNOWN)
+    indented = "|".join([line_start, *(rf"(?<=\n[ \t]{{{count}}})" for count in range(1, 9))])
+    every = (POSTGRESQL, MYSQL, SQLITE, SQLSERVER, ORACLE, UNKNOWN)
     # In order of precedence: the sort of token, its pattern, and the dialects that have it.
     rules = (
         # MySQL runs what its /*!50003 ... */ comments hold, so their brackets count as white space.
@@ -134,23 +151,37 @@ def _token_pattern(dialect: Dialect) -> re.Pattern[str]:
         (None, r"\Z", every),
         (Sort.MARK, r"[(),=]", every),
         (Sort.COMMENT, rf"--{rest_of_line}", every),
-        (Sort.COMMENT, nested_comment, (POSTGRESQL,)),
-        (Sort.COMMENT, block_comment, (MYSQL, SQLITE, UNKNOWN)),
+        (Sort.COMMENT, nested_comment, (POSTGRESQL, SQLSERVER)),
+        (Sort.COMMENT, block_comment, (MYSQL, SQLITE, ORACLE, UNKNOWN)),
         (Sort.COMMENT, rf"#{rest_of_line}", (MYSQL,)),
         (Sort.COMMENT, rf"{line_start}#{rest_of_line}", (UNKNOWN,)),
-        (Sort.STRING, rf"[Ee]'{ESCAPED_BODY}'|(?:[Nn]|[Uu]&|_[A-Za-z0-9]++ ?)?'{body}'", every),
-        (Sort.STRING, in_double_quotes, (MYSQL, SQLITE, UNKNOWN)),
+        (Sort.STRING, _Q_STRING, (ORACLE,)),
+        (Sort.UNCLOSED, "[Nn]?[Qq]'", (ORACLE,)),
+        (Sort.STRING, rf"[Ee]'{ESCAPED_BODY}'", (POSTGRESQL, MYSQL, SQLITE, UNKNOWN)),
+        (Sort.STRING, rf"[Uu]&'{PLAIN_BODY}'\s*+(?i:UESCAPE)\s*+'.'", (POSTGRESQL, UNKNOWN)),
+        (Sort.STRING, rf"(?:[Nn]|[Uu]&|_[A-Za-z0-9]++ ?)?'{body}'", every),
+        (Sort.STRING, in_double_quotes, (MYSQL, SQLITE, SQLSERVER, UNKNOWN)),
         (Sort.HEX, r"[Xx]'[0-9A-Fa-f]*+'|0x[0-9A-Fa-f]*+(?!\w)", every),
         (Sort.NUMBER, rf"{UNSIGNED_NUMBER}(?!\w)", every),
         (Sort.NAME, rf"{in_double_quotes}|`[^`]*+(?:``[^`]*+)*+`", every),
         (Sort.NAME, r"(?<![\w\])])\[(?![0-9])[^\]\['\n]++\]", (SQLITE, UNKNOWN)),
+        (Sort.NAME, r"\[[^\]\n]*+(?:\]\][^\]\n]*+)*+\]", (SQLSERVER,)),
+        (
+            Sort.COMMAND,
+            rf"(?<!\S)(?::(?i:setvar|connect|on error|r|out|error|reset|exit|quit)\b|!!){rest_of_line}",
+            (SQLSERVER,),
+        ),
         (Sort.DOLLARS, rf"(?P<tag>{tag}).*?(?P=tag)", (POSTGRESQL, UNKNOWN)),
         (Sort.COMMAND, rf"(?:\\[a-z!]|{line_start}(?i:DELIMITER) ++[^\s\w']){rest_of_line}", every),
         (Sort.END, ";", every),
         (Sort.END, r"\$\$|//", (MYSQL,)),
         (Sort.END, rf"{line_start}GO(?![^\r\n])", (SQLITE, UNKNOWN)),
+        (Sort.END, rf"(?=[Gg])(?:{indented})(?i:GO)[ \t0-9;]*+(?:-\Z|(?=--|[\r\n]|\Z))", (SQLSERVER,)),
+        (Sort.END, rf"{line_start}[/.][ \t]*+(?![^\r\n])", (ORACLE,)),
         (Sort.UNCLOSED, r"""[Ee]?'|["`]|/\*""", every),
         (Sort.UNCLOSED, tag, (POSTGRESQL, UNKNOWN)),
+        (Sort.WORD, r"#++\w++", (SQLSERVER,)),
+        (Sort.WORD, r"\w[\w$#]*+", (ORACLE,)),
         (Sort.WORD, r"\w++(?>(?:\$(?!\$)\w*+)*)", every),
         (Sort.MARK, r"::|\|\||<>|!=|:=|.", every),
     )

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from veilkit.formats.sql.dialect import MYSQL, SQLITE, Dialect
+from veilkit.formats.relations import Ignored
+from veilkit.formats.sql.checks import VALUE, Check
+from veilkit.formats.sql.dialect import MYSQL, ORACLE, POSTGRESQL, SQLITE, SQLSERVER, Dialect
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name
 from veilkit.formats.table import Column, Kind
 
@@ -23,9 +25,15 @@ class Layout(Enum):
     """One of an enum's labels."""
     LEXEMES = auto()
     """A tsvector: the words of its row's other cells, stemmed."""
+    WRITTEN_DATE = auto()
+    """A date that need not be written year first."""
     UNKNOWN = auto()
     UNCHECKED = auto()
     """SQLite stores any value under any type."""
+
+
+WHOLE_CELLS = (Layout.PLAIN, Layout.WRITTEN_DATE, Layout.UNKNOWN, Layout.UNCHECKED)
+"""The layouts in which an editor sees each cell as the table's checks do."""
 
 
 class SqlType(NamedTuple):
@@ -35,6 +43,25 @@ class SqlType(NamedTuple):
     layout: Layout = Layout.PLAIN
     members: tuple[tuple[str, "SqlType"], ...] = ()
     """A composite's attributes, or an array's one nameless element."""
+    checks: tuple[Check, ...] = ()
+    """Those of a domain, and what else the type asks of a value."""
+    ignores: Ignored = Ignored.NOTHING
+    may_be_text: bool = False
+    """For BINARY and VARBINARY, in which applications often keep text."""
+    labels: tuple[str, ...] = ()
+    """Of an enum, or of MySQL's SET."""
+
+    def distinct_label(self, old: str, new: str) -> str:
+        """A masked label ends in its position, as no server takes two labels that are the same.
+
+        >>> inbox = LABEL._replace(labels=("a@b.org", "none", "c@d.org"))
+        >>> inbox.distinct_label("none,c@d.org", "none,<EMAIL>")
+        'none,<EMAIL>3'
+        """
+        if old in self.labels:
+            return new if new == old else f"{new}{self.labels.index(old) + 1}"
+        olds, news = old.split(","), new.split(",")
+        return ",".join(map(self.distinct_label, olds, news)) if 1 < len(olds) == len(news) else new
 
 
 class Field(NamedTuple):
@@ -46,6 +73,8 @@ class Field(NamedTuple):
         column = self.column._replace(kind=part_type.kind, width=part_type.width, maximum=part_type.maximum)
         if name:
             column = column._replace(name=f"{column.title}.{name}", unique=False, key=False, references=None)
+        if name or self.type.layout not in WHOLE_CELLS:
+            column = column._replace(checks=part_type.checks, ignores=part_type.ignores)
         return Field(column, part_type)
 
 
@@ -59,6 +88,16 @@ LEXEMES = SqlType(Kind.FIXED, layout=Layout.LEXEMES)
 LABEL = SqlType(Kind.FIXED, layout=Layout.LABEL)
 
 
+def _value_check(description: str, function: str, *arguments: object) -> Check:
+    cell = ("column", VALUE, Kind.TEXT, Ignored.NOTHING)
+    return Check.of(description, (function, cell, *(("value", argument) for argument in arguments)))
+
+
+def byte_limit(width: int | None) -> tuple[Check, ...]:
+    size = _value_check("", "OCTET_LENGTH").tree
+    return (Check.of(f"its width of {width} bytes", ("<=", size, ("value", width))),) if width else ()
+
+
 def _each(names: str, value: SqlType) -> dict[str, SqlType]:
     return dict.fromkeys(names.split(), value)
 
@@ -69,28 +108,40 @@ _TYPES = {
     **_each("mediumint int3", SqlType(Kind.INTEGER, maximum=2**23 - 1)),
     **_each("int integer int4 serial serial4 oid", SqlType(Kind.INTEGER, maximum=2**31 - 1)),
     **_each("bigint int8 bigserial serial8", INTEGER),
-    **_each("float float4 float8 real double numeric decimal dec number", DECIMAL),
+    **_each("float float4 float8 real double numeric decimal dec number binary_float binary_double", DECIMAL),
     **_each("char character nchar national bpchar varchar nvarchar varchar2 nvarchar2 varying", TEXT),
-    **_each("text mediumtext longtext ntext citext clob string", TEXT),
+    **_each("text mediumtext longtext ntext clob nclob long string", TEXT),
     "tinytext": SqlType(Kind.TEXT, 255),
     "name": SqlType(Kind.TEXT, 63),
-    **_each("date datetime datetime2 smalldatetime timestamp timestamptz", SqlType(Kind.DATE)),
-    **_each("inet cidr macaddr macaddr8 inet4 inet6", SqlType(Kind.NETWORK)),
+    **_each("date datetime datetime2 datetimeoffset smalldatetime timestamp timestamptz", SqlType(Kind.DATE)),
+    **_each("inet macaddr macaddr8 inet4 inet6", SqlType(Kind.NETWORK)),
     **_each("uuid uniqueidentifier", SqlType(Kind.UUID)),
     **_each("json jsonb", SqlType(Kind.JSON)),
     "xml": SqlType(Kind.XML),
     **_each("bytea blob tinyblob mediumblob longblob binary varbinary image raw", BYTES),
     **_each(
-        """bool boolean bit varbit time timetz interval year money pg_lsn regclass regconfig vector halfvec
-        int4range int8range numrange daterange tsrange tstzrange line lseg box path polygon circle
-        linestring multipoint multilinestring multipolygon geometrycollection geomcollection""",
+        """bool boolean bit varbit time timetz interval year money smallmoney pg_lsn regclass
+        regconfig vector halfvec int4range int8range numrange daterange tsrange tstzrange line lseg box
+        path polygon circle linestring multipoint multilinestring multipolygon
+        geometrycollection geomcollection""",
         SqlType(Kind.FIXED),
     ),
     **_each("enum set", LABEL),
-    **_each("point geometry geography", SqlType(Kind.UNTYPED, layout=Layout.GEOMETRY)),
+    **_each("point geometry geography sdo_geometry", SqlType(Kind.UNTYPED, layout=Layout.GEOMETRY)),
     "tsvector": LEXEMES,
+    "citext": TEXT._replace(ignores=Ignored.CASE),
+    "cidr": SqlType(Kind.NETWORK, checks=(_value_check("its type (cidr)", "IS_NETWORK"),)),
+    "sysname": SqlType(Kind.TEXT, 128),
+    "xmltype": SqlType(Kind.XML),
+    # Older servers take no hyphen in a label, so a value gains none.
+    "ltree": TEXT._replace(
+        checks=tuple(_value_check("its type (ltree)", "REGEXP", form) for form in (r"^[\w.-]*$", "^[^-]*$"))
+    ),
     "hstore": SqlType(Kind.UNTYPED, layout=Layout.HSTORE),
 }
+_PADDED = ("char", "character", "nchar", "bpchar")
+_OF_AN_EXTENSION = UNKNOWN._replace(checks=(_value_check("its type", "REGEXP", "^[^<>*]*$"),))
+"""A type that veilkit does not know may have a syntax of its own, in which a tag would not load."""
 _EXACT_NUMBERS = ("numeric", "decimal", "dec", "number")
 
 
@@ -101,8 +152,14 @@ def read_type(tokens: Sequence[Token], dialect: Dialect, defined: Mapping[str, S
     group = next((token.inner for token in tokens if token.sort is Sort.GROUP), ())
     sizes = [int(token.text) for token in group if token.text.isdecimal() and len(token.text) < 10]
     found = defined.get(name) or _TYPES.get(name, UNKNOWN)
-    if found in (TEXT, BYTES) and sizes and name != "text":
-        found = found._replace(width=sizes[0])
+    if name in defined:
+        pass
+    elif found in (TEXT, BYTES) and name != "text":
+        found = _with_size(found, name, words | {token.word for token in group}, sizes, dialect)
+    elif found is UNKNOWN and name and dialect.name == POSTGRESQL:
+        found = _OF_AN_EXTENSION
+    elif name == "timestamp" and dialect.name == SQLSERVER:
+        found = SqlType(Kind.FIXED)  # a row's version number
     elif name in _EXACT_NUMBERS and sizes and dialect.name != SQLITE:
         digits = sizes[0] - sum(sizes[1:2])
         is_whole = 0 < digits == sizes[0] <= 1000
@@ -114,8 +171,17 @@ def read_type(tokens: Sequence[Token], dialect: Dialect, defined: Mapping[str, S
     return array_of(found) if words & {"[", "ARRAY"} else found
 
 
+def _with_size(found: SqlType, name: str, words: set[str], sizes: Sequence[int], dialect: Dialect) -> SqlType:
+    found = found._replace(width=sizes[0] if sizes else None, may_be_text=name in ("binary", "varbinary"))
+    if name in _PADDED and "VARYING" not in words and dialect.name in (POSTGRESQL, ORACLE):
+        found = found._replace(ignores=Ignored.PADDING)
+    if dialect.name == ORACLE and name in ("varchar2", "varchar") and "CHAR" not in words:
+        found = found._replace(checks=byte_limit(found.width))
+    return found
+
+
 def array_of(element: SqlType) -> SqlType:
-    return element._replace(layout=Layout.ARRAY, members=(("", element),))
+    return element._replace(layout=Layout.ARRAY, members=(("", element),), checks=())
 
 
 def unchecked(declared: SqlType) -> SqlType:

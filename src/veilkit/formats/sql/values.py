@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from veilkit.formats.sql import types
-from veilkit.formats.sql.dialect import SQLITE, UNKNOWN, Dialect
-from veilkit.formats.sql.literals import Literal, read_literal
+from veilkit.formats.sql.dialect import ORACLE, SQLITE, SQLSERVER, UNKNOWN, Dialect
+from veilkit.formats.sql.literals import DATE_FUNCTIONS, Literal, read_literal
 from veilkit.formats.sql.tokens import Sort, Token, token_at
 from veilkit.formats.sql.types import Field, Layout
 from veilkit.formats.table import Kind
@@ -31,9 +31,14 @@ _CONVERTING = {
     "DATE",
     "DATETIME",
     "TIMESTAMP",
-    "TO_DATE",
-    "TO_TIMESTAMP",
+    "TO_CLOB",
+    "TO_NCLOB",
+    "XMLTYPE",
+    "TSQL_CONVERT",
+    *DATE_FUNCTIONS,
 }
+_VALUE_ARGUMENT = {"TSQL_CONVERT": 1, "SDO_GEOMETRY": 2}
+"""The functions whose first argument is not the value."""
 _DECODING = {"REPLACE", "UNISTR", "DECODE", "ST_GEOMFROMTEXT", "GEOMFROMTEXT", "ST_GEOGFROMTEXT"}
 
 
@@ -41,6 +46,8 @@ def string_field(field: Field, dialect: Dialect) -> Field:
     """The field for a column's quoted cells."""
     if dialect.name == SQLITE or (dialect.name == UNKNOWN and field.type.kind is not Kind.BINARY):
         return field.part("", types.unchecked(field.type))
+    if dialect.name in (SQLSERVER, ORACLE) and field.type.kind is Kind.DATE:
+        return field.part("", field.type._replace(layout=Layout.WRITTEN_DATE))
     return field
 
 
@@ -78,7 +85,7 @@ def cells_in(
     for position, token in enumerate(tokens):
         call = calls[-1]
         if token.word in ("(", "["):
-            calls.append(call.enter(token_at(tokens, position - 1).word, token.word))
+            calls.append(call.enter(token_at(tokens, position - 1).word, token.word, dialect))
         elif token.word in (")", "]") and len(calls) > 1:
             calls.pop()
         elif token.word == ",":
@@ -102,9 +109,14 @@ class _Call:
         self.function, self.field = function, field
         self.argument, self.in_type, self._key = 0, False, "*"
 
-    def enter(self, before: str, bracket: str) -> "_Call":
+    def enter(self, before: str, bracket: str, dialect: Dialect) -> "_Call":
         function = "ARRAY" if bracket == "[" else before if before.isidentifier() else ""
         field = None if self.in_type else self._argument_field()
+        if field and function and dialect.name == ORACLE:
+            # Oracle builds an object or a collection by calling its type.
+            function = {Layout.COMPOSITE: "ROW", Layout.ARRAY: "ARRAY"}.get(field.type.layout, function)
+        elif function == "CONVERT" and dialect.name == SQLSERVER:
+            function = "TSQL_CONVERT"
         if field and function == "ARRAY":
             is_array = field.type.layout is Layout.ARRAY
             field = field.part("", field.type.members[0][1]) if is_array else field
@@ -120,7 +132,7 @@ class _Call:
     def is_computed(self, field: Field) -> bool:
         """True where the column's type says nothing of the literal, as in `nextval('ids')`."""
         passes_through = self.function in _CONVERTING or self.function in _DECODING
-        holds_members = self.function in ("ARRAY", "ROW", "POINT")
+        holds_members = self.function in ("ARRAY", "ROW", "POINT", "SDO_POINT_TYPE")
         return not passes_through and not holds_members and field.type.kind is not Kind.TEXT
 
     def _argument_field(self) -> Field | None:
@@ -129,7 +141,9 @@ class _Call:
             return None
         if self.function in _PAIRING:
             return field.part(self._key, types.TEXT) if self.argument % 2 else None
-        if self.function in ("POINT", "ST_POINT", "ST_MAKEPOINT") and self.argument < 2:
+        if self.function in _VALUE_ARGUMENT:
+            return field if self.argument == _VALUE_ARGUMENT[self.function] else None
+        if self.function in ("POINT", "ST_POINT", "ST_MAKEPOINT", "SDO_POINT_TYPE") and self.argument < 2:
             return field.part(("longitude", "latitude")[self.argument], types.DECIMAL)
         if self.function == "ROW" and self.argument < len(field.type.members):
             return field.part(*field.type.members[self.argument])
@@ -144,7 +158,11 @@ def is_bare_text(tokens: Sequence[Token]) -> bool:
     ):
         return False
     words = [token.word for token in tokens if token.sort is Sort.WORD]
-    if not words or tokens[0].word in ("@", ":", "$", "NEW", "OLD") or words[-1] in ("NEXTVAL", "CURRVAL"):
+    if (
+        not words
+        or tokens[0].word in ("@", ":", "$", "&", "NEW", "OLD")
+        or words[-1] in ("NEXTVAL", "CURRVAL")
+    ):
         return False
     return not (
         words[0] in _KEYWORDS

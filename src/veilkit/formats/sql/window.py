@@ -21,6 +21,8 @@ class Window:
         self.has_stray_bytes = False
         """Some bytes, here or before, were not text in the script's encoding."""
         self.splices: list[Splice] = []
+        self.cuts: list[Splice] = []
+        """Splices that may cover others, which are then left out."""
         self._first_line = 1
         self._line_ends: list[int] | None = None
 
@@ -42,6 +44,8 @@ class Window:
     def write(self) -> None:
         """Pass on all that has been understood, with its changes."""
         text = self.text
+        if self.cuts:
+            self.splices, self.cuts = _outermost(self.cuts, self.splices), []
         if self._sink:
             self._sink.write(self._reader.encode(spliced(text, self.splices, self.at)))
         self._first_line += text.count("\n", 0, self.at)
@@ -57,6 +61,16 @@ class Window:
         rest = self.text[offset:].lstrip()
         start = len(self.text) - len(rest) if rest else len(self.text.rstrip())
         return InputError(cause, self._name, self.line(start))
+
+
+def _outermost(cuts: list[Splice], splices: list[Splice]) -> list[Splice]:
+    """A splice of no width, which only inserts, is not covered by a cut that starts at the same place."""
+    kept, done = [], 0
+    for splice in sorted([*cuts, *splices], key=lambda one: (one[0], one[0] < one[1], -one[1])):
+        if splice[0] >= done:
+            kept.append(splice)
+            done = splice[1]
+    return kept
 
 
 def _is_all_text(block: str) -> bool:

@@ -9,6 +9,7 @@ from veilkit.detect.copies.finder import as_finding
 from veilkit.detect.copies.memory import Origin
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.entities import entity
+from veilkit.formats.relations import Ignored
 from veilkit.formats.table import Batch, Cells, Column, Kind
 from veilkit.masking.policy import Policy
 from veilkit.masking.second_look import SecondLook
@@ -27,7 +28,12 @@ def following_its_source(plan: ColumnPlan, sample: Iterable[str], look: SecondLo
     values = list(islice(filterfalse(MISSING_MARKERS.__contains__, dict.fromkeys(sample)), _COMPARED_VALUES))
     if not values or 2 * sum(len(value) > _LONGEST_COMPARED for value in values) > len(values):
         return plan
-    origin = look.origin_of_column([value[:_LONGEST_COMPARED] for value in values], plan.type)
+    follows_own_type = not (
+        plan.limits.ignores & Ignored.CASE or plan.limits.checks or plan.limits.has_foreign_key
+    )
+    origin = look.origin_of_column(
+        [value[:_LONGEST_COMPARED] for value in values], plan.type, follows_own_type
+    )
     # A password that equals a login does not make the logins passwords.
     if not origin or (plan.type and entity(origin.type).is_secret):
         return plan

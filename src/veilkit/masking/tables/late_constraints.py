@@ -1,6 +1,8 @@
 """Check what has been written against a constraint that a dump declares after its data."""
 
+from veilkit.formats.relations import Ignored
 from veilkit.formats.table import Column
+from veilkit.masking.tables.plan import Limits
 from veilkit.masking.tables.planner import Planner
 from veilkit.masking.tables.schema import name_of
 from veilkit.masking.tables.state import Ledger
@@ -25,11 +27,17 @@ def broken_constraint(column: Column, planner: Planner, written: Ledger) -> str 
     return None
 
 
+def _demands(limits: Limits) -> object:
+    return limits.ignores & Ignored.CASE, set(limits.checks)
+
+
 def _were_masked_alike(first: Column, second: Column, written: Ledger) -> bool:
     one, other = written[first], written[second]
     if not one.forms and not other.forms:
         return True
     if one.retried or other.retried or one.left_some != other.left_some:
+        return False
+    if (one.is_adjusted or other.is_adjusted) and _demands(one.limits) != _demands(other.limits):
         return False
     if first.width != second.width and (
         one.longest > (second.width or one.longest) or other.longest > (first.width or other.longest)

@@ -10,10 +10,13 @@ from veilkit.core.hit import Hit
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.memory import rewrite_data
 from veilkit.formats.registry import PLAIN_TEXT, format_of
+from veilkit.formats.single_tables import with_row_rules
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.formats.table import Options
 from veilkit.masking.policy import Policy
+from veilkit.masking.rows.plan import Tables
 from veilkit.masking.second_look import SecondLook
+from veilkit.masking.tables.bending import refit
 from veilkit.masking.tables.dropped_columns import remember_dropped
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.parallel_parts import edit_in_parallel
@@ -45,7 +48,14 @@ def masking_editor(
     given: Plan | None = None,
 ) -> TableEditor:
     planner = Planner(look.policy, look.scanner, schema, given, look)
+    policy = look.policy
+    options = options._replace(tables=Tables(policy.tables, policy.keys), refit=partial(refit, policy.keys))
     return _with_workers(TableEditor(planner, State.masking(look), options, jobs))
+
+
+def rewrite_selected(data: Any, editor: TableEditor) -> Any:
+    """Data in memory, less the rows that the policy's `tables` leave out."""
+    return rewrite_data(data, with_row_rules(editor, editor.options.tables))
 
 
 def _with_workers(editor: TableEditor) -> TableEditor:
@@ -57,11 +67,11 @@ def _with_workers(editor: TableEditor) -> TableEditor:
 def check_columns(
     policy: Policy, scanner: Scanner, paths: Iterable[PathLike], options: Options, asked: str | None
 ) -> None:
-    """Read files until each column that the policy names has turned up in one of them."""
+    """Read files until each column and table that the policy names has turned up in one of them."""
     wanted = {rule.pattern for rule in policy.columns.rules if not rule.optional}
     editor = new_editor(policy, scanner, Purpose.SURVEY, options)
     for path in paths:
-        if wanted <= editor.planner.used_rules:
+        if wanted <= editor.planner.used_rules and not editor.planner.unmet_table_rules():
             return
         # A file that cannot be read is reported when its turn comes.
         with suppress(InputError), open_source(path) as source:
@@ -75,7 +85,7 @@ def mask_data(policy: Policy, scanner: Scanner, data: Any, given: Plan | None = 
 
     def mask(look: SecondLook) -> Any:
         remember_dropped(look, Options(), partial(rewrite_data, data))
-        masked = rewrite_data(data, editor := masking_editor(look, given=given))
+        masked = rewrite_selected(data, editor := masking_editor(look, given=given))
         if given is None:
             editor.planner.check_rules()
         return masked

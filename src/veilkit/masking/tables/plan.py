@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.copies.memory import Origin
-from veilkit.formats.table import Column, Kind
+from veilkit.formats.relations import Ignored
+from veilkit.formats.table import CellCheck, Column, Kind
 from veilkit.masking.column_rules import ColumnRule
 
 UNNAMED_TYPE = "VALUE"
@@ -20,6 +21,8 @@ class Limits(NamedTuple):
     is_unique: bool = False
     has_foreign_key: bool = False
     """A foreign key leads from it or to it."""
+    ignores: Ignored = Ignored.NOTHING
+    checks: tuple[CellCheck, ...] = ()
 
 
 class ColumnPlan(NamedTuple):

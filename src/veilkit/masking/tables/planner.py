@@ -10,6 +10,7 @@ from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import SAMPLE_ROWS, Cells, Column, Kind
 from veilkit.masking.column_rules import AUTO, KEEP
 from veilkit.masking.policy import Policy
+from veilkit.masking.rows.rules import TableRule, unknown_name
 from veilkit.masking.second_look import SecondLook, only_reading
 from veilkit.masking.tables.copied_cells import following_its_source, origin_of
 from veilkit.masking.tables.deciding import decide, is_masked_date, leader_of
@@ -144,8 +145,21 @@ class Planner:
                 self.schema.leaders[name_of(column)] = leader_of(group)
         return self.schema
 
+    def unmet_table_rules(self) -> list[TableRule]:
+        tables = {table for table, _ in self._by_name} if self._policy.tables else ()
+        return [
+            rule
+            for rule in self._policy.tables
+            if not (rule.optional or any(map(rule.is_for_one_called, tables)))
+        ]
+
     def check_rules(self, unfinished: bool = False) -> None:
         """A rule that met no column is a typo. While `unfinished`, paths inside cells may be yet to come."""
+        for table_rule in self.unmet_table_rules() if self._plans else ():
+            cause = f"the data has no table `{table_rule.name.text()}`"
+            if not any(table for table, _ in self._by_name):
+                raise table_rule.name.error(f'{cause}; a table without a name, such as a pipe, goes by "*"')
+            raise unknown_name(table_rule.name, cause, {table for table, _ in self._by_name})
         if not self._plans or not self._policy.columns.rules:
             return
         labels = [spelling for column in self._plans for spelling in (column.name, column.label) if spelling]

@@ -10,13 +10,15 @@ from veilkit.core.finding import Finding
 from veilkit.core.splices import spliced
 from veilkit.detect.copies.memory import Origin
 from veilkit.entities import entity
-from veilkit.formats.table import Cells, Kind
+from veilkit.formats.relations import Ignored
+from veilkit.formats.table import UNMET_CHECK, Cells, Kind
 from veilkit.maskers import Context, Masker
 from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.keep import Keep
 from veilkit.maskers.pseudonym import Pseudonym
-from veilkit.maskers.tag import tag
+from veilkit.maskers.tag import Tag, tag
 from veilkit.masking.tables.column_limits import TEXT_KINDS, as_text, fits
+from veilkit.masking.tables.constraints import Checks, differences_to_remove, normal_spellings, padded_like
 from veilkit.masking.tables.copied_cells import origin_of
 from veilkit.masking.tables.locating import Located
 from veilkit.masking.tables.plan import ColumnPlan
@@ -34,8 +36,9 @@ _MAY_BE_FORMULA = re.compile(r"\0[\s=+@-]")
 class Replacer:
     def __init__(self, plan: ColumnPlan, state: State) -> None:
         self._plan, self._state, self._column = plan, state, plan.column
-        self._width, self._is_key, self._is_unique, self._has_foreign_key = plan.limits
+        self._width, self._is_key, self._is_unique, self._has_foreign_key, self._ignores, _ = plan.limits
         self._written = state.written[plan.column]
+        self._written.limits = plan.limits
 
     def _masker(self, origin: Origin) -> Masker:
         policy = self._state.policy
@@ -110,6 +113,11 @@ class Replacer:
         masker, column, context = self._masker(origin), self._column, self._context(origin, len(values))
         self._written.forms.add((origin.type, id(masker), context.distinct))
 
+        ignores = self._ignores | (Ignored.CASE if origin.ignores_case else Ignored.NOTHING)
+        removed = differences_to_remove(ignores, origin.type, masker, self._has_foreign_key)
+        written, values = values, normal_spellings(values, removed, ignores) if ignores else values
+        self._written.is_adjusted |= bool(removed & Ignored.CASE) and values != written
+
         contexts = (
             [context._replace(person=person) for person in persons] if persons else [context] * len(values)
         )
@@ -129,17 +137,37 @@ class Replacer:
         ):
             news = list(map(self._fit, news, values, contexts, repeat(masker)))
 
+        checks = Checks(
+            (*self._plan.limits.checks, *origin.checks),
+            column._replace(width=context.width),
+            self._state.policy.keys,
+        )
         attempts: dict[str, int] = {}
 
-        def again(at: int, attempt: int) -> str | None:
-            attempts[values[at]], other = attempt, contexts[at]._replace(attempt=attempt)
-            return self._fit(call(values[at], other), values[at], other, masker)
+        def allowed(at: int, new: str | None, own: Context) -> str | None:
+            if checks.allow(written[at], new):
+                return new
+            if new is not None and isinstance(masker, Pseudonym):
+                old = written[at].rstrip(" ") if removed & Ignored.PADDING else written[at]
+                other = checks.other_pseudonym(old, values[at], call, masker.is_reversible(origin.type), own)
+                if found := other or checks.bent(old, new, own.attempt):
+                    return found
+            raise self._unmet(checks, written[at], new)
 
+        def again(at: int, attempt: int) -> str | None:
+            attempts[written[at]], other = attempt, contexts[at]._replace(attempt=attempt)
+            return allowed(at, self._fit(call(values[at], other), values[at], other, masker), other)
+
+        if checks and (met := list(map(allowed, range(len(news)), news, contexts))) != news:
+            news, self._written.is_adjusted = met, True
+            origin = origin._replace(checks=origin.checks or self._plan.limits.checks)
         news = self._finish(values, news, again)
+        if removed & Ignored.PADDING and values is not written and " \0" in "\0".join([*written, ""]):
+            news = list(map(padded_like, news, written, repeat(self._width)))
         if self._plan.type and (look := self._state.look) and not isinstance(masker, Keep):
-            origin = origin._replace(distinct=context.distinct)
+            origin = origin._replace(distinct=context.distinct, ignores_case=bool(removed & Ignored.CASE))
             # Files that were joined repeat their header among the cells.
-            look.remember([value for value in values if value != column.name], origin)
+            look.remember([value for value in written if value != column.name], origin)
             for value, attempt in attempts.items():
                 look.remember([value], origin._replace(attempt=attempt))
         return news
@@ -148,17 +176,34 @@ class Replacer:
         """The replacements for distinct texts that have values inside them."""
         self._written.forms.add(("", 0, False))
 
+        checks = Checks(
+            self._plan.limits.checks, self._column._replace(width=self._width), self._state.policy.keys
+        )
+
+        def allowed(at: int, new: str, attempt: int = 0) -> str:
+            if checks.allow(old := texts[at], new):
+                return new
+            # A token or a partial mask is wanted as it is, while a mere tag may give way.
+            is_tagged = all(isinstance(self._state.policy.masker(found.type), Tag) for found in findings[at])
+            self._written.is_adjusted = True
+            if is_tagged and (bent := checks.bent(old, new, attempt)):
+                return bent
+            raise self._unmet(checks, old, new)
+
         def again(at: int, attempt: int) -> str:
             # Tags would make two texts one that differ only in their values.
             def pseudonym(value: str, type_: str) -> str:
                 width = len(value) if self._width else None
                 return self._state.policy.pseudonym(value, Context(type_, width=width, attempt=attempt - 1))
 
-            return self._fit_text(_splice(texts[at], findings[at], pseudonym), texts[at], findings[at])
+            new = self._fit_text(_splice(texts[at], findings[at], pseudonym), texts[at], findings[at])
+            return allowed(at, new, attempt)
 
         news = list(map(self._state.splicer.splice, texts, findings))
         if self._width or self._state.keeps_lengths or self._column.kind not in TEXT_KINDS:
             news = list(map(self._fit_text, news, texts, findings))
+        if checks:
+            news = list(map(allowed, range(len(news)), news))
         return self._finish(texts, news, again)
 
     def emptied(self, cells: Sequence[Any]) -> list[Any]:
@@ -176,6 +221,9 @@ class Replacer:
 
     def error(self, cause: str) -> OutputError:
         return OutputError(f"column {self._state.tally.label(self._column)} {cause}")
+
+    def _unmet(self, checks: Checks, old: str, new: str | None) -> OutputError:
+        return self.error(UNMET_CHECK.format(checks.unmet(old, new), self._column.table))
 
     def _fit(self, new: str, old: str, context: Context, masker: Masker) -> str | None:
         column = self._column
@@ -232,11 +280,12 @@ class Replacer:
         written, before = self._written, len(owners)
         # A column with repeats will not turn out to be unique, so its pseudonyms may collide.
         avoids_collisions = self._is_key or not written.has_repeats
-        for at, old in enumerate(map(hash, olds)):
-            if news[at] is None or owners.setdefault(hash(news[at]), old) == old:
+        identity = _caseless_hash if self._ignores & Ignored.CASE else hash
+        for at, old in enumerate(map(identity, olds)):
+            if news[at] is None or owners.setdefault(identity(news[at]), old) == old:
                 continue
             others = map(again, repeat(at), range(1, _ATTEMPTS)) if avoids_collisions else ()
-            free = next((new for new in others if new and owners.setdefault(hash(new), old) == old), None)
+            free = next((new for new in others if new and owners.setdefault(identity(new), old) == old), None)
             if free is not None:
                 news[at], written.retried = free, True
             elif self._is_key:
@@ -271,6 +320,10 @@ def padded(masker: Masker) -> Masker:
         return f"{before}{masker(core, context)}{after}"
 
     return call
+
+
+def _caseless_hash(text: str) -> int:
+    return hash(text.lower())
 
 
 def _splice(text: str, findings: list[Finding], replace: Callable[[str, str], str]) -> str:

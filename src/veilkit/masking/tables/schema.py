@@ -17,11 +17,15 @@ class Schema:
         """For each column with a foreign key, the plan that an earlier reading chose for all its group."""
         self._groups: dict[ColumnName, list[ColumnName]] = {}
         self._widths: dict[ColumnName, int] = {}
+        self._constrained: dict[ColumnName, Column] = {}
+        """As each was last declared, if it has checks or a collation."""
 
     def learn(self, column: Column) -> None:
         name = name_of(column)
         if column.width:
             self._widths[name] = column.width
+        if column.checks or (column.ignores and name not in self._constrained):
+            self._constrained[name] = column
         if column.unique or column.key:
             self.keys[name] = column
         if column.references:
@@ -43,7 +47,13 @@ class Schema:
         width = min(filter(None, (column.width, *map(self._widths.get, group))), default=None)
         # The names in a header, and the keys of an object, have to stay different from each other.
         is_names = column.kind is Kind.NAMES
-        return Limits(width, bool(key) or is_names, key.unique if key else is_names, bool(group))
+        ignores, checks = column.ignores, dict.fromkeys(column.checks or ())
+        for other in filter(None, (self._constrained.get(member) for member in group if member != name)):
+            ignores, checks = ignores | other.ignores, checks | dict.fromkeys(other.checks or ())
+        own = () if column.checks is None else tuple(checks)
+        return Limits(
+            width, bool(key) or is_names, key.unique if key else is_names, bool(group), ignores, own
+        )
 
 
 def name_of(column: Column) -> ColumnName:

@@ -11,7 +11,7 @@ from veilkit.masking.policy import Policy
 from veilkit.masking.second_look import SecondLook
 from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.locating import Located
-from veilkit.masking.tables.plan import ColumnPlan
+from veilkit.masking.tables.plan import ColumnPlan, Limits
 from veilkit.masking.tables.tally import Tally
 
 
@@ -36,6 +36,9 @@ class Written:
     retried: bool = False
     """Some value got another replacement than its first, which was taken."""
     may_collide: bool = False
+    limits: Limits = Limits()  # noqa: RUF009 - it is immutable
+    is_adjusted: bool = False
+    """Some replacement is not the usual one, because of the collation or the checks in `limits`."""
     owners: dict[int, int] | None = field(default_factory=dict)
     """In what may be a key: from the hash of each replacement to that of its value. None once given up."""
 

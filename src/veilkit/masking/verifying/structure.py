@@ -1,12 +1,13 @@
 """Check that a masked copy has as many rows, keys and joins as its original."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
 
 from veilkit.detect.copies.distinctive import is_distinctive
 from veilkit.entities import entity
+from veilkit.masking.rows.rules import TableRule
 from veilkit.masking.verifying.original import Original
 from veilkit.masking.verifying.places import NULL, Contents, Hashes, Place, are_among
 
@@ -16,14 +17,22 @@ _BLANKS = np.array(sorted({NULL, hash("")}), np.int64)
 Label = Callable[[Place], str]
 
 
-def damage(original: Original, masked: Contents, label: Label) -> Iterator[str]:
+def damage(
+    original: Original, masked: Contents, label: Label, rules: Sequence[TableRule] = ()
+) -> Iterator[str]:
     """A sentence for each table, key and join whose count has changed."""
     shared = [place for place in original.columns if place.name and not place.is_header]
-    changed_tables = set()
+    changed_tables = _tables_that_may_shrink(original, rules)
+    yield from _orphans(original, masked, [place for place in shared if place[:2] in changed_tables], label)
     for table, (before, after) in _rows(original, masked, shared).items():
-        if before != after:
+        is_emptied = any(
+            rule.is_empty and rule.is_for_one_called(_own_name(original, table)) for rule in rules
+        )
+        if after > before or (after < before and table[:2] not in changed_tables) or (is_emptied and after):
             changed_tables.add(table[:2])
-            yield f"{label(table)} has {after:,} rows, and had {before:,}"
+            yield f"{label(table)} has {after:,} rows, and " + (
+                "should have none" if is_emptied else f"had {before:,}"
+            )
     shared = [place for place in shared if masked.size(place) and place[:2] not in changed_tables]
     for place in shared:
         if original.columns[place].unique:
@@ -40,6 +49,35 @@ def damage(original: Original, masked: Contents, label: Label) -> Iterator[str]:
         )
         if after < before and _distinct(masked.hashes(child)).size and _distinct(masked.hashes(parent)).size:
             yield f"{after:,} rows of {label(child)} join to {label(parent)}, and {before:,} did"
+
+
+def _own_name(original: Original, place: Place) -> str:
+    return place.table or original.files[place.file].lone_table
+
+
+def _tables_that_may_shrink(original: Original, rules: Sequence[TableRule]) -> set[tuple[str, str]]:
+    """Those from which the policy takes rows, and all that refer to them."""
+    removing = [rule for rule in rules if rule.removes_rows]
+    tables = {
+        place[:2]
+        for place in original.columns
+        if any(rule.is_for_one_called(_own_name(original, place)) for rule in removing)
+    }
+    joins = list(_declared_joins(original, list(original.columns))) if tables else []
+    while more := {child[:2] for child, parent in joins if parent[:2] in tables} - tables:
+        tables |= more
+    return tables
+
+
+def _orphans(original: Original, masked: Contents, places: list[Place], label: Label) -> Iterator[str]:
+    """Where rows were taken out, joins may be fewer, but no row may have lost what it refers to."""
+    for child, parent in _declared_joins(original, places):
+        before, after = (
+            np.setdiff1d(_distinct(side.hashes(child)), side.hashes(parent)).size
+            for side in (original, masked)
+        )
+        if after > before:
+            yield f"{after:,} values of {label(child)} refer to no row of {label(parent)}"
 
 
 def _rows(original: Contents, masked: Contents, places: list[Place]) -> dict[Place, tuple[int, int]]:

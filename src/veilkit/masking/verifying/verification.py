@@ -17,11 +17,12 @@ from veilkit.formats.archives.members import Names
 from veilkit.formats.folders import files_under
 from veilkit.formats.losses import Loss, counting_losses
 from veilkit.formats.memory import rewrite_data
-from veilkit.formats.registry import format_of
+from veilkit.formats.single_tables import with_row_rules
 from veilkit.formats.streams import STDIO, open_source
 from veilkit.formats.table import Kind
 from veilkit.masking.files import FileOptions
 from veilkit.masking.policy import Policy
+from veilkit.masking.rows.plan import Tables
 from veilkit.masking.second_look import SecondLook
 from veilkit.masking.verifying.leftovers import MaskedCopy
 from veilkit.masking.verifying.original import Original
@@ -65,9 +66,12 @@ def verify(
     """Each side is a file, a folder, or a table in memory."""
     files, masked_files = _files(original, masked), _files(masked, original)
     before = Original(SecondLook(policy, scanner, sets_aside=False))
-    unread = _walk(before, original, files, masked_files, options, are_all_needed=False)
+    # Spared rows are read on neither side. Rows that had to go are not asked for, as a sample needs the key.
+    rules = [rule._replace(drop=(), share=1) for rule in policy.tables]
+    unread = _walk(before, original, files, masked_files, options, Tables(rules, None), are_all_needed=False)
     after = MaskedCopy(before)
-    _walk(after, masked, masked_files, files, options, are_all_needed=True)
+    sparing = Tables([rule._replace(is_empty=False) for rule in rules], None)
+    _walk(after, masked, masked_files, files, options, sparing, are_all_needed=True)
 
     def shown(name: str) -> str:
         """The name of a file, table or column may itself be personal."""
@@ -83,7 +87,7 @@ def verify(
         is_one_file = len(before.files) == 1 and parts[0]
         return shown(": ".join(filter(None, parts if is_one_file else [file.path, *parts]))) or "the table"
 
-    faults = list(damage(before, after, label))
+    faults = list(damage(before, after, label, policy.tables))
     if len(masked_files) < len(files) - unread:
         faults.append(f"the copy has {len(masked_files):,} files, and the original {len(files) - unread:,}")
     left = [hit._replace(path=shown(hit.path), field=shown(hit.field)) for hit in after.left()]
@@ -112,20 +116,23 @@ def _walk(
     files: dict[str, Any],
     others: dict[str, Any],
     options: FileOptions,
+    tables: Tables,
     are_all_needed: bool,
 ) -> int:
     """Returns how many files could not be read. Such an original is passed over if it has no copy."""
     unread = 0
     for name, path in files.items():
-        walker = Walker(visitor, File(name if name in others else _RENAMED), options.of_format)
+        walker = Walker(
+            visitor, File(name if name in others else _RENAMED), options.of_format._replace(tables=tables)
+        )
         if not _is_path(path):
-            rewrite_data(path, walker)
+            rewrite_data(path, with_row_rules(walker, tables))
             continue
         if name:
             Names(Walker(visitor, File(f"name of {name}", os.fspath(path)), options.of_format)).mask(name)
         try:
             with counting_losses() as losses, open_source(path, options.progress) as source:
-                walker.edit_file(source, None, format_of(source, options.input_format))
+                walker.edit_file(source, None, options.format_of(source))
             if are_all_needed and losses[Loss.STRAY_BYTE]:
                 raise InputError("has bytes that cannot be decoded; name its encoding", os.fspath(path))
         except InputError:

@@ -1,0 +1,121 @@
+"""Read the checks of a definition, and mask their own literals so that masked rows can still meet them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+
+from veilkit.formats.sql.checks import Check, typed_column
+from veilkit.formats.sql.dialect import MYSQL, SQLITE, Dialect
+from veilkit.formats.sql.expressions import Parser, Tree, conjuncts, walk, with_leaves, without_casts
+from veilkit.formats.sql.literals import Literal
+from veilkit.formats.sql.tokens import Token, token_at
+from veilkit.formats.sql.types import Field
+from veilkit.formats.sql.window import Window
+from veilkit.formats.table import Batch, Editor, Kind
+
+_TEXT_KINDS = (Kind.TEXT, Kind.UNTYPED, Kind.JSON, Kind.XML, Kind.FIXED)
+
+
+class CheckReader:
+    """For one statement. `handled` has the start of each literal that needs no further search."""
+
+    def __init__(self, window: Window, editor: Editor, dialect: Dialect) -> None:
+        self._window, self._editor, self._dialect = window, editor, dialect
+        self.handled: set[int] = set()
+
+    def parse(
+        self, nested: Sequence[Token], fields: Mapping[str, Field], generated: Mapping[str, Tree] = {}
+    ) -> tuple[Tree, list[Literal]]:
+        """A generated column is replaced by its expression, as a dump does not hold its cells."""
+        parser = Parser(self._dialect, fields.__contains__)
+
+        def typed(leaf: Tree) -> Tree:
+            if leaf[0] == "value":
+                return leaf
+            return generated.get(leaf[1]) or typed_column(leaf[1], fields[leaf[1]].column)
+
+        return _in_common_terms(with_leaves(parser.parse(nested), typed), self._dialect), [
+            *parser.literals.values()
+        ]
+
+    def read(
+        self,
+        description: str,
+        nested: Sequence[Token],
+        fields: Mapping[str, Field],
+        generated: Mapping[str, Tree] = {},
+    ) -> list[Check]:
+        tree, literals = self.parse(nested, fields, generated)
+        pairs = zip(conjuncts(self.masked(tree, literals, fields)), conjuncts(tree), strict=True)
+        return [Check(description, masked, original) for masked, original in pairs]
+
+    def masked(self, tree: Tree, literals: Sequence[Literal], fields: Mapping[str, Field]) -> Tree:
+        """Edit the literals in the script, and return the tree as it then reads."""
+        if not literals:
+            return tree
+
+        def line(*_: int) -> int:
+            return self._window.line(literals[0].start)
+
+        new: dict[str, str] = {}
+        for part in conjuncts(tree):
+            texts = [leaf[1] for leaf in walk(part) if leaf[0] == "value" and isinstance(leaf[1], str)]
+            kinds = {leaf[2] for leaf in walk(part) if leaf[0] == "column"}
+            if field := _listed_field(part, fields):
+                new |= self._as_cells(field, part, line)
+            elif kinds and kinds.isdisjoint(_TEXT_KINDS):
+                # The bounds of dates, numbers and networks are no one's data, and no tag would load there.
+                new |= dict(zip(texts, texts, strict=True))
+        rest = [
+            text
+            for text in dict.fromkeys(one.value for one in literals)
+            if isinstance(text, str) and text not in new
+        ]
+        new |= zip(rest, self._editor.edit_text(rest, line, names=False) if rest else (), strict=True)
+        for literal in literals:
+            if isinstance(literal.value, str) and literal.start not in self.handled:
+                self.handled.add(literal.start)
+                if new[literal.value] != literal.value:
+                    self._window.splices.append(
+                        (literal.start, literal.end, literal.spell(new[literal.value]))
+                    )
+        return with_leaves(
+            tree, lambda leaf: ("value", new.get(leaf[1], leaf[1])) if leaf[0] == "value" else leaf
+        )
+
+    def _as_cells(self, field: Field, listing: Tree, line: Callable[..., int]) -> dict[str, str]:
+        """A list of all that a column may hold is masked as the column is."""
+        items = [item[1] for item in map(without_casts, listing[2:]) if isinstance(item[1], str)]
+        column = field.column._replace(checks=None)
+        edited = self._editor.edit(Batch([column], [items], line)).get(0, items) if items else []
+        return {old: new or old for old, new in zip(items, edited, strict=True)}
+
+
+def find_checks(item: Sequence[Token]) -> list[tuple[str, Sequence[Token]]]:
+    """The description and the expression of each enforced CHECK in a column or a constraint."""
+    words = [token.word for token in item]
+    if ("NOT", "ENFORCED") in pairwise(words) or "DISABLE" in words:
+        return []
+    found = []
+    for at in (at for at, word in enumerate(words) if word == "CHECK"):
+        is_named = token_at(item, at - 2).word == "CONSTRAINT"
+        group = token_at(item, at + 1 + 3 * (token_at(item, at + 1).word == "NOT"))  # NOT FOR REPLICATION
+        if group.inner:
+            found.append((f"the CHECK {item[at - 1].name}" if is_named else "its CHECK", group.inner))
+    return found
+
+
+def _listed_field(tree: Tree, fields: Mapping[str, Field]) -> Field | None:
+    """The column of `column IN ('a', 'b')`, if it is a text column of a table."""
+    if tree[0] != "IN" or any(without_casts(item)[0] != "value" for item in tree[2:]):
+        return None
+    subject = without_casts(tree[1])
+    field = fields[subject[1]] if subject[0] == "column" else None
+    return field if field and field.column.table and field.column.kind is Kind.TEXT else None
+
+
+def _in_common_terms(tree: Tree, dialect: Dialect) -> Tree:
+    """MySQL's LENGTH counts bytes, and SQLite's LIKE ignores case."""
+    renamed = {MYSQL: {"LENGTH": "OCTET_LENGTH"}, SQLITE: {"LIKE": "ILIKE"}}.get(dialect.name, {})
+    if tree[0] in ("value", "column"):
+        return tree
+    return renamed.get(tree[0], tree[0]), *(_in_common_terms(part, dialect) for part in tree[1:])
