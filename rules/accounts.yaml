@@ -134,6 +134,20 @@ rules:
         - {text: Key (username)=(aruiz) already exists, found: aruiz}
       no_match: [User 10482 logged in, The user interface has changed, "root@db:~# id", login page for customers]
 
+  - id: account.told
+    type: ACCOUNT
+    description: A login that somebody gives in a sentence
+    trigger: '(?:ccount|andle|ogin|[ ]id|ID|name|tag)[ ]is[ ]'
+    pattern: |
+      \b(?i:my|his|her|your)(?:[ ](?!{{thing}}\b)[A-Za-z]{2,12})? [ ]
+      (?: (?i:account|id)[ ]is[ ](?=[A-Za-z]+[._]?\d|[A-Za-z]+_) | (?i:handle|login|user[ ]?name|screen[ ]?name|gamer[ ]?tag)[ ]is[ ] )
+      @?(?P<value>{{login}}) (?![@(/=])
+    validator: handle
+    score: 0.54
+    examples:
+      match: [{text: "My PayPal account is linxy0916, and my username is aruiz.", found: [linxy0916, aruiz]}]
+      no_match: [my account is locked, your username is incorrect, my order id is ab4821]
+
   - id: account.actor
     type: ACCOUNT
     description: A login after a label that may also hold a key or a word
@@ -191,11 +205,11 @@ rules:
     description: Somebody's handle in a sentence
     trigger: '(?:^|[^\w@])@[A-Za-z_] | (?:^|[ (/])u/[\w-]{4}'
     pattern: |2
-        (?: (?<= (?:\b[A-Z]?[a-z'’]+|I|RT|DM|\d|@\w+)[,.:;!?]?[ ]\(? | [\u3000-\u9fff，：！？][ ]? | [\U0001f300-\U0001faff][ ]? | [a-z][ ][—–-][ ] )
+        (?: (?<= (?:\b[A-Z]?[a-z'’]+|I|RT|DM|\d|@\w+)[,.:;!?]?[ ][("“]? | [\u3000-\u9fff，：！？][ ]? | [\U0001f300-\U0001faff][ ]? | [a-z][ ][—–-][ ] )
             (?<!\b(?:set|select|declare|into|exec|print|return|def|public|private|final|import|install|add|my|our|local)[ ])
-          | (?<=^["“>]?[ ]?) (?=@[\w.]{3,30}(?:[,:]?[ ][A-Za-z@\u3400-\u9fff]|(?<=\d)\r?$)) )
+          | (?<=^["“>]?[ ]?) (?=@[\w.-]{3,30}(?:[,:]?[ ][A-Za-z@\u3400-\u9fff]|(?<=\d)\r?$)) )
         @ (?<!(?:\$[A-Za-z_{]|(?i:decorat|annotat)).{1,120}) (?!.{0,200}?(?:\$[A-Za-z_{]|[;{]\r?$|(?i:decorator|annotation)))  # code, or talk of it
-        (?P<value>[A-Za-z_]\w{3,29}+(?:\.\w{1,20}+)?+) (?![/(\[{@]|\.\w|-\w{1,20}/|[ ]?[=+*]|[ ](?:int|n?varchar)\b)
+        (?P<value>[A-Za-z_](?:\w{3,29}+|\.\w{3,20}+)(?:[.-]\w{1,20}+)?+) (?![/(\[{@]|\.\w|-\w{1,20}/|[ ]?[=+*]|[ ](?:int|n?varchar)\b)
       | (?<![\w/.-]|\d[ ]) /?u/(?P<value>[A-Za-z][\w-]{3,19}+) (?![/.]\w)(?<!/hour|/liter|/dose)
     validator: handle
     score: 0.55

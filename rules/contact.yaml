@@ -21,7 +21,7 @@ rules:
     type: EMAIL
     description: E-mail address
     pattern: |
-      (?<![A-Za-z0-9_]) (?!(?<!['.])(?:[NEnebufr]|[A-Z]{2,6}|_[a-z0-9]{3,8})'[^'\s]*@[^']*'(?![A-Za-z]))  # N'…' opens a string
+      (?<![A-Za-z0-9_]) (?!(?<!['.])(?:[NEnebufr]|[A-Z]{2,6}|_[a-z0-9]{3,8})'(?:[^'\s]|'')*@[^']*'(?![A-Za-z]))  # N'…' opens a string
       {{mailbox}} [A-Za-z0-9_À-ÖØ-öø-ɏ.%+'-]{0,200}+ (?=@)
       (?<!://[^\s/@:]{0,64}:(?!\d{1,5}/)[^\s?=&,;\x22]{1,200}|://[\w-]{16,200})  # the password or token of a URL
       (?<!(?<![\w.+-])git) @ (?![0-9a-f]{7,8}\.[a-z]+[A-Z(])
@@ -236,7 +236,7 @@ rules:
     type: ACCOUNT
     description: WeChat or other messenger ID
     labels: [wechat, wechat id, weixin, wx, vx, wx id, open id, union id, skype, skype id, telegram,
-             微信, 微信ID, 薇信, 威信, V信, 加微, 加V, 抖音号, 微博号, 小红书号]
+             微信, 微信ID, 薇信, 威信, V信, 加微, 加V, 抖音号, 抖音ID, 快手号, 小红书ID, 微博号, 小红书号]
     pattern: '@?[A-Za-z0-9_][A-Za-z0-9_.-]{3,40}[A-Za-z0-9] {{end}} (?![(=])'
     spoken: |
       (?: (?<![A-Za-z][ ]) | (?=[A-Za-z-]*[_0-9]) )

@@ -34,6 +34,7 @@ other_numbers: >-
   快递 | 型号 | 票号 | 凭证 | 货号 | 物料 | 请求 |
   订单 | 訂單 | 运单 | 工单 | 单号 | 單號 | 流水 | 交易 | 发票 | 批次 | 序列 | 条码 | 条形码 | 商品 | 合同 | 时间戳 | 金额 |
   余额 | 总额 | 收入 | 利润 | 市值 | 价格 | 总计 | 合计 | 共计 | 大小 | 数量 | 批号 | 文号 | 图号 | 箱号 | 料号 |
+  货单 | 库单 | 采购单 | 调拨单 | 报关单 | 结算单 | 提单 | 券码 | requisition | delivery note | 图纸 # | document # | container # |
   message # | msg # | return # | refund # | parcel # | package # | asset # | contract # | catalog # | article # |
   material # | stock # | asset tag | voucher # | coupon # | project # | payment # | consignment # |
   单 # | 單 # | 单据 # | 票据 # | 产品 # | 產品 # | 设备 # | 资产 # | 项目 # | 物品 # | 货物 # | 货品 # | 零件 # | 配件 # | 文件 # |
@@ -55,8 +56,8 @@ printed_code: |
   (?: \d{2,4}(?:[ ]\d{3,6}){1,3}(?:(?<=\d{4}[ ]\d{5})[ ]\d\b)?(?![\w/-]|[.:]\d) | [A-Z0-9]++(?:[-/][A-Z0-9]++){0,5}+ (?<=\S{5}) ) (?![_@]) {{number_end}}
 
 letter: '[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ\u3041-\u30ff\u3400-\u9fff가-힣]'
-capitalised: "[A-ZÀ-ÖØ-ÞĀ-ſ](?:[A-Za-zÀ-ÖØ-öø-ɏ'’-]{0,30}[A-Za-zÀ-ÖØ-öø-ɏ]|\\.)?"
-word_end: '(?![\wÀ-ÖØ-öø-ɏ]|[ ]?[=：]|:|[(\[@]|\.\w)'
+capitalised: "[A-ZÀ-ÖØ-ÞĀ-ſ](?:[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ'’-]{0,30}[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]|\\.)?"
+word_end: '(?![\wÀ-ÖØ-öø-ɏḀ-ỿ]|[ ]?[=：]|:|[(\[@]|\.\w)'
 more_capitalised: |
   [ +](?:(?:van|von|der|de|del|la|da|di|bin|al)[ ]){0,2}
   (?!(?i:dob|ssn|age|tel|phone|e-?mail|date|id|address|mrn)\b|I[ ]) {{capitalised}} {{word_end}}

@@ -6,6 +6,10 @@ flags: ax
 define:
   surname: "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文施洪季辛葛庞樊兰殷颜倪温芦俞章鲁伍申尤毕聂丛焦柳邢岳齐梅庄祝舒屈纪项阮蓝闵席麻路童盛刁骆凌霍虞柯管房裴翁荀甄曲封储靳巫牧车班宫宁仇栾甘厉祖符景詹司蒲鄂卓蔺屠蒙池谈茅喻柏窦云奚郎苗花鲍费廉岑滕邬安乐傅皮卞元卜平和穆萧祁禹狄米贝明臧计成滑荣惠芮井富乌巴谷全郗秋仲伊束幸郜薄印宿怀索赫闻党翟贡劳姬冉桑桂濮牛寿边扈燕冀浦尚农晏柴瞿阎慕连茹习艾鱼容古戈庾居衡步耿满弘匡寇广东欧蔚越隆师巩晁勾敖融冷阚那简饶沙鞠丰巢关查荆游权盖桓佟涂苟卿隋海初迟代单应宗邝麦区冼佘商楚揭帅官原练禤粟芈褚卫戚水强娄支包左吉钮嵇解宣郁杭诸張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧馮蕭葉蘇呂盧鍾譚陸韋賈鄒龍賀顧龔萬錢嚴湯喬賴龐蘭顏溫魯聶齊莊紀藍駱蔣鮑費簡饒關歐連]"
   chinese_name: '(?:欧阳|歐陽|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|令狐|夏侯|司徒|宇文|长孙|端木|南宫|独孤|轩辕|{{surname}}){{han}}{1,2}'
+  japanese_full_name: |
+    (?:佐藤|鈴木|高橋|田中|伊藤|渡辺|山本|中村|小林|加藤|吉田|山田|佐々木|山口|松本|井上|木村|斎藤|清水|山崎|池田|橋本|阿部|石川|山下|中島|石井
+      |小川|前田|岡田|長谷川|藤田|後藤|近藤|村上|遠藤|青木|坂本|福田|太田|西村|藤井|金子|岡本|藤原|中野|三浦|原田|中川|松田|竹内|田村|和田|石田)
+    (?:[ ](?!电话|手机|[男女])[\u3041-\u30ff\u3400-\u9fff]{1,4}+ | [\u3041-\u30ff\u3400-\u9fff]{2,3}+(?!{{han}})) (?![:：])
   transliterated: '{{han}}{1,8}(?:[·•・]{{han}}{1,8}){1,3}'
   # In unspaced text a name ends where the next label starts.
   name_end: |
@@ -20,7 +24,7 @@ define:
   korean_surname: '[김이박최정강조윤장임한오서신권황안송전홍유류고문양손배백허남심노하곽성차주우구민진나지엄변채원천방공현함염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용]'
   contact_key: '(?i:e-?mail|phone|mobile|dob|birth\w{0,5})["'']?[:=]'
   sure_name: |2
-      (?P<value>{{transliterated}} | {{chinese_name}}(?<![市省县区镇村店部组科局厂司行]) {{name_end}})
+      (?P<value>{{transliterated}} | {{japanese_full_name}} | {{chinese_name}}(?<![市省县区镇村店部组科局厂司行]) {{name_end}})
       (?:[、/](?P<value>{{chinese_name}}) {{name_end}})*
   action: |
     (?:list|view|read|get|query|search|add|create|edit|update|modify|write|save|del|delete|remove|import|export|manage|admin
@@ -38,7 +42,7 @@ rules:
              applicant name, holder name, beneficiary name, cardholder, card holder, account holder,
              name on card, xing ming, 姓名, 名字, 户名, 戶名, 姓氏, 曾用名, 真名]
     pattern: |2
-        (?P<value> {{transliterated}} | {{surname}}[ ]{1,2}(?!电话|手机|性别|年龄|地址|[男女]){{han}}{1,2}(?!{{han}}|[:：]) | {{han}}{1,4}? {{name_end}}
+        (?P<value> {{transliterated}} | {{japanese_full_name}} | {{surname}}[ ]{1,2}(?!电话|手机|性别|年龄|地址|[男女]){{han}}{1,2}(?!{{han}}|[:：]) | {{han}}{1,4}? {{name_end}}
                  | {{chinese_name}}(?!{{han}}?[:：])
                  | (?<=["'])[A-Za-zÀ-ɏЀ-ӿ][A-Za-zÀ-ɏЀ-ӿ'’ ,.-]{0,60}?(?=["']\s{0,3}(?:[^\w\s]|$)|") | {{latin_name}}
                  | {{other_script_words}} | (?=.{0,8}[\u3041-\u30ff]){{japanese_name}} )
@@ -78,7 +82,7 @@ rules:
     description: What looks like a name, after a label that may also mean a thing
     labels: [name, user name, account name, acct name, driver name, payee, payer, user, customer, client, patient, contact, owner, author, recipient, receiver, sender,
              passenger, guest, applicant, employee, operator, attn, 客户, 客戶, 患者, 病人, 用户, 乘客, 旅客, 学生, 员工,
-             医生, 司机, 甲方, 乙方, 签名, 签字, 作者, nom, nombre, nome, naam, имя, 名前, 이름]
+             医生, 司机, 甲方, 乙方, 签名, 签字, 作者, nom, nombre, nome, naam, 名前, 이름]
     vague: true
     pattern: |2
         {{sure_name}}
@@ -179,7 +183,7 @@ rules:
              dl no, dl number, aadhaar, nric, cpf, tax file number, social insurance number,
              zjhm, 证件, 證件, 身份證, 身分證, 身分證字號, 身份證字號, 驾驶证, 驾照, 社保号, 社保卡, 医保卡, 军官证,
              残疾证, 居住证, 社保电脑号, 驾驶证档案, 永居证, 居留证, 居留證, 居留身份证, 澳门身份证, 澳門身份證, 統一證號]
-    pattern: &document '\#?(?P<value>(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）])?)'
+    pattern: &document '\#?(?P<value>(?: \d{3,4}(?:[ .]\d{3,4}){2}(?:-\d\d)? {{end}} | {{code}} ) (?:[(（][\dA][)）]|(?<=\b\d{7})/\d\b)?)'
     spoken: *document
     score: 0.6
     examples:
@@ -245,7 +249,7 @@ rules:
   - id: field.passport
     type: PASSPORT
     description: Passport number after a label
-    labels: [passport, passport id, huzhao, 护照, 護照, 台胞证, 台胞證, 回乡证, 回鄉證, 港澳通行证]
+    labels: [passport, passport id, huzhao, 护照, 護照, 台胞证, 台胞證, 回乡证, 回鄉證, 港澳通行证, 大陆通行证, 内地通行证]
     pattern: '\#?(?P<value>{{code}})'
     spoken: '\#?(?!(?:19|20)\d\d-) (?P<value>{{code}})'
     score: 0.68

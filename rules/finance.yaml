@@ -52,15 +52,17 @@ rules:
   - id: bank_card.last_digits
     type: BANK_CARD
     description: The last digits of a card or an account, which call centres take as proof
-    trigger: '(?i:[ (]end(?:s|ing|ed)[ :]|last[ _]?(?:4|four)) | 尾[号號数] | [后後末][四4] | [ *•·xX][*•·xX][ -]?\d{4} | 卡[(（]\d'
+    trigger: '(?i:[ (]end(?:s|ing|ed)[ :]|last[ _]?(?:4|four)) | termina[nd] | endet[ ]auf | (?i:visa|card|amex)[ ]-[ ]\d | 尾[号號数數] | [后後末][四4] | [ *•·xX][*•·xX][ -]?\d{4} | 卡[(（]\d | [卡户]\*\d'
     pattern: |
       (?: \b(?i:{{card}}) (?i:[ ](?:number|no\.?|that|which|on[ ]file)){0,2} ,?[ ]\(?
           (?: (?i:end(?:s|ing|ed)(?:[ ](?:in|with))?):?[ ][*•·xX.…-]{0,4}[ ]? | (?:[*•·xX]{4}[ -]){0,3}[*•·xX]{1,4}[ -]? )
         | \b(?i:last[ ](?:4|four)(?:[ ]digits)?(?:[ ](?:of|on)(?:[ ][a-z]{2,8}){0,2}?[ ]{{card}}(?:[ ]number)?|(?<=digits|{{card}}.{7,40}))
              (?:[ ](?:are|is))?):?[ ]
+        | \b(?i:visa|master[ ]?card|amex)[ ]-[ ] | \b(?i:the[ ]one[ ]ending[ ](?:in|with))[ ](?!(?:19|20)\d\d) | (?<![\w*•])[•xX]{8,15} | [卡户]\*{1,4}
+        | \b(?i:carte|karte|tarjeta|cart[ãa]o|compte|konto|cuenta)(?:[ ]\S{2,12}){0,2}?[ ](?:terminant[ ]par|endet[ ]auf|terminad[ao][ ]e[nm])[ ]
         | (?<![A-Za-z])(?i:last_?(?:4|four))["']?[:=][ ]?["']? | (?<=[行蓄用记]|信用)卡[(（](?=\d{4}[)）])
         | (?<![\d*][ -]?)(?:[*•xX]{4}[ -]){3}
-        | (?<!单|單|单号|车牌|快递|运单|手机号?|电话|證|证)(?:尾[号號数]|(?<=[卡户戶号號].{0,3})[后後末][四4][位碼码](?:数字?)?)[是为為：: (（*]{0,4} )
+        | (?<!单|單|单号|车牌|快递|运单|手机号?|电话|證|证)(?:尾[号號数數]|(?<=[卡户戶号號].{0,3})[后後末][四4][位碼码](?:数字?)?)[是为為：: (（*]{0,4} )
       (?P<value>\d{4,5}) (?![-/]\d|[年元]) {{number_end}}
     score: 0.6
     examples:

@@ -214,7 +214,7 @@ rules:
   - id: field.id_number.national
     type: ID_NUMBER
     description: Another country's identity or tax number, after its label in that country's language
-    trigger: '{{national_label}} (?:nummer|(?i:n[or]|number|id))? (?:[^A-Za-z0-9]|\d{6})'
+    trigger: '{{national_trigger}} (?:nummer|(?i:n[or]|number|id))? (?:[^A-Za-z0-9]|\d{6})'
     pattern: |
       (?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z]{3})(?=[A-Z])|(?=versicherungsn|identifikationsn)) {{not_base64}} {{national_label}} (?:nummer|[_ ]?(?i:n[or]|number|id))?
       (?![A-Za-zÀ-ӿ]) {{leads_to_number}} (?P<value>{{national_number}})

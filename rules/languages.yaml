@@ -10,6 +10,7 @@ define:
   my_name_is: |
     (?:[Jj]e[ ]m['’]appelle|[Mm]on[ ]nom[ ]est|[Mm]e[ ]llamo|[Mm]i[ ]nombre[ ]es|[Ii]ch[ ]hei(?:ß|ss)e|[Mm]ein[ ]Name[ ]ist
       |[Mm]i[ ]chiamo|[Mm]eu[ ]nome[ ]é|[Mm]ijn[ ]naam[ ]is|[Nn]azywam[ ]się|еня[ ]зовут)[ ]
+  i_live_at: '(?:[Jj][''’]habite[ ]au|[Vv]ivo[ ]en(?:[ ]la)?|ohne[ ]in(?:[ ]der)?|ohnhaft[ ]in|[Aa]bito[ ]in|[Mm]oro[ ]na)[ ]'
   address_line: |
     (?=[^"\r;|]{0,80}?\d) (?=[^"\r;|]{0,80}?{{letter}}{3}) (?!\S{0,80}?(?:@|://|\b0x|\d\.\d{1,3}\.\d)|[{$%<])
     [^\s"] (?:(?![,.]?[ ]{{letter}}{2,20}\.?[ ]?[:：=]|(?<=\d\d|{{letter}}{4})(?<!(?i:str|avda))\.[ ]|[ ]?(?:です|입니다|TEL|電話))[^"\r;|。<]){5,120}
@@ -106,11 +107,21 @@ rules:
         - {text: "주소: 서울시 가람구 한빛로 12", found: 서울시 가람구 한빛로 12}
       no_match: ["IP-Adresse: 10.1.2.3 ist gesperrt", "Adresse: siehe oben"]
 
+  - id: address.lived_at
+    type: ADDRESS
+    description: Address at which somebody says in another language that they live
+    trigger: '{{i_live_at}}'
+    pattern: '{{i_live_at}} (?=[^.,;\d]{0,40},?[ ]?\d{1,4}\b(?<!(?:19|20)\d\d)(?![ ]?(?:ans|años|anni|anos|Jahr|km))) (?P<value>{{address_line}})'
+    score: 0.6
+    examples:
+      match: [{text: "Vivo en Calle Olmo 15, 3º B, 28013 Madrid. Gracias", found: "Calle Olmo 15, 3º B, 28013 Madrid"}]
+      no_match: [Vivo en Madrid desde 2019, Ich wohne in Kiel seit 12 Jahren]
+
   - id: field.name.foreign
     type: PERSON
     description: Name after a label in another language
     labels: [prénom, prenom, nom de famille, nom complet, apellido, nombre completo, vorname, nachname, familienname, cognome,
-             sobrenome, nome completo, voornaam, achternaam, nazwisko, imię, фио, фамилия, отчество, 氏名, お名前, 성명]
+             sobrenome, nome completo, voornaam, achternaam, nazwisko, imię, фио, имя, фамилия, отчество, 氏名, お名前, 성명]
     pattern: '{{other_script_words}} | {{japanese_name}} | {{capitalised}} {{word_end}} {{more_capitalised}}{0,3}'
     validator: literal
     score: 0.7

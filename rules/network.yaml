@@ -5,7 +5,7 @@ define:
   octet: '25[0-5]|2[0-4]\d|[01]?\d?\d'
   ipv4: '(?:{{octet}}\.){3}{{octet}}'
   # Object identifiers of X.500, LDAP and key algorithms. Each is also somebody's address.
-  oid: '2\.5\.(?:29|4|6|13|18|21)\.\d\d? | 1\.3\.(?:6\.1|101\.11\d|132\.\d\d?|14\.3) | 2\.23\.1(?:40|33)\.\d'
+  oid: '2\.5\.(?:29|[12468]|1[38]|21)\.\d\d? | 1\.3\.(?:6\.1|101\.11\d|132\.\d\d?|14\.3|36\.\d) | 2\.23\.(?:140|133|42)\.\d'
   before_address: '(?i:\b(?:ip\w*|addr\w*|host\w*|client|peer|remote|from|src|dst|source|dns|gateway|proxy)|来自|地址|_ip|IP)\W{1,4}|//|@|^\W'
   degrees: '-?1?\d?\d\.\d{4,}'
   hex: '[0-9A-Fa-f]'
@@ -26,15 +26,15 @@ rules:
       (?![0-9A-Za-z])
     score: 0.7
     context: [ip, client, remote, host, addr, from, 地址]
-    against: [version, ver, v, build, release, firmware, kernel, driver, upgrade, upgraded, update, updated, patch,
+    against: [version, ver, v, build, release, firmware, kernel, driver, upgrade, patch,
               section, chapter, clause, oid, chrome, firefox, opera, curl, nginx, openresty, java, sdk,
-              jar, war, oracle, db2, websphere, weblogic, tomcat, windows, office, bios, framework, assembly, installed, bump,
+              jar, war, oracle, db2, websphere, weblogic, tomcat, windows, bios, framework, assembly, installed, bump,
               upgrade to, upgraded to, update to, updated to, bump to, 升级到, 更新到,
               版本, 内核, 补丁, 固件, 驱动, 升级, 更新, 章节, 第]
     # No version has a port or such high numbers, and a colon after a verb or a program starts its message.
     certain: |2
         [\d.]+(?::\d{2,5}|/\d\d?)\b | \d+\.\d{3}\. | (?:[4-9]\d|\d{3})\.[1-9]
-      | (?<=(?i:updated?|upgraded?|patch|driver|kernel|nginx|openresty|curl|tomcat|office|更新|升级)[:：][ ]?)
+      | (?<=(?i:upgrade|patch|driver|kernel|nginx|openresty|curl|tomcat|更新|升级)[:：][ ]?)
       | (?<=(?i:\b(?:ip|address|dns|gateway|record|route)\b|地址).{1,30})
     examples:
       match:

@@ -11,13 +11,20 @@ define:
     insurance|ins\.?|insurer|policy|plan|hmo|ppo|coverage|medical|health|healthcare|hospital|chart|records?|rec\.?|admission
     |encounter|accession|prescription|rx|matriculation|enroll?ment|roll|payroll|badge|membership|loyalty|rewards|account
     |acct\.?|pension|benefits?|visa|permit|licen[cs]e|lic\.?|registration|case|claim|application|docket|complaint|appeal
-    |loan|mortgage|identification|identity|library[ ]card|pager|beeper
+    |loan|mortgage|identification|identity|library[ ]card|pager|beeper|medicare|medicaid
+  nationality: |
+    [a-z]{2,12}(?:ian|ican|ese)|thai|israeli|pakistani|korean|french|dutch|swiss|german|greek|spanish|polish|turkish|swedish
+    |danish|finnish|irish|british|saudi|czech|national|government
   numbered_paper: 'file|certificate|cert\.?|group|visit|matter|unit|record'
   head: 'i\.?d\.?|identifier|number|num\.?|nbr|no\.?|nr\.?|n[°º]|ref\.?|reference|\#'
   other_word: '(?!{{thing}}s?\b)[a-z]{2,16}'
+  foreign_label: |
+    (?i:(?:kunden|mitglieds|personal|matrikel|patienten|versicherten|klant)-?n(?:ummer|r\.?) | aktenzeichen
+      | n(?:um[ée]ro|úmero|[°º])[ ](?:de[ ]|d['’])?(?:cliente?|dossier|adhérent|patient|paciente|expediente|socio|póliza|empleado) )
+    | (?:会員|顧客|社員|学籍|患者)番号 | (?:회원|고객|사원|환자)[ ]?번호
   chinese_owner: |
     患者|病人|就诊|诊疗|病历|病歷|住院|门诊|医保|健保|社保|社会保障|公积金|养老金?|会员|會員|客户|客戶|员工|員工|职工|人员|学生|学员|学籍|考生
-    |报名|档案|案件|立案|受理|申请|申請|理赔|报案|保单|保單|个人|個人|司机|骑手|业主|读者|低保|处方|体检|用户(?!ID|id|编码)
+    |报名|档案|案件|立案|受理|申请|申請|理赔|报案|保单|保單|个人|個人|司机|骑手|业主|读者|低保|处方|体检|我的用户|用户(?!ID|id|编码)
 
 rules:
   - id: field.record.owned
@@ -26,7 +33,7 @@ rules:
     trigger: '[a-z.A-Z][ ](?i:{{head}}|code) {{announces}}'
     pattern: |
       (?<![\w.-]|(?i:test|use|edge)[ ])
-      (?i: (?:{{person}}|{{paper}}) (?:['’]s)? (?:[ ]{{other_word}})? [ ]{{head}} | {{person}}[ ]code
+      (?i: (?:{{person}}|{{paper}}) (?:['’]s)? (?:[ ]{{other_word}})? [ ]{{head}} | {{person}}[ ]code | {{nationality}}[ ]id(?:[ ](?:card|number|no\.?))?
          | {{numbered_paper}}[ ](?:number|no\.?|\#) | (?:my|his|her|your|their)(?:[ ]{{other_word}}){0,3}[ ]{{head}} )
       {{is}} (?P<value>{{printed_code}}) (?:(?:,|,?[ ]and)[ ](?P<value>(?=\S*[A-Z/]){{printed_code}}))*
     score: 0.55
@@ -106,12 +113,24 @@ rules:
         - {text: 案号（2021）浙0106民初4821号已立案, found: （2021）浙0106民初4821号}
       no_match: [Law no. 3713/91, Regulation (EC) No 1049/2001, "（2021）财政部第12号"]
 
+  - id: field.record.foreign
+    type: RECORD_ID
+    description: Number of a customer, a member or a case, after its label in another language
+    trigger: '{{foreign_label}}'
+    pattern: '{{foreign_label}} (?:[ ](?:ist|lautet|est|es|è)(?:[ ](?:le|el))?|[は는은])? {{is}} (?P<value>{{printed_code}})'
+    score: 0.55
+    examples:
+      match:
+        - {text: "Kundennummer: 4482133, n° de dossier AB-48213", found: ["4482133", AB-48213]}
+        - {text: 会員番号は4482133です, found: "4482133"}
+      no_match: ["Bestellnummer: 4482133"]
+
   - id: field.record.chinese
     type: RECORD_ID
     description: Code that the Chinese words before it give to a person or a case
-    trigger: '(?:{{chinese_owner}}[卡证證]?[编編]?(?:[号號码碼]|ID)|案[号號]|[户戶]|[^份][证證][编字]?[号號]) [号號码碼ID 是为為:：=\#]* [A-Za-z_-]*\d{3}'
+    trigger: '(?:{{chinese_owner}}[卡证證]?[编編]?(?:[号號码碼]|ID)|案[号號]|[户戶]|支付宝|[^份][证證][编字]?[号號]) [号號码碼ID 是为為:：=\#]* [A-Za-z_-]*\d{3}'
     pattern: |
-      (?: {{chinese_owner}} [卡证證]? (?:编号|編號|编码|号码|號碼|[号號]|ID) | 案[号號] | [账帐帳賬][户戶](?:号码|[号號]|ID)? | 户号
+      (?: {{chinese_owner}} [卡证證]? (?:编号|編號|编码|号码|號碼|[号號]|ID) | 案[号號] | [账帐帳賬][户戶](?:号码|[号號]|ID)? | 户号 | 支付宝(?=[是为：:])
         | {{han}}(?<![份可凭憑验驗认認保论格印查求考取见公票单])[证證](?:号码|號碼|编号|字號|[号號]) )
       [ ]?[是为為]?[:：=]?[ ]{0,2}\#?
       (?P<value>(?![A-Za-z_-]{0,20}\d{1,4}(?![\w-])(?<!\w{8})) (?=[A-Za-z_-]{0,20}\d{3}) {{no_date}} [A-Za-z0-9][\w-]{4,39}+) (?![.@]\w|[万亿个条笔])

@@ -8,11 +8,12 @@ from itertools import accumulate
 
 from veilkit.core.finding import Finding
 from veilkit.detect.ner.homonyms import ordinary_words
+from veilkit.entities import types_where
 from veilkit.text.boundaries import is_spaced, splits_word
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
 
 RULE = "recurrence"
-NAME_TYPES = ("PERSON", "ORG", "LOCATION")
+NAME_TYPES = types_where(lambda type: type.is_proper_name)
 _LONGEST_NAME = 80
 # Below this, an ordinary word that was taken for a name is not looked for elsewhere.
 _SURE = 0.8

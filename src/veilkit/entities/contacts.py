@@ -27,6 +27,7 @@ EMAIL = Entity(
 )
 ACCOUNT = Entity(
     "ACCOUNT",
+    needs_context=True,
     has_any_shape=True,
     shares_columns=True,
     is_contact=True,
@@ -37,6 +38,7 @@ ACCOUNT = Entity(
 )
 ADDRESS = Entity(
     "ADDRESS",
+    needs_context=True,
     is_vague_heading=True,
     is_contact=True,
     shape=r"(?=.*\d)(?=.*[^\W\d]).*|.*[路街巷村楼栋室].*",

@@ -65,6 +65,8 @@ class Entity(NamedTuple):
     """It is looked for only if the policy enables it."""
     is_distinctive: bool = True
     """Where a hidden value stands again, it is the same thing and no coincidence."""
+    needs_context: bool = False
+    """No rule knows one by its shape alone, so a row's notes are searched for the row's own value."""
     is_valid: Callable[[str], bool] | None = None
     """Its check digit or the like. A rule asks for it by the type's name in lower case."""
     is_never_chance: bool = False
@@ -109,6 +111,7 @@ def document(
     *,
     pseudonym: tuple[Code | str, ...],
     is_valid: Callable[[str], bool] | None = None,
+    needs_context: bool = False,
     is_never_chance: bool = False,
     shape: str | None = None,
     examples: str | None = None,
@@ -118,6 +121,7 @@ def document(
         name,
         identifies_person=True,
         is_document=True,
+        needs_context=needs_context,
         is_valid=is_valid,
         is_never_chance=is_never_chance,
         shape=shape,

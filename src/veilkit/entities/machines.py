@@ -36,6 +36,7 @@ HOSTNAME = Entity(
 )
 DEVICE_ID = Entity(
     "DEVICE_ID",
+    needs_context=True,
     has_any_shape=True,
     column_kinds=("uuid",),
     shape=r"(?=.*\d)\S{8,}",

@@ -7,6 +7,7 @@ EMAIL_OR_NUMBER = r"@|^[\d ()+.X-]{7,}$"
 
 PERSON = Entity(
     "PERSON",
+    needs_context=True,
     is_vague_heading=True,
     identifies_person=True,
     is_proper_name=True,
@@ -48,6 +49,7 @@ BIRTH_DAY = Entity(
 DATE = Entity("DATE", on_request=True, is_distinctive=False, in_source_code=InSourceCode.HARMLESS)
 ID_NUMBER = document(
     "ID_NUMBER",
+    needs_context=True,
     shape=r"(\D*\d){5}.*",
     # A new country's scheme must not be added here: it would change pseudonyms that users have stored.
     pseudonym=(
@@ -57,9 +59,10 @@ ID_NUMBER = document(
         *united_states.US_SSN.pseudonym,
     ),
 )._replace(is_number=True, is_vague_heading=True, shares_columns=True)
-PASSPORT = document("PASSPORT", pseudonym=(Code(r"([A-Z]{1,2})(\d{6,9})"),))
+PASSPORT = document("PASSPORT", needs_context=True, pseudonym=(Code(r"([A-Z]{1,2})(\d{6,9})"),))
 RECORD_ID = Entity(
     "RECORD_ID",
+    needs_context=True,
     is_number=True,
     has_any_shape=True,
     column_kinds=("uuid",),

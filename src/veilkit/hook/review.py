@@ -39,8 +39,14 @@ _BEFORE_LITERAL = re.compile(r"""(?:["'`]|\b[A-Z][A-Z0-9_]+=)$""")
 _SHORTEST_PASSWORD, _SHORTEST_LITERAL_PASSWORD = 6, 10
 _DIGITS_AMONG_LETTERS = re.compile(r"(?=\S{10})\S*\d\d[A-Za-z]")
 _GUESSED_NAMES = ("ner.", "recurrence", "field.mail_name", "name.in_path")
-# A developer's own home folder, or a link to someone's public page, is no reason to stop a commit.
-_INCIDENTAL_RULES = {"account.home", "account.link"}
+# A developer's own home folder, or a mention of someone's public page, is no reason to stop a commit.
+_INCIDENTAL_RULES = {
+    "account.home",
+    "account.link",
+    "account.mention",
+    "account.mention.introduced",
+    "account.mention.chinese",
+}
 _HAN = re.compile("[\u3400-\u9fff]")
 
 

@@ -8,7 +8,7 @@ import regex
 
 from veilkit.core.config import Setting
 from veilkit.core.data import RULES
-from veilkit.detect.rules.labels import labelled_pattern, words_pattern
+from veilkit.detect.rules.labels import SHORT_WORD, labelled_pattern, mention_pattern, words_pattern
 from veilkit.detect.rules.rule import Example, Rule
 from veilkit.detect.validators import VALIDATORS, find_validator, national
 from veilkit.text.words import without_accents
@@ -32,17 +32,23 @@ _ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
 
 @cache
 def builtin_rules() -> tuple[Rule, ...]:
-    shared = _definitions(
-        Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True),
-        {
-            "national_label": words_pattern({*national.LABELS, *map(without_accents, national.LABELS)}),
-            "national_initials": words_pattern(national.INITIALS),
-        },
-    )
+    shared = _definitions(Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True), _national_definitions())
     packs = sorted(path for path in RULES.glob("*.yaml") if path.name != _SHARED_DEFINITIONS)
     return tuple(
         rule for path in packs for rule in _read_pack(Setting.read(path, shipped=True), shared, builtin=True)
     )
+
+
+def _national_definitions() -> dict[str, str]:
+    """The labels of other countries' numbers, which are declared beside their checks."""
+    labels = {*national.LABELS, *map(without_accents, national.LABELS)}
+    short = {label for label in labels if label.isascii() and len(label) <= SHORT_WORD}
+    return {
+        "national_label": words_pattern(labels),
+        # A short label must start a word, or `rg` would be found in every `.org`.
+        "national_trigger": f"{words_pattern(labels - short)}|{mention_pattern(short)}",
+        "national_initials": words_pattern(national.INITIALS),
+    }
 
 
 def read_pack(path: Path) -> list[Rule]:

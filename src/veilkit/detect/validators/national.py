@@ -93,7 +93,7 @@ def _is_unmistakable(kind: NationalNumber, number: str) -> bool:
 
 
 def _is_valid(kind: NationalNumber, number: str) -> bool:
-    return len(compact(number)) in kind.lengths and bool(
+    return bool(kind.module and len(compact(number)) in kind.lengths) and bool(
         import_module(f"stdnum.{kind.module}").is_valid(number)
     )
 

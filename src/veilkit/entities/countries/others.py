@@ -140,5 +140,9 @@ NATIONAL_NUMBERS = (
     ),
     NationalNumber("", (), "passaporto|carta d'identità|tessera sanitaria|seguridad social|dowód osobisty"),
     NationalNumber("", (), "nin|bvn|sss number|sss no|philhealth|emirates id|iqama|civil id|registro geral"),
+    NationalNumber(
+        "", (), "rg|ohip|fin number|fin no|green card|social security|clave de elector|bilhete de identidade"
+    ),
+    NationalNumber("", (9, 10, 12, 13, 18), "", "UAN|INE|ARC"),
     NationalNumber("", (), "adóazonosító|taj szám|旅券番号|免許証番号|여권 번호|운전 면허 번호"),
 )

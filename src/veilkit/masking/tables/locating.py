@@ -15,6 +15,7 @@ from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.copies.memory import Origin
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import login
+from veilkit.entities import entity
 from veilkit.formats.table import Cells, Column
 from veilkit.masking.tables.plan import ColumnPlan
 
@@ -23,9 +24,6 @@ SHORT_FIGURE = re.compile(
 )
 """Most cells of most tables. No built-in detector finds anything in one, so it need not be searched."""
 
-_HAS_AT = re.compile("@")
-_UNLIKE = dict.fromkeys(("PERSON", "ACCOUNT", "ADDRESS"), re.compile(r"@|^[\d ()+.X-]{7,}$"))
-_UNLIKE["EMAIL"] = re.compile(r"^[^@]*$")
 _MOST = 0.6
 
 
@@ -152,7 +150,7 @@ def _may_be_a_name(header: str) -> bool:
 
 def _strangers(values: list[str], type_: str, scanner: Scanner) -> dict[str, str]:
     """Values of another type, such as a phone number among user names. They keep that type's pseudonym."""
-    suspects = list(filter(_UNLIKE.get(type_, _HAS_AT).search, values))
+    suspects = list(filter(re.compile(entity(type_).unlike or "@").search, values))
     found = zip(suspects, scanner.find(suspects, ner=False), strict=True)
     return {value: findings[0].type for value, findings in found if _is_whole(value, findings)}
 

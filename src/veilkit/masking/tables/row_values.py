@@ -10,6 +10,7 @@ from veilkit.detect.copies.distinctive import PROGRAM_WORDS
 from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import is_listed_name
+from veilkit.entities import types_where
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
 from veilkit.text.folding import same_length_lower
@@ -17,7 +18,7 @@ from veilkit.text.folding import same_length_lower
 TypedValues = list[tuple[str, str]]
 """Values, each with its type."""
 
-KNOWN_TYPES = frozenset({"PERSON", "ACCOUNT", "ADDRESS", "RECORD_ID", "ID_NUMBER", "PASSPORT", "DEVICE_ID"})
+KNOWN_TYPES = types_where(lambda type: type.needs_context)
 
 _SHORTEST = 5
 _LETTER = re.compile(r"[^\W\d_]{2}")
