@@ -87,7 +87,8 @@ class Policy:
         unlisted = parts["unlisted"].choice(("auto", "error"), "value") if "unlisted" in parts else "auto"
         self.refuses_unlisted = unlisted == "error"
         self._ner = self._read_ner()
-        self.adds_detectors = any(key in parts for key in _DETECTING_KEYS)
+        has_requested_rules = any(rule.type in ON_REQUEST & enabled for rule in self.rules)
+        self.adds_detectors = has_requested_rules or any(key in parts for key in _DETECTING_KEYS)
         self.named_maskers = (*self.maskers.values(), *(rule.masker for rule in self.columns.rules))
         if encrypt := next((masker for masker in self.named_maskers if isinstance(masker, Encrypt)), None):
             self.maskers[TOKEN_TYPE] = encrypt

@@ -53,10 +53,10 @@ def test_the_marked_values_are_found_and_nothing_else(rules_only, policy, text):
 
 
 def test_dates_are_found_only_on_request(rules_only):
-    row = {"note": "back on March 19"}
+    row = {"seen": "2024-03-15", "note": "back on March 19"}
     assert rules_only.mask([row]) == [row]
     asked = Veil({"types": {"enable": ["DATE"]}, "maskers": {"DATE": "tag"}}, ner=False)
-    assert asked.mask([row]) == [{"note": "back on <DATE>"}]
+    assert asked.mask([row]) == [{"seen": "<DATE>", "note": "back on <DATE>"}]
 
 
 def test_a_user_s_rule_for_dates_runs_alone():
