@@ -88,8 +88,9 @@ def test_a_cut_character_does_not_rule_out_gbk():
         assert "林小瑶" in "".join(reader(data, block_bytes=1000))
 
 
-def test_a_mark_in_front_of_gbk_gives_way_to_the_encoding_named():
+def test_a_mark_in_front_of_gbk_gives_way():
     assert "".join(reader(codecs.BOM_UTF8 + CHINESE.encode("gbk"), "gbk")) == CHINESE
+    assert "".join(reader(codecs.BOM_UTF8 + CHINESE.encode("gbk"))) == CHINESE
     assert "".join(reader(codecs.BOM_UTF8 + CHINESE.encode(), "gbk")) == CHINESE
 
 
@@ -104,6 +105,8 @@ def test_a_replacement_gets_a_character_that_the_encoding_has():
         b"tel=13907310042\n",
         b"tel=13907310042 \n",
         b"Marisol Okafor\r\n",
+        "姓名：陈志强，已登记了\n".encode(),
+        "客户电话是13907310042\n".encode("gbk"),
         b"mail ann.reyes@fernway.org today\n",
     ],
 )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from veilkit import InputError, Veil
 from veilkit.formats.mail import transfer
-from veilkit.formats.mail.flowed import Flowed
+from veilkit.formats.mail.wrapping import Unwrapped
 
 BODY = (
     "请把退款打给收件人：林小瑶，" + "谢谢" * 9 + "电话13907310042。\nRenée's address is renee@fernway.org\n"
@@ -164,27 +164,28 @@ def with_part(headers, body):
 
 
 @pytest.mark.parametrize(
-    ("options", "body"),
+    ("options", "start", "line_break"),
     [
-        ("", "Refund it to 4539 1488 \n0343 6467 by \nFriday."),
-        ("", "> Refund it to 4539 1488 \n> 0343 6467 by \n> Friday."),
-        ("; delsp=yes", "Refund it to 45391488 \n03436467 by Fri \nday."),
+        ("; format=flowed", "", " \n"),
+        ("; format=flowed", "> ", " \n> "),
+        ("; format=flowed; delsp=yes", "", " \n"),
+        ("", "> It is a week since I wrote, and nothing came. ", "\n> "),
     ],
 )
-def test_a_value_that_flows_over_lines_is_masked_whole(veil, tmp_path, options, body):
-    data = f"{HEAD}Content-Type: text/plain; format=flowed{options}\n\nIt never \ncame.\n\n{body}\n"
-    out = masked(veil, tmp_path, data.encode()).decode()
-    assert "Refund it to <BANK_CARD> by Friday.\n" in out
-    assert "It never \ncame.\n" in out
+def test_a_value_that_is_wrapped_is_masked_whole(veil, tmp_path, options, start, line_break):
+    def mail(card):
+        return (
+            f"Content-Type: text/plain{options}\n\n{start}Refund it to {card}, by{line_break}noon.\n".encode()
+        )
+
+    card = f"45391488{line_break}03436467" if "delsp" in options else f"4539 1488{line_break}0343 6467"
+    assert masked(veil, tmp_path, mail(card)) == mail("<BANK_CARD>")
 
 
-@given(
-    st.lists(st.sampled_from(["word", "From", " ", " ", "\n", "> ", "x" * 70, "退款"])).map("".join),
-    st.booleans(),
-)
-def test_flowed_text_reads_the_same_once_it_is_wrapped_again(text, deletes_space):
-    lines = "".join(line.rstrip() + "\n" for line in text.split("\n"))
-    assert Flowed(Flowed("", deletes_space).wrapped(lines), deletes_space).text.split() == lines.split()
+@given(st.text("a1 \r\n>-\u2002\u205f"), st.booleans(), st.booleans())
+def test_text_is_wrapped_again_as_it_was(text, is_flowed, deletes_space):
+    unwrapped = Unwrapped(text, is_flowed, deletes_space)
+    assert unwrapped.wrapped(unwrapped.text) == text
 
 
 def test_a_value_in_a_folded_header_is_masked_whole(veil, tmp_path):

@@ -9,6 +9,7 @@ from functools import cache
 from veilkit.core.errors import InputError, OutputError
 from veilkit.formats.encodings import (
     ADVICE,
+    BINARY,
     CHINESE_IN_UTF8,
     SEEN_THROUGH,
     WIDE_MARKS,
@@ -92,9 +93,10 @@ class TextReader:
             return "utf-8"
         if not self._named:
             try:
-                return "utf-8" if self.bom else guess_encoding(block)
+                guess = guess_encoding(block)
             except InputError as error:
                 raise InputError(error.cause, self.name) from None
+            return "utf-8" if self.bom and guess == "cp1252" else guess
         if evident := evident_instead(block[: block.rfind(b"\n") + 1] or block, self._named):
             cause = f"is {evident}, not {self._named}; name that with --encoding"
             raise InputError(cause, self.name)
@@ -124,10 +126,7 @@ class TextReader:
 
     def _check(self, block: bytes, text: str) -> None:
         if is_binary(text):
-            cause = (
-                "is a binary file, or has UTF-16 in it (without a byte-order mark, pass --encoding utf-16-le)"
-            )
-            raise InputError(cause, self.name)
+            raise InputError(BINARY, self.name)
         if (self.encoding or "").startswith("utf-16") and is_misread_utf16(text):
             cause = (
                 f"is not all {self.encoding}; if none of it is, pass another --encoding, such as utf-16-be"

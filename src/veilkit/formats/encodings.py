@@ -23,6 +23,7 @@ WIDE_MARKS = tuple(mark for mark in _BYTE_ORDER_MARKS if mark != codecs.BOM_UTF8
 SEEN_THROUGH = ("utf-8", "gb18030", "cp1252", "iso8859-1", "ascii")
 """Detection finds the names in UTF-8 or GBK that was wrongly read as one of these."""
 ADVICE = "name its encoding with --encoding (utf-8, gbk, big5, cp1252, ...)"
+BINARY = "is a binary file, or has UTF-16 in it (without a byte-order mark, pass --encoding utf-16-le)"
 
 _GUESSABLE = ("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252")
 # Nearly any bytes decode in these two, so they are candidates only where the bytes make letters.
@@ -36,7 +37,7 @@ _ALIASES = {
     "gb2312": "gb18030",
 }
 _SAMPLE_WORDS = 500
-_ENOUGH_BYTES = 64
+_FEW_BYTES, _ENOUGH_BYTES = 18, 64
 # No encoding that we guess has a byte below "0" inside a character.
 _TO_WORDS = bytes.maketrans(bytes(range(0x30)), b" " * 0x30)
 _ASCII = bytes(range(0x80))
@@ -49,9 +50,12 @@ _BIG5_AS_GBK = "[\ue526-\ue765]"
 _CLOSE_NULS = r"[^\0]\0{1,7}[^\0]{1,4}\0|(?<!\0)\0{1,3}[\x01-\x06]|[\x01-\x06]\0(?!\0{7})"
 # Terminals and field separators account for the other controls.
 _CLOSE_CONTROLS = r"(?s)[\x02-\x06\x10-\x19](?:.{0,60}?[\x02-\x06\x10-\x19]){3}"
+# A line feed of one byte makes a Gujarati or Gurmukhi letter that stands alone. U+FFFE is a reversed mark.
+_LONE_LINE_FEED = "[\u0a00\ufffe]|[^\0-\u0aff][\u0a00-\u0aff](?![\u0a00-\u0aff])"
 _NOT_UTF16 = (
     # Plain text, read two bytes at a time. Digits and capitals make characters that nobody writes.
-    rb"(?:[ -~][1-9@-M]){4}|[ -~]{6}(?<=[1-9].)[ -~]{6}(?<=[1-9].)|[A-Za-z .,@]{24}|[ -~]{4}(?:\r\n|\n\r)"
+    rb"\d{8}|(?:[ -~][1-9@-M]){4}"
+    rb"|[ -~]{6}(?<=[1-9].)[ -~]{6}(?<=[1-9].)|[A-Za-z .,@]{24}|[ -~]{4}(?:\r\n|\n\r)"
     # The other byte order, which makes U+0A00 of a line feed and U+6100 of an a.
     rb"|(?:\0[ -$&-/1-MO-~]){5}"
 )
@@ -80,13 +84,14 @@ def guess_encoding(data: bytes) -> str:
         return "gb18030"
     if is_mostly_utf8(data):
         return "utf-8"
-    if has_binary_lines(data):
-        raise InputError("is a binary file")
+    if has_binary_lines(data) or is_binary(data.decode("latin-1")):
+        raise InputError(BINARY)
     import chardet
 
-    # One cut character would rule out the very encoding that it was cut from.
+    # Words in UTF-8, or one cut character, would rule out the encoding of all the rest.
+    words = [word for word in words if not re.search(CHINESE_IN_UTF8, word)] or words
     whole = [word for word in words if decodes(word, "gb18030")]
-    sample = b" ".join(whole) if 2 * len(whole) >= len(words) else sample
+    sample = b" ".join(whole if 2 * len(whole) >= len(words) else words)
     candidates = [name for name in _GUESSABLE if _is_mostly(_LETTERS.get(name, rb"[\x80-\xff]"), sample)]
     named = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
     guess = codec_name(named or "cp1252")
@@ -98,13 +103,16 @@ def guess_encoding(data: bytes) -> str:
 
 
 def is_mostly_utf8(data: bytes) -> bool:
-    words = _sample(data)
-    sample = b"".join(words)
-    if 2 * sum(len(word) for word in words if decodes(word, "utf-8")) > len(sample):
+    valid = len(data.decode("utf-8", "ignore").encode().translate(None, _ASCII))
+    beyond_ascii = len(data.translate(None, _ASCII))
+    if valid == beyond_ascii:
         return True
-    # Chinese has no spaces, so one cut character may spoil the only word.
-    decoded = len(sample.decode("utf-8", "ignore").encode().translate(None, _ASCII))
-    return decoded > 0.7 * len(sample.translate(None, _ASCII)) and bool(re.search(CHINESE_IN_UTF8, sample))
+    # Up to half of GBK is valid UTF-8 by chance, but hardly ever a whole word, or two Chinese characters.
+    words = [word for word in data.translate(_TO_WORDS).split() if not word.isascii()]
+    in_valid_words = b"".join(word for word in words if decodes(word, "utf-8")).translate(None, _ASCII)
+    return 2 * len(in_valid_words) > beyond_ascii or (
+        valid > 0.7 * beyond_ascii and bool(re.search(CHINESE_IN_UTF8, data))
+    )
 
 
 def evident_instead(data: bytes, named: str) -> str | None:
@@ -130,7 +138,11 @@ def is_misread_utf16(text: str) -> bool:
     """True if part of it is in the other byte order, or is not UTF-16 at all."""
     data = text.encode("utf-16-le")
     starts = (sign.start() for sign in re.finditer(b"(?=%s)" % _NOT_UTF16, data))
-    return "\u0a00" in text or any(start % 2 == 0 for start in starts)
+    return bool(
+        any(start % 2 == 0 for start in starts)
+        or re.search(_LONE_LINE_FEED, text)
+        or re.search(CHINESE_IN_UTF8 * 2, text.encode("utf-16-be") + data)
+    )
 
 
 def decodes(data: bytes, encoding: str) -> bool:
@@ -155,8 +167,8 @@ def _is_foreign(word: bytes, guess: str) -> bool:
     return guess == "cp1252" and bool(re.search(rb"[\x81-\xfe]{3}[@-\xfe]{2}|[\x81-\xfe]{4}", word))
 
 
-def _is_mostly(letter: bytes, sample: bytes) -> bool:
-    return len(b"".join(re.findall(b"(%s)|[\\x80-\\xff]{1,2}" % letter, sample))) > 0.85 * len(
+def _is_mostly(letter: bytes, sample: bytes, share: float = 0.85) -> bool:
+    return len(b"".join(re.findall(b"(%s)|[\\x80-\\xff]{1,2}" % letter, sample))) > share * len(
         sample.translate(None, _ASCII)
     )
 
@@ -164,5 +176,10 @@ def _is_mostly(letter: bytes, sample: bytes) -> bool:
 def _is_common_chinese(sample: bytes) -> bool:
     """On a name or two in GBK, the library is wrong one time in ten. Some are valid UTF-8 as well."""
     if not decodes(sample, "gb2312") or not re.search(_CHINESE_WORD, sample):
+        return False
+    # Korean uses the first half of the same codes, and Chinese seldom stays in that half for long.
+    if len(sample.translate(None, _ASCII)) >= _FEW_BYTES and _is_mostly(
+        _LETTERS["cp949"], sample, share=0.99
+    ):
         return False
     return not decodes(sample, "utf-8") or all(map(is_gbk_name, re.findall(rb"[\x80-\xff]+", sample)))

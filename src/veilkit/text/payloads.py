@@ -30,7 +30,7 @@ _LOW_OCTAL = r"\\{1,4}(?:0[4-7]|1[0-7])[0-7]"
 _ESCAPED_BYTES = rf"(?:(?:{_HIGH_BYTE})(?:{_HIGH_BYTE}|%[4-7][0-9A-Fa-f]|[A-Za-z_~])?|{_LOW_OCTAL})+"
 
 _HEX_TEXT = "(?:[2-7][0-9A-Fa-f]){11}|(?:[Ee][4-9](?:[89ABab][0-9A-Fa-f]){2}){2}"
-_HEX_RUN = r"(?<![0-9A-Fa-f])(?:[0-9A-Fa-f]{2}){6,}"
+_HEX_RUN = r"(?<![0-9A-Fa-f])(?:0x)?(?:[0-9A-Fa-f]{2}){6,}"
 
 _BASE64 = r"[A-Za-z0-9+/_-]"
 _WRAP = rf"(?<={_BASE64}{{60}})(?:\r?\n[ \t]?(?={_BASE64}++={{0,2}}\r?(?:\n|\Z))|(?:\\r)?\\n)"
@@ -164,7 +164,7 @@ def _from_escapes(run: str) -> str:
 
 
 def _from_hex(run: str) -> str:
-    return _as_text(bytes.fromhex(run)) if re.search(_HEX_TEXT, run) else ""
+    return _as_text(bytes.fromhex(run.removeprefix("0x"))) if re.search(_HEX_TEXT, run) else ""
 
 
 def _from_base64(run: str) -> str:

@@ -19,7 +19,7 @@ from veilkit.formats.archives.members import Names, edit_member
 from veilkit.formats.decoding import decode_text
 from veilkit.formats.encodings import WIDE_MARKS
 from veilkit.formats.mail import transfer
-from veilkit.formats.mail.flowed import Flowed
+from veilkit.formats.mail.wrapping import Unwrapped
 from veilkit.formats.streams import Source
 from veilkit.formats.table import MAX_DEPTH, Editor, Options
 
@@ -270,18 +270,16 @@ class _Mail:
                 raw, encoding, name or f"attachment{suffix}", part.get_content_maintype() == "text"
             )
         _, text, encode = self._text(self._decoded(raw, encoding), part.get_content_charset())
-        flowed = (
-            Flowed(text, _parameter_is(part, "delsp", "yes"))
-            if _parameter_is(part, "format", "flowed")
-            else None
+        unwrapped = Unwrapped(
+            text, _parameter_is(part, "format", "flowed"), _parameter_is(part, "delsp", "yes")
         )
 
         def spell(new: str) -> bytes:
             return transfer.encode(
-                encode(flowed.wrapped(new) if flowed else new), encoding, raw, self._line_end, True
+                encode(unwrapped.wrapped(new)), encoding, raw, self._line_end, is_text=True
             )
 
-        return _Text(raw, flowed.text if flowed else text, spell)
+        return _Text(raw, unwrapped.text, spell)
 
     def _attachment(self, raw: bytes, encoding: str | None, name: str, is_text: bool = False) -> bytes:
         content, edited = self._decoded(raw, encoding), io.BytesIO() if self._writes else None
