@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from veilkit.detect.rules.spans import Pair, Span, lines_before
@@ -19,7 +20,9 @@ _TEXT = r"'(?:[^'\\]|''|\\.)*+'"
 _INSERT = r"(?is)\(([^()]*)\)\s*values\s*(?=\()"
 _COMPARED = r"""(?i)(\w+)[`"\])]*\s*(?:[=<>!]+|i?like|in\s*\([^()]*)\s*(?:\w+\(\s*(?:'%',\s*)?)?$"""
 # Hibernate and Spring log one parameter a line, with its number.
-_ONE_A_LINE = r"(?:binding parameter [\[(]|column index )(\d+).*?(?:-|value) \[(.*?)\](?:, value class|\r?$)"
+_ONE_A_LINE = (
+    r"(?:binding parameter [\[(]|column index )(\d{1,4}).{0,40}?(?:-|value) \[(.*?)\](?:, value class|\r?$)"
+)
 _NUMBERED = rf"\$(\d+) = (?:{_TEXT}|NULL)"  # PostgreSQL
 _TYPED = r"(?:null|(.*?)\([A-Za-z\[\]]+\))(?:, |\s*$)"  # MyBatis
 _LISTED = rf"""\s*(?:[bu]?{_TEXT}|"(?:[^"\\]|\\.)*+"|[\w.]+\([^()]*\)|[^,()\[\]]+)"""  # Python and JSON
@@ -79,6 +82,7 @@ def _statements_before(text: str, line_start: int, position: int) -> Iterator[li
             end = start
 
 
+@lru_cache(maxsize=256)
 def _columns(statement: str) -> list[str]:
     """For each placeholder in turn, the column that it is stored in or compared with, or ""."""
     statement = re.sub(_TEXT, lambda text: text[0] if text[0] == "'%'" else "''", statement)
