@@ -1,5 +1,7 @@
 """Which library a table is from. It goes by the modules of its types, so that no library is imported."""
 
+from collections.abc import Iterator
+from io import IOBase
 from typing import Any
 
 from veilkit.core.errors import VeilkitError
@@ -13,6 +15,11 @@ def library_of(data: object) -> str | None:
 
 def is_spark_frame(data: object) -> bool:
     return "pyspark" in _packages_of(data) and hasattr(type(data), "mapInArrow")
+
+
+def is_row_stream(data: object) -> bool:
+    """True for an iterator, and for a database's cursor or result. An open file is neither."""
+    return (isinstance(data, Iterator) and not isinstance(data, IOBase)) or hasattr(type(data), "fetchmany")
 
 
 def spark_adapter() -> Any:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import partial
+from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from veilkit.core.errors import PolicyError
 from veilkit.detect.copies.memory import HiddenValues
 from veilkit.detect.recalling import RecallingScanner
 from veilkit.detect.scanner import Scanner
+from veilkit.formats.libraries import library_of
 from veilkit.formats.memory import rewrite_data
+from veilkit.formats.memory.containers import cursor_columns
+from veilkit.formats.memory.objects import rewrite_rows
+from veilkit.formats.single_tables import with_row_rules
+from veilkit.formats.table import SAMPLE_ROWS
 from veilkit.masking.policy import Policy
-from veilkit.masking.second_look import SecondLook
+from veilkit.masking.second_look import SecondLook, only_reading
 from veilkit.masking.splicing import Splicer
 from veilkit.masking.tables.editor import TableEditor
-from veilkit.masking.tables.passes import mask_data, masking_editor, new_editor
+from veilkit.masking.tables.passes import mask_data, masking_editor, new_editor, rewrite_selected
 from veilkit.masking.tables.plan import Plan
 from veilkit.masking.tables.state import Purpose
 
@@ -60,10 +66,25 @@ def mask_chunks(policy: Policy, scanner: Scanner, chunks: Iterable[Part]) -> Ite
     survey.planner.check_rules()
 
 
+def mask_rows(policy: Policy, scanner: Scanner, stream: Iterable[Any]) -> Iterator[Any]:
+    """Mask the rows of an iterator or a cursor in batches. A value is hidden from its own batch on."""
+    rows = iter(stream)
+    first = list(islice(rows, 1))
+    if first and library_of(first[0]) and len(getattr(first[0], "shape", ())) == 2:
+        yield from mask_chunks(policy, scanner, chain(first, rows))
+        return
+    editor = masking_editor(only_reading(policy, scanner))
+    names = cursor_columns(getattr(stream, "description", None))
+    yield from rewrite_rows(
+        chain(first, rows), with_row_rules(editor, editor.options.tables), SAMPLE_ROWS, names
+    )
+    editor.planner.check_rules()
+
+
 def _masked_window(window: list[Part], plan: Plan, splicer: Splicer, look: SecondLook) -> list[Part]:
     editor = masking_editor(look, given=plan)
     editor.state.splicer = splicer  # numbered tags run on through all the windows
-    return [rewrite_data(chunk, editor) for chunk in window]
+    return [rewrite_selected(chunk, editor) for chunk in window]
 
 
 def _surveyed(survey: TableEditor, parts: Iterable[Any]) -> Plan:

@@ -11,7 +11,7 @@ from veilkit.formats.table import Editor
 
 
 def rewrite_data(data: Any, editor: Editor) -> Any:
-    if isinstance(data, bytes | bytearray):
+    if isinstance(data, bytes | bytearray | memoryview):
         raise TypeError("bytes cannot be inspected: decode them first, or use mask_file")
     if isinstance(data, os.PathLike | io.IOBase):
         raise InputError("this takes the data itself; for a file, use Veil().mask_file(source, target)")

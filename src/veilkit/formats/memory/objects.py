@@ -1,35 +1,42 @@
-"""Python's dicts, lists and tuples. The input is never changed: containers are copied."""
+"""Python's own containers, database rows and models. The input is never changed: containers are copied."""
 
-import copy
-import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network, IPv6Address, IPv6Interface, IPv6Network
+from itertools import islice
 from numbers import Integral, Real
+from pathlib import PurePath
 from typing import Any
 from uuid import UUID
 
 from veilkit.core.errors import InputError
+from veilkit.formats.memory.containers import members_of, rebuilt
 from veilkit.formats.memory.timestamps import ANY_TIME, DAY_CHARS
 from veilkit.formats.nested.paths import HEADER_KEYS, LONG_LIST, Path, Tree
 from veilkit.formats.table import MAX_DEPTH, Editor, Kind
 
 _BATCH_ROWS = 1 << 14
-_SEQUENCES = (list, tuple, set, frozenset)
+_NETWORKS = (IPv4Network, IPv6Network)
 
 
 def rewrite_object(data: Any, editor: Editor) -> Any:
+    if isinstance(data, list) and not hasattr(data, "keys"):  # psycopg2's row is a list with keys
+        return list(rewrite_rows(iter(data), editor, _BATCH_ROWS))
     walker = Walker(Tree(editor, ""))
-    if not isinstance(data, list):
-        return walker.finish(walker.take([data], walker.tree.root))[0]
-    edited: list[Any] = []
-    header = walker.first_row_as_header(data)
-    for start in range(0, len(data), _BATCH_ROWS):
-        edited += walker.finish(
-            walker.take(data[start : start + _BATCH_ROWS], walker.tree.root, start, header)
-        )
-    return edited
+    return walker.finish(walker.take([data], walker.tree.root))[0]
+
+
+def rewrite_rows(
+    rows: Iterator[Any], editor: Editor, batch_rows: int, names: Sequence[str] = ()
+) -> Iterator[Any]:
+    """Edit the rows a batch at a time, as they are asked for. `names` are those of a tuple's cells."""
+    walker, start, header = Walker(Tree(editor, "")), 0, names
+    while batch := list(islice(rows, batch_rows)):
+        header = header if start or names else walker.first_row_as_header(batch)
+        yield from walker.finish(walker.take(batch, walker.tree.root, start, header))
+        start += len(batch)
 
 
 class _Draft:
@@ -37,8 +44,9 @@ class _Draft:
 
     __slots__ = ("keys", "original", "values")
 
-    def __init__(self, original: Any, keys: list[Any] | None, values: list[Any]) -> None:
-        self.original, self.keys, self.values = original, keys, values
+    def __init__(self, original: Any) -> None:
+        self.original = original
+        self.keys, self.values = members_of(original)
 
 
 class Walker:
@@ -52,7 +60,7 @@ class Walker:
         """Gather `rows`, which becomes the draft of the result."""
         self._row = first_row
         for at in range(len(rows)):
-            self._take(rows, at, path, 0, labels=header if self._row else ())
+            self._take(rows, at, path, 0, labels=() if rows[at] is header else header)
             self._row += 1
         return rows
 
@@ -73,7 +81,10 @@ class Walker:
         holder[at] = _like(holder[at], new)
 
     def build(self, values: list[Any]) -> list[Any]:
-        return [self._build(value) if type(value) is _Draft else value for value in values]
+        return [
+            rebuilt(value.original, value.keys, self.build(value.values)) if type(value) is _Draft else value
+            for value in values
+        ]
 
     def _take(
         self,
@@ -84,7 +95,7 @@ class Walker:
         header: Sequence[str] = (),
         labels: Sequence[str] = (),
     ) -> None:
-        """Should the value be a list, `labels` names its cells, and `header` those of the lists in it."""
+        """If the value is a list, `labels` names its cells, and `header` names those of the lists in it."""
         value = holder[at]
         if cell := _as_cell(value):
             path.add(*cell, self._row, (holder, at))
@@ -93,7 +104,7 @@ class Walker:
             return
         if depth >= MAX_DEPTH:
             raise InputError(f"the data is nested more than {MAX_DEPTH} levels deep, or contains itself")
-        draft = holder[at] = _draft(value)
+        draft = holder[at] = _Draft(value)
         if draft.keys is None:
             paths = [path] * len(draft.values)
             paths[: len(labels)] = map(path.child, labels[: len(paths)])
@@ -126,44 +137,12 @@ class Walker:
                     return names
         return ()
 
-    def _build(self, draft: _Draft) -> Any:
-        original, values = draft.original, self.build(draft.values)
-        if draft.keys is None:
-            if isinstance(original, _SEQUENCES):
-                return type(original)(values)
-            import numpy
 
-            return numpy.array(values, dtype=None if original.dtype.kind in "SU" else original.dtype)
-        members = dict(zip(draft.keys, values, strict=True))
-        if isinstance(original, tuple):
-            named: Any = original
-            return named._make(map(members.get, named._fields))
-        if type(original) is dict or (isinstance(original, Mapping) and not isinstance(original, dict)):
-            return members
-        built = copy.copy(original)
-        if isinstance(built, dict):
-            built.clear()
-            for key, value in members.items():
-                built[key] = value
-        else:
-            for field in dataclasses.fields(built):
-                object.__setattr__(built, field.name, members.get(field.name))
-        return built
-
-
-def _draft(value: Any) -> _Draft:
-    if isinstance(value, Mapping):
-        return _Draft(value, list(value), list(value.values()))
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return _Draft(value, list(value._fields), list(value))
-    if isinstance(value, _SEQUENCES):
-        return _Draft(value, None, list(value))
-    if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value)]
-        return _Draft(value, names, [getattr(value, name) for name in names])
-    if type(value).__name__ == "ndarray":
-        return _Draft(value, None, value.tolist())
-    raise InputError(f"a {type(value).__name__} cannot be inspected; turn it into a str, dict or list first")
+def as_text(value: Any) -> str | bytes | None:
+    """A single value as text or bytes, which are empty for a null or a flag. None for a container."""
+    if cell := _as_cell(value):
+        return str(value) if cell[0] is Kind.DATE else cell[1]
+    return "" if _holds_nothing(value) else None
 
 
 def _as_cell(value: Any) -> tuple[Kind, str | bytes] | None:
@@ -177,8 +156,12 @@ def _as_cell(value: Any) -> tuple[Kind, str | bytes] | None:
         return Kind.DECIMAL, str(value)
     if isinstance(value, date):
         return Kind.DATE, date.isoformat(value) + ANY_TIME * isinstance(value, datetime)
-    if isinstance(value, bytes | bytearray):
+    if isinstance(value, bytes | bytearray | memoryview):
         return Kind.BINARY, bytes(value)
+    if isinstance(value, (IPv4Address, IPv6Address, *_NETWORKS)):
+        return Kind.NETWORK, str(value).partition("/")[0]
+    if isinstance(value, PurePath) or hasattr(value, "unicode_string"):  # pydantic's URLs
+        return Kind.TEXT, str(value)
     return (Kind.UUID, str(value)) if isinstance(value, UUID) else None
 
 
@@ -201,6 +184,10 @@ def _like(old: Any, new: Any) -> Any:
             if isinstance(old, datetime) and not new.endswith(ANY_TIME):
                 return type(old)(day.year, day.month, day.day, tzinfo=old.tzinfo)
             return old.replace(year=day.year, month=day.month, day=day.day)
+        if isinstance(old, _NETWORKS):
+            return type(old)(f"{new}/{old.prefixlen}", strict=False)
+        if isinstance(old, IPv4Interface | IPv6Interface):
+            return type(old)(f"{new}/{old.network.prefixlen}")
         return type(old)(new)
     except (ValueError, ArithmeticError):
         return new
