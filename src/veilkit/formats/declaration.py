@@ -36,6 +36,9 @@ class Format(NamedTuple):
     may_be_named: tuple[str, ...] = ()
     """Suffixes of other formats that its output may have."""
 
+    may_become: Callable[[str], bool] | None = None
+    """True for first lines that `looks_like` may accept once more follow. A live pipe then waits."""
+
     def load(self) -> Rewrite:
         if self.extra:
             require(self.extra, needed_by=f"reading {self.name}")

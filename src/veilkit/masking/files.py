@@ -16,6 +16,7 @@ from veilkit.core.wording import counted
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
+from veilkit.formats.live import is_pipe, open_live_source
 from veilkit.formats.losses import Loss, counting_losses
 from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.overwriting import refuse_overwriting
@@ -165,8 +166,12 @@ def _opened(
             raise OutputError(cause, os.fspath(target))
         if not overwrites:
             refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
+    if (target == STDIO or is_pipe(target)) and not options.dialect:
+        opened = open_live_source(path, options.progress, options.input_format)
+    else:
+        opened = open_source(path, options.progress)
     # The input is closed before the output takes its name, as Windows cannot replace an open file.
-    with ExitStack() as output, open_source(path, options.progress) as source:
+    with ExitStack() as output, opened as source:
         format_ = options.format_of(source)
         if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:
             check_target(format_, os.fspath(target))

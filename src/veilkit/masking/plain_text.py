@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from operator import itemgetter
 from typing import BinaryIO, cast
 
@@ -14,6 +15,7 @@ from veilkit.detect.copies.finder import FinderOfCopies, as_finding
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.live import LiveLines
 from veilkit.formats.registry import PLAIN_TEXT, rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
@@ -36,10 +38,18 @@ class TextMasking(_TextEditor):
     def __init__(self, look: SecondLook, splicer: Splicer, jobs: int = 1) -> None:
         self._look, self._splicer, self._jobs = look, splicer, jobs
         self.counts: Counter[str] = Counter()
+        self._live: LiveLines | None = None
+
+    def edit_file(self, source: Source, sink: BinaryIO | None, options: Options) -> None:
+        self._live = source.stream if isinstance(source.stream, LiveLines) else None
+        super().edit_file(source, sink, options)
 
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         assert sink
-        found = ordered_map(partial(_find_in_body, self._look.scanner), windows(reader), self._jobs)
+        pieces = windows(reader, is_paused=lambda: bool(self._live and self._live.is_paused))
+        find = partial(_find_in_body, self._look.scanner)
+        # Workers keep several windows waiting, so each stretch between two pauses is finished by itself.
+        found = chain.from_iterable(ordered_map(find, some, self._jobs) for some in _between_pauses(pieces))
         with_copies = ((window, self._with_copies(window, findings)) for window, findings in found)
         for window, start, findings in _shared_out(with_copies, reader.name):
             unspliced = iter(findings)
@@ -49,6 +59,8 @@ class TextMasking(_TextEditor):
                 line, _ = _Cursor(window).at(findings[-1 - len(list(unspliced))].start)
                 raise InputError(error.cause, reader.name, line) from None
             sink.write(reader.encode(masked))
+            if window.is_early:
+                sink.flush()
             self.counts.update(map(itemgetter(2), findings))
 
     def _with_copies(self, window: Window, findings: list[Finding]) -> list[Finding]:
@@ -80,6 +92,16 @@ class TextScan(_TextEditor):
                 self._report(Hit(reader.name, line, column, end_line, end_column, type, score, rule))
 
 
+def _between_pauses(pieces: Iterator[Window]) -> Iterator[Iterator[Window]]:
+    def up_to_pause(first: Window) -> Iterator[Window]:
+        for window in chain([first], pieces):
+            yield window
+            if window.is_early:
+                return
+
+    return map(up_to_pause, pieces)
+
+
 def _shared_out(
     found: Iterable[tuple[Window, list[Finding]]], name: str
 ) -> Iterator[tuple[Window, int, list[Finding]]]:
@@ -92,7 +114,7 @@ def _shared_out(
             first = findings.pop(0)
             if first.end > start:
                 findings.insert(0, first._replace(start=start))
-        if findings and findings[-1].end == len(window.text) and not window.last:
+        if findings and findings[-1].end == len(window.text) and not (window.last or window.is_early):
             line, _ = _Cursor(window).at(findings[-1].start)
             raise InputError(
                 f"a value here is over {LOOK_AHEAD} characters long, which is the limit", name, line

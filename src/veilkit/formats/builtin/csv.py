@@ -31,12 +31,19 @@ def _starts_with_table(text: str) -> bool:
     )
 
 
+def _may_become_table(text: str) -> bool:
+    """True for a header whose first row is still to come, or is cut inside quotes."""
+    header, _, rest = text.partition("\n")
+    return (not rest.strip() or text.count('"') % 2 == 1) and _starts_with_table(f"{header}\n{header}\n")
+
+
 FORMAT = Format(
     "csv",
     "veilkit.formats.delimited",
     suffixes=(".csv", ".tsv", ".tab", ".psv"),
     aliases=("tsv",),
     looks_like=_starts_with_table,
+    may_become=_may_become_table,
     order=2,
     one_table=True,
 )

@@ -5,6 +5,7 @@ import re
 from veilkit.formats.declaration import Format
 
 _JSON_START = r'\s*(\[\s*)*(\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\{\s*\})|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*[,\]]'
+_BEFORE_FIRST_VALUE = r'[\s\[{]*+(?:(?<=[\s\[{])"(?:[^"\\\n]|\\.)*+"\s*+)?'
 
 
 def _starts_with_json(text: str) -> bool:
@@ -31,4 +32,5 @@ FORMAT = Format(
     suffixes=(".json", ".jsonl", ".ndjson", ".geojson", ".har", ".ipynb"),
     aliases=("jsonl",),
     looks_like=_starts_with_json,
+    may_become=lambda text: bool(re.fullmatch(_BEFORE_FIRST_VALUE, text)),
 )

@@ -25,11 +25,19 @@ def _starts_with_sql(text: str) -> bool:
     )
 
 
+def _may_become_sql(text: str) -> bool:
+    """True for comments and a dump tool's warnings, with at most the start of a statement after them."""
+    start = r"(?:/\*.*|(?:CREATE|DROP|INSERT|REPLACE|COPY|LOCK|USE|SET)\s[\w\s.`\"\[\]]{0,200})?"
+    warnings = r"(?:(?:mysqldump|mariadb-dump|pg_dump|Warning: Using a password)[^\n]*\n)*+"
+    return bool(re.fullmatch(warnings + _SQL_COMMENTS + start, text, re.IGNORECASE | re.DOTALL))
+
+
 FORMAT = Format(
     "sql",
     "veilkit.formats.sql",
     suffixes=(".sql", ".pgsql", ".mysql", ".ddl"),
     looks_like=_starts_with_sql,
+    may_become=_may_become_sql,
     order=1,
     has_keys=True,
 )
