@@ -4,10 +4,18 @@ import argparse
 from collections import Counter
 from collections.abc import Sequence
 
-from veilkit.cli.options import add_baseline_option, add_reading_options, file_options_of, veil_of
+from veilkit.cli.options import (
+    add_baseline_option,
+    add_conversation_option,
+    add_reading_options,
+    file_options_of,
+    turn_of,
+    veil_of,
+)
 from veilkit.core.errors import OutputError, VeilkitError
 from veilkit.core.messages import complain, say
 from veilkit.core.wording import by_type, counted
+from veilkit.formats.live import is_waiting_for_input
 from veilkit.formats.losses import Loss
 from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO, PathLike
@@ -20,6 +28,8 @@ from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
 
 _SHOWN_NAMES = 5
+_WARM_UP = "Ask Ann Okoye (user=aokoye7, ann@example.org, 192.0.2.1) or 刘晓燕, 电话13800138000"
+"""Searched while a pipe is still silent, so that its first line need not wait for the detectors to load."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
   veilkit mask app.log.gz -o safe.log.gz
   veilkit mask logs/ -o safe/ --jobs 4
   veilkit mask customers.csv -o safe.csv
-  pg_dump shop | veilkit mask | psql shop_test"""
+  pg_dump shop | veilkit mask | psql shop_test
+  tail -f app.log | veilkit mask
+  veilkit mask prompt.txt --conversation chat.veil"""
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: standard input)")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("-o", "--output", metavar="OUT", help="a file or folder (default: standard output)")
@@ -40,6 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="record the output in the baseline, so that its pseudonyms pass a scan",
     )
     add_baseline_option(parser)
+    add_conversation_option(parser)
     parser.add_argument(
         "--audit", metavar="FILE", help="write what was read and found, without values, as JSON"
     )
@@ -47,6 +60,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     veil = veil_of(args)
+    if args.conversation:
+        from veilkit.masking.conversation.files import mask_turn
+
+        say(f"the conversation in {args.conversation} has {counted(mask_turn(veil, *turn_of(args)), 'tag')}")
+        return 0
+    if args.paths in ([], [STDIO]) and is_waiting_for_input():
+        veil.masking_finder.find([_WARM_UP])
     pairs = routes(args.paths or [STDIO], args.output, args.in_place)
     if args.accept and pairs[0][1] == STDIO:
         raise VeilkitError("--accept records a file: pass -o FILE or --in-place")

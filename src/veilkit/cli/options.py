@@ -4,7 +4,9 @@ import argparse
 import os
 from pathlib import Path
 
+from veilkit.core.errors import VeilkitError
 from veilkit.formats.folders import repository_top
+from veilkit.formats.streams import STDIO
 from veilkit.formats.table import DIALECTS
 from veilkit.maskers.keys import Keys
 from veilkit.masking.files import FileOptions
@@ -50,6 +52,25 @@ def add_baseline_option(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="default: .veilkit-baseline.json at the top of the repository",
     )
+
+
+def add_conversation_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--conversation",
+        type=Path,
+        metavar="FILE",
+        help="for a language model: the encrypted file that keeps tags such as <PERSON_1> between commands",
+    )
+
+
+def turn_of(args: argparse.Namespace) -> tuple[Path, str, str, FileOptions]:
+    """The conversation's file, the input, the output and how to read the input."""
+    if len(args.paths) > 1 or any(vars(args).get(name) for name in ("in_place", "accept", "audit")):
+        raise VeilkitError(
+            "--conversation takes one input, and goes without --in-place, --accept and --audit"
+        )
+    source = args.paths[0] if args.paths else STDIO
+    return args.conversation, source, args.output or STDIO, FileOptions(args.encoding, args.input_format)
 
 
 def policy_of(args: argparse.Namespace) -> str | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from veilkit.core.finding import Finding
 from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.copies.finder import FinderOfCopies
-from veilkit.formats.libraries import is_spark_frame, library_of, spark_adapter
+from veilkit.formats.libraries import is_row_stream, is_spark_frame, library_of, spark_adapter
 from veilkit.formats.streams import PathLike, open_source
 from veilkit.maskers.keys import Keys
 from veilkit.masking import files
@@ -21,6 +21,7 @@ from veilkit.masking.unmasking import TOKEN_TYPE, Unmasker
 
 if TYPE_CHECKING:
     from veilkit.masking.audit import Audit
+    from veilkit.masking.conversation.conversation import Conversation
     from veilkit.masking.parts import TableVeil
     from veilkit.masking.verifying.verification import Verification
 
@@ -62,11 +63,20 @@ class Veil:
         return scan_data(self.policy, self.scanner, data)
 
     def mask(self, data: Data) -> Data:
-        """Mask a str, dict or list, or a pandas, Polars, Arrow or Spark table, into one of its type."""
+        """Mask a str, Python objects, or a pandas, Polars, Arrow or Spark table, into one of its type.
+
+        A generator, a cursor or any other iterator gives an iterator, which reads as far as it is asked to.
+        """
         if not isinstance(data, str):
             return cast(Data, self._mask_table(data))
         findings = self.masking_finder.find((data,))[0]
         return Splicer(self.policy).splice(data, findings) if findings else data  # type: ignore[return-value]
+
+    def conversation(self, saved: str | None = None) -> "Conversation":
+        """Masks prompts for a language model and restores its replies. `saved` is from its `save`."""
+        from veilkit.masking.conversation.conversation import Conversation
+
+        return Conversation(self.policy, self.scanner, saved)
 
     def mask_chunks(self, chunks: Iterable[Data]) -> Iterator[Data]:
         """Mask the chunks of one table as they come, as `mask` would mask them joined."""
@@ -194,4 +204,8 @@ class Veil:
             from veilkit.masking.lazy_frames import mask_lazy_frame
 
             return mask_lazy_frame(self.policy, self.masking_scanner, data)
+        if is_row_stream(data):
+            from veilkit.masking.parts import mask_rows
+
+            return mask_rows(self.policy, self.masking_scanner, data)
         return mask_data(self.policy, self.masking_scanner, data)

@@ -70,7 +70,8 @@ class HiddenValues:
     [(12, 22)]
     """
 
-    def __init__(self) -> None:
+    def __init__(self, plain_search_limit: int = _PLAIN_SEARCH_LIMIT) -> None:
+        self._plain_search_limit = plain_search_limit
         self._tags: dict[tuple[Origin, int], int] = {}
         self._origins: list[Origin] = []
         self._counts: Counter[str] = Counter()
@@ -202,7 +203,7 @@ class HiddenValues:
                 yield Copy(start, end, origin)
 
     def _surely_lacks(self, text: str) -> bool:
-        if self._hashed or self._waiting_keys * len(text) > _PLAIN_SEARCH_LIMIT:
+        if self._hashed or self._waiting_keys * len(text) > self._plain_search_limit:
             return False
         squeezed = key_of(text)
         return not any(

@@ -1,0 +1,1 @@
+"""Mask what goes to a language model, and restore what comes back."""
