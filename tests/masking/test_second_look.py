@@ -185,6 +185,12 @@ def test_two_name_columns_give_a_full_name_but_one_word_stays_in_a_label(veil):
     assert masked["city"].equals(frame["city"]) and masked["file"][1] == "<PERSON>.png"
 
 
+def test_a_number_that_pandas_read_as_a_float_still_joins(veil):
+    frame = pd.DataFrame({"qq": [582930417, None], "peer_id": [3, 582930417], "amount": [None, 582930417]})
+    masked = veil.mask(frame)
+    assert masked["qq"][0] == masked["peer_id"][1] == masked["amount"][1] != 582930417
+
+
 def test_one_string(veil):
     assert veil.mask("kbrandt42 wrote; username=kbrandt42") == "<ACCOUNT> wrote; username=<ACCOUNT>"
     assert (

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
     audit = veil.start_audit(args.audit, "mask", sources, [*targets, args.key_file, args.schema])
     folder = output_folder(args.paths or [STDIO], args.output)
     with progress_bar(sources) as progress:
-        options = file_options_of(args)._replace(progress=progress)
+        options = file_options_of(args, sources)._replace(progress=progress)
         masking = Run(veil.policy, veil.masking_scanner, pairs, options, folder, args.in_place)
         with marked_unfinished(args.paths, args.output, masking.targets) as failed_writes:
             outcomes = masking.outcomes()

@@ -2,17 +2,22 @@
 
 import argparse
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from veilkit.core.errors import VeilkitError
 from veilkit.formats.folders import repository_top
-from veilkit.formats.streams import STDIO
+from veilkit.formats.streams import STDIO, PathLike, file_size
 from veilkit.formats.table import DIALECTS
 from veilkit.maskers.keys import Keys
 from veilkit.masking.files import FileOptions
 from veilkit.masking.veil import Veil
 
 POLICY_FILE = "veilkit.yaml"
+
+_LARGE_INPUT = 8 << 20
+"""In bytes. Below this, more processes take longer to start than they save."""
+_MOST_JOBS_UNASKED = 8
 
 
 def add_policy_option(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +46,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add_policy_option(parser)
     add_input_options(parser)
     parser.add_argument(
-        "--jobs", "-j", type=_job_count, default=1, metavar="N", help="processes; 0 is one a core"
+        "--jobs",
+        "-j",
+        type=_job_count,
+        metavar="N",
+        help="processes; 0 is one a core (default: that, for large files)",
     )
 
 
@@ -87,11 +96,19 @@ def veil_of(args: argparse.Namespace) -> Veil:
     return Veil(policy_of(args), Keys(file=getattr(args, "key_file", None)), ner=not args.no_ner)
 
 
-def file_options_of(args: argparse.Namespace) -> FileOptions:
-    return FileOptions(args.encoding, args.input_format, args.schema, args.jobs, dialect=args.dialect)
+def file_options_of(args: argparse.Namespace, paths: Iterable[PathLike] = ()) -> FileOptions:
+    jobs = args.jobs or (
+        min(_cores(), _MOST_JOBS_UNASKED) if sum(map(file_size, paths)) >= _LARGE_INPUT else 1
+    )
+    return FileOptions(args.encoding, args.input_format, args.schema, jobs, dialect=args.dialect)
 
 
 def _job_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError("must be 0 or more")
-    return int(text) or os.cpu_count() or 1
+    return int(text) or _cores()
+
+
+def _cores() -> int:
+    """A container may allow a process fewer cores than its machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -56,7 +56,9 @@ def run(args: argparse.Namespace) -> int:
     paths = [file.path for file in files]
     audit = veil.start_audit(args.audit, "scan", paths, [args.schema, args.baseline])
     with progress_bar(paths) as progress:
-        gate = Gate(veil, file_options_of(args)._replace(progress=progress), args.baseline, args.strict)
+        gate = Gate(
+            veil, file_options_of(args, paths)._replace(progress=progress), args.baseline, args.strict
+        )
         outcomes = list(gate.judge_all(files))
     if audit:
         for outcome in outcomes:

@@ -25,6 +25,8 @@ TO_LOWER = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _HAS_NO_CASE = bytes(code for code in range(256) if not 0xC2 <= code <= 0xD6 and code != 0xE1)
 _SHORT_TEXT = 1 << 12
 
+# pandas and spreadsheets give a phone number in a column with gaps the ending of a float.
+_FLOATS_ENDING = re.compile(r"\.0(?<=\d{7}\.0)(?![^\0])")
 _IPV4 = re.compile(r"(?<![\d.])(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})(?![\d.])", re.ASCII)
 _BEFORE_AT = re.compile(r"\0\s*([^\0@\s]{5,64})@")
 _NAME_WORD = re.compile(r"(?<![^\W\d_])[A-ZÀ-ÞА-Я][^\W\d_\u3400-\u9fff]{4,}")
@@ -53,6 +55,7 @@ def joined(values: Sequence[str]) -> str:
     text = WALL.join(values)
     if text.count(WALL) >= len(values) or "&#0" in text or "u0000" in text:
         return WALL.join(fold(value).text.replace(WALL, "") for value in values)
+    text = _FLOATS_ENDING.sub("", text) if ".0" in text else text
     return fold(text).text if is_disguised(text) else text
 
 

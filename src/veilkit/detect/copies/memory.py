@@ -1,12 +1,13 @@
 """What a run has hidden, and where copies of it stand in a text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_copy, is_distinctive
 from veilkit.detect.copies.ip_spellings import spelled_ips
-from veilkit.detect.copies.keys import NAME_WALL, WALL, joined, key_of, other_forms
+from veilkit.detect.copies.keys import NAME_WALL, WALL, is_disguised, joined, key_of, other_forms
 from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.entities import entity
 from veilkit.text.folding import fold
@@ -22,6 +23,7 @@ _INDEX_BITS = 21
 _FEW_BIRTH_DATES = 100
 _SOME_BIRTH_DATES = 2000
 _MOST = 0.6
+_BACKSLASH_AND_LETTERS = re.compile(r"\\[nrt][a-z]").search
 
 
 class Origin(NamedTuple):
@@ -121,13 +123,7 @@ class HiddenValues:
         """
         if not self:
             return []
-        folded = fold(text)
-        found = [
-            Copy(*folded.original_span(start, end), origin) for start, end, origin, _ in self._in(folded.text)
-        ]
-        if "\\" in text and len(folded.text) < len(text):
-            # In `CORP\tokoye`, the backslash starts no escape.
-            found += (copy for copy in self._in(text) if text[copy.start - 1 : copy.start] == "\\")
+        found = self._in_folded(text) if is_disguised(text) else self._in(text)
         for _, reading in readings([text]) if layers else ():
             inside = self.copies(reading.text, layers - 1)
             found += (
@@ -174,6 +170,16 @@ class HiddenValues:
             if any(is_distinctive(value.strip(), type_) or _is_ip(value, type_) for value in same):
                 return Counter(same.values()).most_common(1)[0][0]._replace(attempt=0)
         return None
+
+    def _in_folded(self, text: str) -> list[Copy]:
+        folded = fold(text)
+        found = [
+            Copy(*folded.original_span(start, end), origin) for start, end, origin, _ in self._in(folded.text)
+        ]
+        if _BACKSLASH_AND_LETTERS(text):
+            # In `CORP\tokoye`, the backslash starts no escape.
+            found += (copy for copy in self._in(text) if text[copy.start - 1 : copy.start] == "\\")
+        return found
 
     def _in(self, text: str) -> list[Copy]:
         found = list(self._spelled_ips(text)) if self._counts["IP"] else []

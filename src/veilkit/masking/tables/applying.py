@@ -90,7 +90,7 @@ def _dropped(plan: ColumnPlan, cells: Cells, state: State) -> list[Any] | None:
 
 def _replace_copies(plan: ColumnPlan, part: ColumnCells, state: State) -> list[Any] | None:
     assert state.look
-    if plan.column.kind is Kind.INTEGER and not has_long_numbers(part.cells):
+    if plan.column.kind is not Kind.UUID and not has_long_numbers(part.cells):
         state.written[plan.column].has_short_numbers_only = len(part.cells) >= _ENOUGH_CELLS
         return None
     add_copies(plan, part.cells, located := Located(has_repeats=True), state.look)

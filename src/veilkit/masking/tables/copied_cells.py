@@ -1,5 +1,6 @@
 """The second look in a table: what a column tells of the values that it hides, and which cells copy one."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, filterfalse, islice, pairwise
 
@@ -19,6 +20,7 @@ from veilkit.masking.tables.plan import ColumnPlan
 _COMPARED_VALUES, _LONGEST_COMPARED = 100, 200
 _FEW_FIGURES = 10
 _LARGEST_INT = 2**31 - 1
+_LONG_WHOLE_NUMBER = re.compile(r"(?m)^\d{8,}(?:\.0)?$").search
 
 
 def following_its_source(plan: ColumnPlan, sample: Iterable[str], look: SecondLook) -> ColumnPlan:
@@ -56,13 +58,13 @@ def origin_of(plan: ColumnPlan, type_: str, policy: Policy) -> Origin:
 
 def may_copy_a_number(column: Column) -> bool:
     """True for a column that is not classified, and could still hold somebody's phone number or token."""
-    return column.kind is Kind.UUID or (
+    return column.kind in (Kind.UUID, Kind.DECIMAL) or (
         column.kind is Kind.INTEGER and (column.maximum or _LARGEST_INT) >= _LARGEST_INT
     )
 
 
 def has_long_numbers(cells: Cells) -> bool:
-    return max(map(len, filter(None, cells)), default=0) >= 8
+    return bool(_LONG_WHOLE_NUMBER("\n".join(filter(None, cells))))
 
 
 def remember_full_names(batch: Batch, plans: Sequence[ColumnPlan], look: SecondLook) -> None:
@@ -107,7 +109,9 @@ def add_copies(
     for at, copies in look.copies(texts, findings, plan.is_prose).items():
         merged = merge_overlaps([*findings.get(at, ()), *map(as_finding, copies)])
         whole = [
-            copy for copy in copies if copy.end - copy.start == len(texts[at].strip()) and not copy.is_encoded
+            copy
+            for copy in copies
+            if copy.end - copy.start == len(texts[at].strip().removesuffix(".0")) and not copy.is_encoded
         ]
         if at >= len(values):
             located.by_cell[cells_with_own_findings[at - len(values)]] = merged

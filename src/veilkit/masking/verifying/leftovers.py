@@ -21,7 +21,7 @@ from veilkit.masking.verifying.original import Original
 from veilkit.masking.verifying.places import Contents, Hashes, Place, are_among
 from veilkit.masking.verifying.walking import LOOSE_TEXT, File, Line, PlaceOfOffset
 
-_NEVER_SEARCHED = (Kind.BINARY, Kind.DATE, Kind.DECIMAL, Kind.FIXED)
+_NEVER_SEARCHED = (Kind.BINARY, Kind.DATE, Kind.FIXED)
 _MANY_VALUES = 100
 _SHORT_VALUE = 4
 _FIXED_POINTS, _FIXED_POINTS_OF_SHORT_VALUES = 0.05, 0.5
