@@ -48,7 +48,7 @@ types:
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
             yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao,
             author url, object repr, user url, profile url, personal url, upi id, vpa,
-            google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 网名, 花名, 钉钉号, 账户名, 会员名,
+            google id, facebook id, twitter id, github id, apple id, netid, upn, user principal name, 登录名称, 账号名称, 网名, 花名, 钉钉号, 账户名, 会员名,
             支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
            secret answer, password hint, password answer, recovery code, backup code, reset code, reset key,
@@ -153,7 +153,7 @@ things: [oauth client, api client, card, plant, animal, wine, food, race, match,
          分组, 社区, 楼盘, 村, 镇, 乡, 街道, 地点, 产地]
 
 # Short labels. The rules search them, the name model does not.
-labels: [status, state, type, kind, result, outcome, id, uuid, guid, key, code, cd, no, num, number, ref, slug, flag,
+labels: [status, state, type, kind, result, outcome, id, uid, uuid, guid, key, code, cd, no, num, number, ref, slug, flag,
          enabled, verified, gender, sex, race, ethnicity, nationality, religion, occupation, profession, industry,
          education, degree, relation, relationship, prefix, suffix, salutation, priority, severity, format, user agent, ua,
          timezone, date, time, at, on, day, month, year, keyword, make, variety, flavor, flavour, proof, extension,
@@ -166,7 +166,7 @@ labels: [status, state, type, kind, result, outcome, id, uuid, guid, key, code, 
 exceptions: [place of birth, country of birth, city of birth, file zip, base address, web address, api address,
              server address, contract address, memory address, group by, order by, sort by, last login, first login,
              failed login, tokens, token count, login address, ip location, paid by, pay by, ship by, shipped by,
-             payment account, 发票号码, 登录地点, 登录地址, 归属地]
+             payment account, 发票号码, vip, 登录地点, 登录地址, 归属地]
 
 # Names with a harmless meaning too (ph, sid, xh), which count only if the values look the part.
 weak: [ph, cell, mob, tele, caller, callee, dh, mail, mailbox, dz, adr, apt, residence, pan, acct, born, birth, mac,
@@ -226,7 +226,10 @@ table_endings: [info, information, detail, data, list, table, tbl, tab, master, 
 # In a table of attributes, one column names the field and another holds its value.
 attribute_names: [key, name, field, attribute, attr, property, prop, type, kind, label, column, code, setting, param,
                   parameter, question, 字段, 属性, 项目, 类型, 问题, 配置项]
-attribute_values: [value, val, answer, 值, 内容, 答案, 回答]
+# These name it by a number, as a form builder does.
+field_keys: [field id, attribute id, attr id, question id, property id, element id, field no, question no]
+numbered_fields: [key, field, attribute, attr, question, property, element, 字段]
+attribute_values: [value, val, answer, old, new, before, after, 修改前, 修改后, 值, 内容, 答案, 回答]
 
 # Only a person has these, so they tell whose `name` stands beside them.
 traits: [gender, sex, age, ethnicity, nationality, marital status, salary, xb, blood group, blood type, xing bie,
@@ -236,13 +239,10 @@ traits: [gender, sex, age, ethnicity, nationality, marital status, salary, xb, b
 counted: [employee number, employee no, emp no, staff no, staff number, member no, member number, job no, job number, id]
 
 # A binary column with one of these names holds keys.
-keys: [id, uuid, guid, ulid, oid, pk, fk]
+keys: [id, uid, uuid, guid, ulid, oid, pk, fk]
 
 # Before a weak name, these leave no doubt.
 secret_kinds: [access, refresh, auth, api, client, app, reset, remember, session, user, push, bearer]
-
-# Two columns of these, side by side, hold the parts of a name.
-name_parts: [first, last, middle, given, family, fn, ln, mi]
 
 # A postcode or coordinate belongs to whoever these belong to.
 places: [location, position, point, geometry, track, survey, poll, form, trip, 位置, 定位, 轨迹]
@@ -258,12 +258,6 @@ links: [url, uri, link, href, src, path, website, homepage, redirect, endpoint, 
 documents: [card, licence, license, permit, visa, cert, certificate, identification, identity, document, doc,
             registration, reg, file, insurance, policy, pension, passbook, zheng, zheng hao, card id, 证, 证号, 证书,
             卡]
-
-# Beside a login, these are its password.
-passwords: [pass, pw, mm, hash, clave]
-
-# These name someone to reach, or hold the number to reach them on.
-reachable: [contact, lian xi, contact info, contact information, contact detail, reach you, contact you, 联系, 联络]
 
 # People who may just as well be firms.
 parties: [customer, cust, client, tenant, payee, payer, seller, buyer, agent, lead, prospect, ke hu, 客户, 客戶]
@@ -291,25 +285,29 @@ credits: [author, writer, composer, lyricist, songwriter, performer, singer, con
 echoes: [slug, permalink, url, link, avatar, photo, picture, image, resume, cv, file, filename,
          file name, path, dir, directory, folder, repr, 头像, 照片, 附件, 文件名, 主页]
 
-# A person's own site says who they are.
-sites: [website, web site, homepage, blog, 个人主页, 个人网站]
-
 # People name these after themselves.
 devices: [device name, computer name, machine name, 设备名, 计算机名]
 
-# Beside one of the first, one of the second holds a bank account's number.
+# Beside one of these, a column of repeated labels may name payees.
 banking: [routing, aba, sort code, bsb, bic, swift, iban, ifsc, bank, 开户行, 银行, 户名]
-bank_accounts: [account, acct, acc, 账号, 帐号, 账户]
-
-# The day or the month of a birth date, in a column of its own. The year says no more than an age does.
-birth_parts: [birth day, birth month, day of birth, month of birth, birth date day, birth date month, birthday day,
-              birthday month, date of birth day, date of birth month, dob day, dob month, dob dd, dob mm, birth dd,
-              birth mm, bday, bmonth, born day, born month, 出生月, 出生月份, 出生日]
-
-# Beside one of the first, one of the second holds the number on an insurance card.
-care: [patient, diagnosis, insurance, insurer, payer, claim, copay, deductible, coverage, eligibility, health plan, npi,
-       mrn, icd, cpt, rx]
-insured: [member id, policy id, beneficiary id, insured id, medicare id, medicaid id]
 
 # These are things, but what is written about them names people: "Call Ann Lee about the refund".
 happenings: [task, todo, event, activity, project, workflow, survey, poll, form, thread, 任务, 项目, 流程]
+
+# With a number, these make a name that says nothing: `col3`, `custom_200000004`, `备用1`.
+made_up: [col, column, field, fld, var, unnamed, custom, customfield, cf, udf, attr, attribute, ext, extra, extend, spare,
+          reserved, reserve, data, value, val, item, param, prop, answer, input, text, str, 列, 字段, 备用, 预留, 扩展]
+
+# These list the choices that other tables refer to.
+lookup_tables: [dict, dictionary, enum, lookup, choice, picklist, codelist, code table, code value, i18n, translation, menu,
+                permission, template, 字典, 枚举]
+
+# Whatever has these has a first and a last name.
+full_names: [full name, 名字]
+
+# Under a policy that masks dates, numbers are dates if their name ends in one of the first, or has one of the second.
+dates: [date, dt, dos, doa, dod, admitted, discharged, 日期]
+date_words: [date of]
+
+birth_years: [birth year, birth yr, year of birth, yob, dob year, dob yr, dob yyyy, birth yyyy, birth date year,
+              birthday year, born year, year born, born in, byear, 出生年, 出生年份]

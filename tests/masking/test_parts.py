@@ -18,11 +18,14 @@ ROWS = 60
 # `c1` and `data.c2` are known only by most of their values, so their last cells alone would be let through.
 TABLE = pd.DataFrame(
     {
-        "c1": [f"u{row}@qq.com" if row < 50 else f"okoye{row}" for row in range(ROWS)],
+        "c1": [f"u{row}@qq.com" if row < 50 else f"none, said caller {row}" for row in range(ROWS)],
         "mobile": [None if row == 7 else 13800130000 + row for row in range(ROWS)],
         "姓名": ["张三", "李四", "欧阳岚"] * 20,
         "note": [f"欧阳岚 asked for 1390013{row % 9:04}" for row in range(ROWS)],
-        "data": [json.dumps({"c2": f"v{row}@qq.com" if row < 50 else f"ruiz{row}"}) for row in range(ROWS)],
+        "data": [
+            json.dumps({"c2": f"v{row}@qq.com" if row < 50 else f"not given on form {row}"})
+            for row in range(ROWS)
+        ],
         "late": [f"w{row}@qq.com" if row > 40 else None for row in range(ROWS)],
         "amount": [row / 4 for row in range(ROWS)],
     }
@@ -36,8 +39,8 @@ def slices(table, size):
 
 def test_separate_calls_would_differ(rules_only):
     whole, last = rules_only.mask(TABLE), rules_only.mask(TABLE[50:])
-    assert "okoye55" in last.to_csv() and "ruiz55" in last.to_csv()
-    assert "okoye55" not in whole.to_csv() and "ruiz55" not in whole.to_csv()
+    assert "caller 55" in last.to_csv() and "form 55" in last.to_csv()
+    assert "caller 55" not in whole.to_csv() and "form 55" not in whole.to_csv()
 
 
 @settings(max_examples=8)

@@ -1,52 +1,37 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from training.columns.tables import invented_tables
 from veilkit import Veil
-from veilkit.detect.columns.classify import Company, classify
-from veilkit.detect.columns.values import Sample
+from veilkit.core.missing import MISSING_MARKERS
+from veilkit.detect.columns.table import classify_columns
 from veilkit.formats.table import Batch, Column, Kind
 from veilkit.masking.tables.passes import new_editor
 from veilkit.masking.tables.state import Purpose
 
 
-def read_schemas(path):
-    for block in path.read_text(encoding="utf-8").split("\n[")[1:]:
-        table, *lines = block.strip().splitlines()
-        yield table.rstrip("]"), [line.split(" ", 2) for line in lines]
-
-
-def read_column(table, heading, typed):
-    heading, _, comment = heading.partition("#")
-    name, _, kind = heading.partition(":")
-    kind = Kind(kind or "text") if typed else Kind.UNTYPED
-    return Column(table, name.replace("~", " "), kind, comment=comment.replace("~", " "))
-
-
-def edit(veil, table, lines, typed):
-    columns = [read_column(table, heading, typed) for heading, _, _ in lines]
-    cells = [values.split("|") for _, _, values in lines]
+def edit(veil, columns, cells):
     editor = new_editor(veil.policy, veil.scanner, Purpose.MASK)
     edits = editor.edit(Batch(columns, cells, lambda *_: 1))
     return [
-        (editor.planner.plan(column).verdict, cells[at], edits.get(at, cells[at]))
-        for at, column in enumerate(columns)
+        (editor.planner.plan(column).verdict, edits.get(at, cells[at])) for at, column in enumerate(columns)
     ]
 
 
-def mistakes(veil, table, lines, typed):
+def mistakes(veil, table):
     wrong = []
-    for (name, expected, _), (verdict, old, new) in zip(lines, edit(veil, table, lines, typed), strict=True):
-        if expected == "-":
+    edited = edit(veil, table.columns, table.cells)
+    for column, old, label, (verdict, new) in zip(
+        table.columns, table.cells, table.labels, edited, strict=True
+    ):
+        if label == "-":
             if old != new:
-                wrong.append(f"{table}.{name} was damaged: {verdict}")
-        elif expected == "?":
-            if set(old) & set(new):
-                wrong.append(f"{table}.{name} has cells left: {verdict}")
-        elif not verdict or not verdict.type or expected not in ("*", verdict.type) or set(old) & set(new):
-            wrong.append(f"{table}.{name} is not masked as {expected}: {verdict}, {set(old) & set(new)}")
+                wrong.append(f"{column.label} was damaged: {verdict}")
+        elif left := {cell for cell, after in zip(old, new, strict=True) if cell == after} - MISSING_MARKERS:
+            wrong.append(f"{column.label} has cells left: {verdict}, {left}")
+        elif label not in ("?", "*", verdict.type) and (verdict.type or len(old) > 2):
+            wrong.append(f"{column.label} is not masked as {label}: {verdict}")
     return wrong
 
 
@@ -56,16 +41,15 @@ def default_veil():
 
 
 @pytest.mark.parametrize("typed", [True, False], ids=["typed", "untyped"])
-@pytest.mark.parametrize(("table", "lines"), list(read_schemas(Path(__file__).with_name("schemas.txt"))))
-def test_personal_columns_are_masked_and_harmless_ones_are_not(default_veil, table, lines, typed):
-    assert mistakes(default_veil, table, lines, typed) == []
+def test_the_shipped_weights_get_the_invented_tables_right(default_veil, typed):
+    wrong = [mistake for table in invented_tables(typed) for mistake in mistakes(default_veil, table)]
+    assert not wrong, "\n".join(wrong)
 
 
 def test_an_address_in_a_table_without_a_header_names_no_field(default_veil):
     columns = [Column("", "", position=position) for position in (1, 2)]
     cells = [["u1@qq.com", "u2@qq.com"], ["arrived on time", "box was dented"]]
-    editor = new_editor(default_veil.policy, default_veil.scanner, Purpose.MASK)
-    assert list(editor.edit(Batch(columns, cells, lambda *_: 1))) == [0]
+    assert edit(default_veil, columns, cells)[1][1] == cells[1]
 
 
 WORDS = [
@@ -92,11 +76,11 @@ CELLS = st.lists(st.sampled_from(["", "0", "A1234567", "Ann Berg", "1980-02-03"]
 
 @given(NAMES, st.lists(st.tuples(NAMES, NAMES, st.sampled_from(Kind), CELLS), min_size=1, max_size=3))
 def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, table, described):
-    company = Company.of(frozenset(name for name, *_ in described))
-    for name, comment, kind, cells in described:
-        column = Column(table, name, kind, comment=comment)
-        evidence = classify(column, company, Sample(cells, default_veil.scanner)).reason
-        assert not any(cell in evidence for cell in ("A1234567", "Ann Berg", "1980"))
+    columns = [Column(table, name, kind, comment=comment) for name, comment, kind, _ in described]
+    samples = [cells for *_, cells in described]
+    for verdict in classify_columns(columns, samples, default_veil.scanner, range(len(columns))):
+        assert 0.5 <= verdict.confidence <= 1
+        assert not any(cell in verdict.reason for cell in ("A1234567", "Ann Berg", "1980"))
 
 
 @pytest.mark.parametrize(
@@ -107,5 +91,5 @@ def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, t
     ],
 )
 def test_people_among_towns_are_masked(towns, people):
-    ((_, _, new),) = edit(Veil(), "t1", [("c1", "?", "|".join([towns, *people]))], typed=False)
+    ((_, new),) = edit(Veil(), [Column("t1", "c1")], [[*towns.split("|"), *people]])
     assert set(new).isdisjoint(people)

@@ -3,53 +3,92 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from veilkit.detect.columns.names import column_meaning, ends_in
-from veilkit.formats.table import Batch, Kind
+from veilkit.detect.columns.heading import once_per_column
+from veilkit.detect.columns.names import column_meaning, is_nameless
+from veilkit.detect.columns.vocabulary import ends_in, mentions, words_of
+from veilkit.formats.table import Batch, Column, Kind
 
-_MAX_NAME_CHARS = 64
+_MAX_NAME_CHARS, _MAX_URL_CHARS = 64, 200
+_MAX_NUMBERED_FIELDS = 200
 _ADDRESS = re.compile(r"\w@|://|^www\.")
+_NUMBER = re.compile(r"\d{1,12}(?:[._]\d{1,3})?")
 _PEOPLE = (("names", ""), ("names", "person"), ("people", "person"))
 
 
 def attribute_cells(batch: Batch, position: int) -> dict[str, list[int]]:
-    """For each personal field that a neighbour names, which cells of this column hold it."""
-    found: dict[str, list[int]] = {}
-    for names in _names_beside(batch, position):
-        fields = {name for name in set(names) if name and len(name) <= _MAX_NAME_CHARS and _is_personal(name)}
-        for at, name in enumerate(names) if fields else ():
-            if name in fields:
-                found.setdefault(name, []).append(at)
-        if found:
-            break
-    return found
+    """For each field that may be personal, the positions of the cells of this column that hold it.
+
+    A field that has only a number is among them, since its values and the other fields may tell what it is.
+    """
+    value_column = batch.columns[position]
+    if not _may_hold_fields(value_column):
+        return {}
+    for column, names in _names_beside(batch, position):
+        fields = {
+            name: field for name in set(names) if name and (field := _field(name, column, value_column))
+        }
+        if sum(map(is_nameless, fields.values())) > _MAX_NUMBERED_FIELDS:
+            # So many numbers are the keys of rows, and not of a form's fields.
+            fields = {name: field for name, field in fields.items() if not is_nameless(field)}
+        if fields:
+            found: dict[str, list[int]] = {}
+            for at, name in enumerate(names):
+                if name in fields:
+                    found.setdefault(fields[name], []).append(at)
+            return found
+    return {}
 
 
-def _is_personal(name: str) -> bool:
-    if _ADDRESS.search(name):
-        return False  # ann@qq.com names no QQ number
+@once_per_column
+def _may_hold_fields(column: Column) -> bool:
+    leaf = column.name.rpartition(".")[2]
+    # FHIR calls its values `valueString`, `valueDecimal` and so on, and Django's fixtures their keys `pk`.
+    is_typed_value = words_of(leaf)[:1] == ("value",)
+    return is_typed_value or leaf == "pk" or ends_in(leaf, "attribute_values") or _is_form(column)
+
+
+def _is_form(column: Column) -> bool:
+    """A sheet without a header may have labels in its first column, and answers in its second."""
+    return not column.name and column.position == 2
+
+
+def _field(name: str, name_column: Column, value_column: Column) -> str | None:
+    """What a column of this field would be called, or None where the field is not personal."""
+    if value_column.name.rpartition(".")[2] == "pk":
+        # A row's key is personal only where the row is a secret, such as a session or a token.
+        model = name.rpartition(".")[2]
+        return next((key for key in (model, f"{model} key") if column_meaning(key).type == "SECRET"), None)
+    if _NUMBER.fullmatch(name):
+        is_numbering = mentions(name_column.name, "numbered_fields")
+        return f"field {name.replace('.', '_')}" if is_numbering else None
+    if name_column.name.endswith("url") and len(name) <= _MAX_URL_CHARS:
+        name = name.rpartition("/")[2]  # an extension in FHIR is named by the end of its URL
+    if len(name) > _MAX_NAME_CHARS or _ADDRESS.search(name):
+        return None  # ann@qq.com names no QQ number
     meaning = column_meaning(name)
-    return bool(meaning.type) or (meaning.role, meaning.owner) in _PEOPLE
+    is_made_up = is_nameless(name) and mentions(name_column.name, "numbered_fields")
+    return name if meaning.type or (meaning.role, meaning.owner) in _PEOPLE or is_made_up else None
 
 
-def _names_beside(batch: Batch, position: int) -> Iterator[Sequence[str | None]]:
-    column, cells = batch.columns[position], batch.cells[position]
-    parent, _, leaf = column.name.rpartition(".")
-    is_form = not column.name and column.position == 2
-    if not is_form and not ends_in(leaf, "attribute_values"):
-        return
+def _names_beside(batch: Batch, position: int) -> Iterator[tuple[Column, Sequence[str | None]]]:
+    """Each column that may name the fields of this one, with the name for each of this one's cells."""
+    column, rows = batch.columns[position], batch.rows_of(position)
     for at, other in enumerate(batch.columns):
-        other_parent, _, other_leaf = other.name.rpartition(".")
-        names_it = (
-            other.position == 1
-            if is_form
-            else other_parent == parent and ends_in(other_leaf, "attribute_names")
-        )
-        if not names_it or other.kind not in (Kind.TEXT, Kind.UNTYPED):
+        if at == position or not batch.cells[at] or not _names_fields_of(other, column):
             continue
-        rows, other_rows = (batch.rows[position], batch.rows[at]) if batch.rows else (None, None)
-        if rows == other_rows and len(batch.cells[at]) == len(cells):
-            yield batch.cells[at]
-        else:
-            by_row = dict(zip(other_rows or range(len(batch.cells[at])), batch.cells[at], strict=True))
-            if len(by_row) == len(batch.cells[at]):
-                yield [by_row.get(row) for row in rows or range(len(cells))]
+        names, name_rows = batch.cells[at], batch.rows_of(at)
+        if len(rows) == len(name_rows) and list(rows) == list(name_rows):
+            yield other, names
+        elif len(by_row := dict(zip(name_rows, names, strict=True))) == len(names):
+            yield other, [by_row.get(row) for row in rows]
+
+
+def _names_fields_of(other: Column, column: Column) -> bool:
+    if _is_form(column):
+        return other.position == 1 and other.kind in (Kind.TEXT, Kind.UNTYPED)
+    (parent, _, leaf), (other_parent, _, other_leaf) = column.name.rpartition("."), other.name.rpartition(".")
+    if parent != other_parent or other.kind not in (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER):
+        return False
+    if leaf == "pk":
+        return other_leaf == "model"
+    return other_leaf == "url" or ends_in(other_leaf, "attribute_names") or ends_in(other_leaf, "field_keys")

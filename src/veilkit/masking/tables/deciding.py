@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from veilkit.detect.columns.dates import holds_birth_years, holds_dates
 from veilkit.detect.columns.table import classify_columns
 from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
 from veilkit.detect.scanner import Scanner
@@ -23,7 +24,7 @@ def decide(
     open_ones = [at for at in wanted if at not in verdicts]
     classified = classify_columns([plan.column for plan in table], samples, scanner, open_ones)
     for at, verdict in zip(open_ones, classified, strict=True):
-        verdicts[at] = _under_policy(table[at], verdict, policy)
+        verdicts[at] = _under_policy(table[at], samples[at], verdict, policy)
     return [verdicts[at] for at in wanted]
 
 
@@ -39,9 +40,11 @@ def leader_of(group: Sequence[ColumnPlan]) -> ColumnPlan:
     return next((plan for plan in group if plan.type), group[0])
 
 
-def is_masked_date(column: Column, policy: Policy) -> bool:
-    """Dates other than birth dates stay, unless the policy gives them a masker."""
-    return column.kind is Kind.DATE and "DATE" in policy.maskers
+def is_masked_date(column: Column, policy: Policy, sample: Sequence[str] = ()) -> bool:
+    """Dates stay unless the policy gives them a masker, and birth years unless it limits their age."""
+    if getattr(policy.maskers.get("BIRTH_DATE"), "max_age", None) and holds_birth_years(column):
+        return True
+    return "DATE" in policy.maskers and holds_dates(column, sample)
 
 
 def _dictated(plan: ColumnPlan) -> ColumnVerdict | None:
@@ -50,11 +53,15 @@ def _dictated(plan: ColumnPlan) -> ColumnVerdict | None:
     return ColumnVerdict(plan.rule.type, "the policy") if plan.rule and plan.rule.type else None
 
 
-def _under_policy(plan: ColumnPlan, verdict: ColumnVerdict, policy: Policy) -> ColumnVerdict:
+def _under_policy(
+    plan: ColumnPlan, sample: Sequence[str], verdict: ColumnVerdict, policy: Policy
+) -> ColumnVerdict:
     if plan.expected_type not in (None, verdict.type):
         verdict = ColumnVerdict(plan.expected_type, "the policy")
-    if not verdict.type and is_masked_date(plan.column, policy):
-        verdict = ColumnVerdict("DATE", "its type")
+    if not verdict.type and is_masked_date(plan.column, policy, sample):
+        verdict = ColumnVerdict(
+            "BIRTH_DATE" if holds_birth_years(plan.column) else "DATE", "the policy masks dates"
+        )
     if plan.action == MASK:
         return ColumnVerdict(verdict.type or UNNAMED_TYPE, "the policy")
     if verdict.type in policy.ignored_types:

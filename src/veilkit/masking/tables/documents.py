@@ -1,19 +1,21 @@
-"""JSON, XML and PHP's arrays inside cells, which are edited by their own paths and stay valid."""
+"""JSON, XML, YAML and PHP's arrays inside cells, which are edited by their own paths and stay valid."""
 
 import re
 from collections.abc import Callable, Container, Sequence
+from types import ModuleType
 
-from veilkit.formats.nested import json, php
+from veilkit.formats.nested import json, php, yaml
 from veilkit.formats.table import Cells, Column, Editor, Kind
 
-_OPENS = re.compile(r"\s*[{\[]|[aO]:").match
+_OPENS = re.compile(rf"\s*[{{\[]|[aO]:|{yaml.OPENING}").match
+_YAML_MARKS = ("---", ":\n- ", ":\r\n- ")
 
 
 def document_cells(column: Column, cells: Cells, skip: Container[int]) -> list[int]:
     if column.kind in (Kind.JSON, Kind.XML):
         return [at for at, cell in enumerate(cells) if cell and at not in skip]
     text = "".join(filter(None, cells)) if column.kind in (Kind.TEXT, Kind.UNTYPED) else ""
-    if "{" not in text and "[" not in text:
+    if not any(mark in text for mark in ("{", "[", *_YAML_MARKS)):
         return []
     documents = set(filter(_is_document, filter(_OPENS, set(filter(None, cells)))))
     return [at for at, cell in enumerate(cells) if cell in documents and at not in skip] if documents else []
@@ -26,18 +28,21 @@ def edit_documents(
         from veilkit.formats.nested import xml
 
         return xml.edit_documents(texts, editor, column, line)
-    # A column may hold both kinds. Each reader is given empty documents in place of the other's.
-    if column.kind is not Kind.JSON and any(is_php := [text.startswith(("a:", "O:")) for text in texts]):
-        phps = php.edit_documents(
-            [text * mine for text, mine in zip(texts, is_php, strict=True)], editor, column, line
-        )
-        jsons = ["{}" if mine else text for text, mine in zip(texts, is_php, strict=True)]
-        return [
-            one or other
-            for one, other in zip(phps, json.edit_documents(jsons, editor, column, line), strict=True)
-        ]
-    return json.edit_documents(texts, editor, column, line)
+    readers = [json if column.kind is Kind.JSON else _reader_of(text) for text in texts]
+    edited = list(texts)
+    # A column may hold several kinds. Each reader is given empty documents in place of the others'.
+    for reader in dict.fromkeys(readers):
+        empty = "{}" if reader is json else ""
+        own = [text if each is reader else empty for text, each in zip(texts, readers, strict=True)]
+        for at, new in enumerate(reader.edit_documents(own, editor, column, line)):
+            if readers[at] is reader:
+                edited[at] = new
+    return edited
+
+
+def _reader_of(text: str) -> ModuleType:
+    return yaml if re.match(yaml.OPENING, text) else php if text.startswith(("a:", "O:")) else json
 
 
 def _is_document(text: str) -> bool:
-    return json.is_document(text) or php.is_document(text)
+    return bool(_reader_of(text).is_document(text))

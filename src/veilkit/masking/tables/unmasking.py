@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 from veilkit.core.errors import InputError
 from veilkit.core.missing import MISSING_MARKERS
 from veilkit.core.splices import Splice
-from veilkit.detect.columns.classify import meaning_of
+from veilkit.detect.columns.heading import heading_of
 from veilkit.detect.columns.names import is_field_name
 from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
@@ -88,7 +88,7 @@ class UnmaskEditor:
         if rule is None:
             return None
         # Masking may have taken the type from the values, which are gone: so it is never guessed.
-        type_ = rule.type or meaning_of(column).type or UNNAMED_TYPE
+        type_ = rule.type or heading_of(column).meaning.type or UNNAMED_TYPE
         masker = rule.masker or self._policy.cell_masker(type_)
         if not isinstance(masker, Pseudonym) or not masker.is_reversible(type_):
             return None

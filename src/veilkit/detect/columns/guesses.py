@@ -1,0 +1,202 @@
+"""The types that a column could be. A guess is cheap and often wrong; the scorer decides on it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from veilkit.detect.columns.case import Case
+from veilkit.detect.columns.heading import can_hold
+from veilkit.detect.columns.names import (
+    Meaning,
+    is_cryptic,
+    is_nameless,
+    may_number_a_person,
+    names_a_document,
+)
+from veilkit.detect.columns.values import IDENTIFIER, LOGIN, MANY, NAME
+from veilkit.detect.columns.vocabulary import ends_in
+from veilkit.detect.validators.national import column_type as national_type
+from veilkit.entities import entity
+
+_NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
+_ENOUGH_VALUES = 3
+
+# Columns that are known by their values alone, though no rule would report one such cell.
+_TELLING_PATTERNS = {
+    # Whatever the check digit, a whole column does not have birth dates at that place by chance.
+    "resident IDs": (
+        "CN_ID",
+        re.compile(r"[1-68][0-7]\d{4}(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])\d{3}[\dXx]"),
+    ),
+    # Two numbers below 4 would be a point in the sea, and are more likely an interval.
+    "points on a map": (
+        "COORDINATE",
+        re.compile(
+            r"(?i)(SRID=\d+;)?(POINT ?)?[(\[]?(?!-?[0-3]\.\d+[, ]+-?[0-3]\.)"
+            r"-?\d{1,3}\.\d{3,}[, ]+-?\d{1,3}\.\d{3,}[)\]]?"
+        ),
+    ),
+    "logins with a domain": ("ACCOUNT", re.compile(r"[A-Za-z][\w-]{2,14}\\{1,2}[a-z][a-z.-]+\d*")),
+    # As Stripe, Mollie and Paddle write them. They lead to the person in a system that was not masked.
+    "a payment service's customers": ("RECORD_ID", re.compile(r"(cus|cst|ctm)_(?=.*[A-Z\d])[A-Za-z\d]{10,}")),
+}
+_NAME_SHAPES = frozenset(
+    {"capitalised words", "capitalised phrases", "short Chinese words", "words of another script"}
+)
+_WHOSE_NAMES = {
+    "": "names",
+    "person": "a person's name",
+    "thing": "a thing's name",
+    "other": "the name of something unknown",
+}
+_IN_TABLE = {"": "", "person": ", in a table of people", "thing": ", in a table of things"}
+_TYPE_OF_UNEXPLAINED = {
+    "dates": "BIRTH_DATE",
+    **dict.fromkeys(
+        ("lower-case words", "words with a number", "words joined by a dot"),
+        "ACCOUNT",
+    ),
+    **dict.fromkeys(
+        (
+            *("numbers of 6 to 9 digits", "numbers of 10 to 12 digits", "longer numbers", "digits in groups"),
+            *("codes", "short mixed strings", "random strings", "hashes", "password hashes"),
+        ),
+        "RECORD_ID",
+    ),
+    **dict.fromkeys(("short phrases", "capitals"), "PERSON"),
+    "phrases with numbers": "ADDRESS",
+}
+
+
+class Guess(NamedTuple):
+    type: str
+    ground: str
+    """What suggested the type, in words."""
+    may_hold_other_types: bool = True
+    is_from_hint: bool = False
+    is_precaution: bool = False
+    """Nothing speaks for the type itself. It counts only in rows of people, and no neighbour goes by it."""
+    is_tentative: bool = False
+    """The values are too few to speak for the cells to come, which are searched. Neighbours go by it."""
+
+
+def guesses(case: Case) -> list[Guess]:
+    """In the order of precedence: where the scorer accepts several, the first gives the type."""
+    hinted = list(_from_hints(case))
+    named = [*(guess for guess, first in hinted if first), *_from_name(case)]
+    found = list(_from_rules(case))
+    others = [
+        *_from_numbering(case),
+        *_from_patterns(case),
+        *_from_documents(case),
+        *_from_role(case),
+        *(guess for guess, first in hinted if not first),
+        *_from_nothing(case),
+    ]
+    first = [*named, *found] if named and not _do_values_overrule(named[0].type, case) else [*found, *named]
+    return [guess for guess in (*first, *others) if can_hold(case.heading.column, guess.type)]
+
+
+def _do_values_overrule(named_type: str, case: Case) -> bool:
+    found, share = case.sample.found
+    is_sure = len(case.sample.values) >= _ENOUGH_VALUES or entity(named_type).is_vague_heading
+    return share >= _MOST and is_sure and found != named_type and not entity(named_type).has_any_shape
+
+
+def _from_name(case: Case) -> Iterator[Guess]:
+    meaning, by_name = case.heading.meaning, case.heading.by_name
+    for each in dict.fromkeys((meaning, by_name)):
+        if each.type:
+            source = "its name" if each is by_name else "its comment"
+            ground = f"{source}, which has other meanings too" if each.weak else source
+            yield Guess(each.type, ground, entity(each.type).shares_columns)
+
+
+def _from_hints(case: Case) -> Iterator[tuple[Guess, bool]]:
+    """Each guess, and whether it comes before what the name says by itself."""
+    for hint in case.heading.hints:
+        if (not hint.values or case.sample.share(hint.values) >= _HALF) and (
+            not hint.near or case.is_near(hint)
+        ):
+            guess = Guess(hint.type, f"its name may mean {hint.what}", entity(hint.type).shares_columns, True)
+            yield guess, hint.overrules_name
+
+
+def _from_rules(case: Case) -> Iterator[Guess]:
+    found, share = case.sample.found
+    if found and share >= _HALF:
+        is_tentative = len(case.sample.values) < _ENOUGH_VALUES and not case.heading.meaning.type
+        yield Guess(found, "what the rules find in its values", is_tentative=is_tentative)
+
+
+def _from_numbering(case: Case) -> Iterator[Guess]:
+    """Numbers that may be those of a person's papers, under a name that is not listed."""
+    heading = case.heading
+    if (
+        (heading.table_subject == "person" or case.neighbours.has_traits)
+        and may_number_a_person(heading.comment or heading.column.name)
+        and case.sample.share(IDENTIFIER) >= _HALF
+    ):
+        yield Guess("RECORD_ID", "long numbers in a table of people", may_hold_other_types=False)
+
+
+def _from_documents(case: Case) -> Iterator[Guess]:
+    column, sample = case.heading.column, case.sample
+    if len(sample.numbers) < _HALF * len(sample.values):
+        return
+    if names_a_document(column.name) and sample.share(IDENTIFIER) >= _HALF:
+        yield Guess("ID_NUMBER", "long numbers under a document's name")
+    may_be_any = not case.heading.meaning.role or may_number_a_person(column.name)
+    if type_ := national_type(column.name, sample.values, by_values_alone=may_be_any):
+        yield Guess(type_, "the numbers that some country gives to people")
+
+
+def _from_patterns(case: Case) -> Iterator[Guess]:
+    sample = case.sample
+    for what, (type_, pattern) in _TELLING_PATTERNS.items():
+        if any(map(pattern.fullmatch, sample.values[:5])) and sample.share(pattern) >= _MOST:
+            yield Guess(type_, f"its values look like {what}", may_hold_other_types=type_ == "CN_ID")
+    if sample.are_phones:
+        yield Guess("PHONE", "its values are phone numbers in service")
+
+
+def _from_role(case: Case) -> Iterator[Guess]:
+    """People's names, under `name`, under a word such as `author`, or under anything else."""
+    heading, sample = case.heading, case.sample
+    meaning, by_name = heading.meaning, heading.by_name
+    if meaning.role not in ("names", "people") or (by_name.role == "people" and meaning.owner != "person"):
+        meaning = by_name
+    if meaning.role == "names":
+        where = "" if meaning.owner in ("person", "thing") else _IN_TABLE[heading.table_subject]
+        yield Guess("PERSON", f"its name says {_WHOSE_NAMES[meaning.owner]}{where}")
+    elif meaning.role == "people":
+        yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
+    elif not meaning.type and sum(sample.shapes.get(shape, 0) for shape in _NAME_SHAPES) >= _NEARLY_ALL:
+        if is_nameless(heading.column.name):
+            yield Guess("PERSON", "it has no name, and its values are shaped like names")
+        elif len(sample.values) >= _ENOUGH_VALUES and not meaning.role:
+            yield Guess("PERSON", "its values are shaped like names")
+        elif len(sample.values) >= _ENOUGH_VALUES and sample.wordings.get("known names", 0) >= _MOST:
+            yield Guess("PERSON", "its values are known names")
+
+
+def _are_logins(case: Case, meaning: Meaning) -> bool:
+    """`created_by` may hold either names or logins, and each has its own kind of pseudonym."""
+    sample = case.sample
+    if not ends_in(case.heading.column.name, "logins") or sample.share(LOGIN) < _MOST:
+        return False
+    return sample.share(NAME) < _MOST or (meaning.owner != "person" and sample.tagged_share("PERSON") < _SOME)
+
+
+def _from_nothing(case: Case) -> Iterator[Guess]:
+    """Text or codes that no name explains. Among a person's details, the doubt goes to the safe side."""
+    heading, type_ = case.heading, _TYPE_OF_UNEXPLAINED.get(case.sample.shape)
+    if not type_ or heading.meaning.type or case.sample.repeats or case.sample.are_plain_words:
+        return
+    if is_nameless(heading.column.name):
+        are_many_dates = (
+            type_ == "BIRTH_DATE" and len(case.sample.values) >= MANY
+        )  # they speak for themselves
+        yield Guess(type_, "nothing explains it", is_precaution=not are_many_dates)
+    elif not heading.meaning.role and is_cryptic(heading.column.name):
+        yield Guess(type_, "its name is unknown", is_precaution=True)
