@@ -1,5 +1,6 @@
 import gzip
 import pickle
+import random
 from base64 import b64encode, encodebytes, urlsafe_b64encode
 from urllib.parse import quote
 
@@ -93,3 +94,13 @@ def test_a_reading_maps_back_into_its_text(pieces):
     for _, reading in readings(["first", text]):
         start, end = reading.original_span(0, len(reading.text))
         assert 0 <= start < end <= len(text)
+
+
+def test_tokens_digests_and_times_are_not_read_as_text():
+    chance = random.Random(1)
+    lines = [
+        f"{b64encode(chance.randbytes(12)).decode()} {chance.randbytes(20).hex()} {chance.getrandbits(93)} "
+        f"09:57:20.{chance.randrange(10**6):06}+01"
+        for _ in range(3000)
+    ]
+    assert not list(readings(lines))

@@ -30,17 +30,18 @@ _LOW_OCTAL = r"\\{1,4}(?:0[4-7]|1[0-7])[0-7]"
 _ESCAPED_BYTES = rf"(?:(?:{_HIGH_BYTE})(?:{_HIGH_BYTE}|%[4-7][0-9A-Fa-f]|[A-Za-z_~])?|{_LOW_OCTAL})+"
 
 _HEX_TEXT = "(?:[2-7][0-9A-Fa-f]){11}|(?:[Ee][4-9](?:[89ABab][0-9A-Fa-f]){2}){2}"
-_HEX_RUN = r"(?<![0-9A-Fa-f])(?:0x)?(?:[0-9A-Fa-f]{2}){6,}"
+_HEX_RUN = r"(?<![0-9A-Fa-f])(?:0x)?(?:[0-9A-Fa-f]{2}){6,}+(?![0-9A-Fa-f])"
 
 _BASE64 = r"[A-Za-z0-9+/_-]"
 _WRAP = rf"(?<={_BASE64}{{60}})(?:\r?\n[ \t]?(?={_BASE64}++={{0,2}}\r?(?:\n|\Z))|(?:\\r)?\\n)"
-_BASE64_RUN = rf"(?:{_BASE64}++(?:{_WRAP}|%2[BbFf]|\\/)?)++(?:=|%3[Dd]|\\u003[Dd]){{0,2}}"
+_BASE64_RUN = rf"(?=[\w+/%\\-]{{8}})(?:{_BASE64}++(?:{_WRAP}|%2[BbFf]|\\/)?)++(?:=|%3[Dd]|\\u003[Dd]){{0,2}}"
 _LINE = rf"(?:[^\r\n]++|{_WRAP}|\r)*+"
 """Base64 that is wrapped counts as one line."""
 _GZIP_IN_BASE64 = "H4sI"
 _STRETCH_OF_TEXT = r"[ -~\u3000-\u9fff\uff00-\uffef]{6,}"
-# Any few bytes are printable by chance.
-_WORDY = r"[a-z]{6}|\d{7}|[a-z]{3}[@. ][a-z]{3}|[\u4e00-\u9fff]{3}"
+# A few bytes of any digest or picture are printable by chance, so what is decoded must also read as words.
+_HAS_A_WORD = r"[a-z]{4}|[A-Z]{5}|\d{5}|\w@\w|[A-Z][a-z]+ [A-Z][a-z]"
+_HAS_WORDS = r"[a-z]{9}|\d{7}|\w\w@[a-z\d]{2,}\.[a-z]{2}|[a-z]{4}[ _.][a-z]{4}|[A-Z][a-z]{2,} [A-Z][a-z]{2}"
 
 
 class Reading:
@@ -122,6 +123,11 @@ def _base64_sign() -> str:
     )
 
 
+@cache
+def _base64_signs() -> Any:
+    return re2.compile(_base64_sign().encode()).finditer
+
+
 def _group(first: bytes, second: bytes, third: bytes) -> str:
     """A pattern for the four letters that stand for three bytes, each of them one of those given."""
     sextets = (
@@ -164,14 +170,16 @@ def _from_escapes(run: str) -> str:
 
 
 def _from_hex(run: str) -> str:
-    return _as_text(bytes.fromhex(run.removeprefix("0x"))) if re.search(_HEX_TEXT, run) else ""
+    text = _as_text(bytes.fromhex(run.removeprefix("0x"))) if re.search(_HEX_TEXT, run) else ""
+    # A long decimal number is printable as hex far more often than a digest is.
+    return "" if run.isdecimal() and not re.search(_HAS_WORDS, text) else text
 
 
 def _from_base64(run: str) -> str:
     """The run may start with part of a path, so it is the sign that tells where its groups of four begin."""
     letters = re.sub(r"\s|\\[rn]|\\u003[Dd]|%3[Dd]|[=\\]", "", run)
     letters = re.sub("%2[Ff]|_", "/", re.sub("%2[Bb]|-", "+", letters))
-    signs = [sign.start() for sign in re.finditer(_base64_sign(), letters)]
+    signs = [sign.start() for sign in _base64_signs()(letters.encode())]
     after_path = [letters.rfind("/", 0, sign + 1) + 1 for sign in signs[:1]]
     phases = dict.fromkeys([*(start for start in after_path if start), *(sign % 4 for sign in signs)])
     return "\n".join(filter(None, (_as_text(_base64_bytes(letters[phase:])) for phase in phases)))
@@ -193,6 +201,17 @@ def _as_text(data: bytes) -> str:
         return data[wide.start() % 2 :].decode("utf-16-le", "ignore").replace("\0", " ")
     for encoding in ("utf-8", "gb2312"):
         if (text := decoded_or_empty(data, encoding)) and re.sub(r"\s", "", text).isprintable():
-            return text
+            return text if re.search(_HAS_A_WORD, text) or _has_common_chinese(text, 2) else ""
     stretches = re.findall(_STRETCH_OF_TEXT, data.decode("utf-8", "replace"))
-    return "\n".join(stretch for stretch in stretches if re.search(_WORDY, stretch))
+    return "\n".join(
+        stretch for stretch in stretches if re.search(_HAS_WORDS, stretch) or _has_common_chinese(stretch, 3)
+    )
+
+
+def _has_common_chinese(text: str, count: int) -> bool:
+    """Simplified characters of GB2312, or traditional ones from the frequent half of Big5."""
+    characters = set(re.findall("[\u4e00-\u9fff]", text))
+    return count <= sum(
+        bool(one.encode("gb2312", "ignore")) or b"\xa4" < one.encode("big5", "ignore") < b"\xc7"
+        for one in characters
+    )
