@@ -46,7 +46,7 @@ class Fields:
     def __init__(self, text: str, separator: str, line: int) -> None:
         self.text, self.separator, self.first_line = text, separator, line
         self.rest = ""
-        """From the start of the row in which a quote opens and does not close."""
+        """What is left over, from the start of the row in which a quote opens and does not close."""
         self.open_quote_line = None
         if '"' in text and (unread := self._pieces[2]):
             self.open_quote_line, self.rest = self.line(len(self.raw)), unread
@@ -94,7 +94,7 @@ class Fields:
             after = after or ""
             if field != before:
                 after = field[: field.index('"')] + _quote(after) + field[field.rindex('"') + 1 :]
-            elif special and _breaks(after, special, before):
+            elif special and _needs_quotes(after, special, before):
                 after = _quote(after)
             self.raw[at] = after
 
@@ -136,7 +136,7 @@ class _Table:
         return fields.join() if self._writes else ""
 
     def _edit_first(self, fields: Fields) -> int:
-        """Learn the columns, too. Returns how many rows stand above the table."""
+        """Find the header and edit the first batch. Returns how many title rows stand above the table."""
         editor, table, rows = self._editor, self._name, fields.rows()
         first = [fields.values(row) for row in rows[:HEADER_ROWS]]
         header = find_header(first, editor.is_field_name)
@@ -145,8 +145,8 @@ class _Table:
             names = [""] * width
             start = next((at for at, row in enumerate(first) if len(row) == width), 0)
         else:
-            tiers, names = whole_header(first, header, editor.is_field_name)
-            header, start = tiers.start, tiers.stop
+            header_rows, names = whole_header(first, header, editor.is_field_name)
+            header, start = header_rows.start, header_rows.stop
         self._columns = [Column(table, name.strip(), position=at) for at, name in enumerate(names, 1)]
         editor.declare(self._columns)
         self._dropped = {at for at, column in enumerate(self._columns) if editor.drops(column)}
@@ -176,10 +176,12 @@ class _Table:
         places: list[Sequence[int]] = [[first + offset for first in full] for offset in range(width)]
         numbers = None
         if len(full) < len(rows):
-            # A line with one field, such as a footer, may as well be a row that was cut short.
-            alone = [row.start for row in rows if 1 < width > len(row) and fields.raw[row.start].strip()]
-            if alone:
-                places[0] = [*full, *alone]
+            # A line with one field may be a footer or a row that was cut short, so it joins the first column.
+            single_fields = [
+                row.start for row in rows if 1 < width > len(row) and fields.raw[row.start].strip()
+            ]
+            if single_fields:
+                places[0] = [*full, *single_fields]
                 numbers = [range(len(places[0])), *[None] * (width - 1)]
         self._edit(fields, self._columns, places, numbers)
 
@@ -200,7 +202,10 @@ class _Table:
             fields.replace(places[column], cells[column], new)
 
     def _is_full(self, fields: Fields, row: range) -> bool:
-        """Judge a row that is longer or shorter than the header. Its cells may be under the wrong names."""
+        """For a row that is not as wide as the header: True if it only has extra empty fields at its end.
+
+        If it has other text, that is an error, as its cells may be under the wrong names.
+        """
         width = len(self._columns)
         beyond = row[width:] if len(row) > width else row[1:]
         if not "".join(fields.values(beyond)).strip():
@@ -220,12 +225,12 @@ class _Table:
 
 
 def read_fields(reader: TextReader, name: str) -> Iterator[Fields]:
-    pending, separator, line, wanted = "", "", 1, 0
+    pending, separator, line, next_try_at = "", "", 1, 0
     for block in chain(reader, [None]):
         pending += block or ""
         if block is None:
             cut = len(pending)
-        elif len(pending) < wanted or (
+        elif len(pending) < next_try_at or (
             not separator and _count_lines(pending) <= SAMPLE_ROWS and len(pending) < _FIRST_BATCH_CHARS
         ):
             continue
@@ -241,7 +246,7 @@ def read_fields(reader: TextReader, name: str) -> Iterator[Fields]:
         if len(pending) > MAX_FIELD_CHARS:
             raise InputError(f"has a row of more than {MAX_FIELD_CHARS:,} characters", name, line)
         # Doubling keeps the time linear on a field that is many blocks long.
-        wanted = min(2 * len(pending), MAX_FIELD_CHARS)
+        next_try_at = min(2 * len(pending), MAX_FIELD_CHARS)
         if fields:
             yield fields
 
@@ -304,8 +309,8 @@ def _field_pattern(separator: str) -> re.Pattern[str]:
     return re.compile(rf'((?! *"){plain}|{_QUOTED}|{opens_with_a_quotation})({mark}|\r\n?|\n|\Z)|(?s:(.+))')
 
 
-def _breaks(value: str, marks: Sequence[str], before: str) -> bool:
-    """A field that had quotation marks inside it, and none around it, may go on so."""
+def _needs_quotes(value: str, marks: Sequence[str], before: str) -> bool:
+    """True if a new value needs quotes. A mark that the old value had without quotes needs none now."""
     return any(mark in value and mark not in before for mark in marks) or value.lstrip(" ").startswith('"')
 
 

@@ -15,7 +15,7 @@ from veilkit.core.plugins import load_plugin
 from veilkit.formats import builtin
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.declaration import Format
-from veilkit.formats.encodings import WIDE_MARKS, byte_order_mark, is_binary
+from veilkit.formats.encodings import WIDE_MARKS, byte_order_mark, has_binary_lines, is_binary
 from veilkit.formats.single_tables import with_row_rules
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
@@ -155,10 +155,12 @@ def _plugin(name: str) -> Format | None:
 def _is_opaque(source: Source) -> bool:
     if unreadable_format(source.head, source.suffix):
         return True
-    is_wide_text = source.head.startswith(WIDE_MARKS)
+    head = source.head
+    if head.startswith(WIDE_MARKS):
+        return False
+    # UTF-16 without a mark is not emptied, but left to the error that says how to read it.
+    has_structures = _BINARY_BYTES.search(head) and is_binary(head.decode("latin-1"))
     return (
-        not is_wide_text
-        and bool(_BINARY_BYTES.search(source.head))
-        and is_binary(source.head.decode("latin-1"))
+        bool(has_structures or (b"\0" not in head[:4] and has_binary_lines(head)))
         and format_of(source) is PLAIN_TEXT
     )

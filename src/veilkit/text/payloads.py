@@ -40,7 +40,7 @@ _LINE = rf"(?:[^\r\n]++|{_WRAP}|\r)*+"
 _GZIP_IN_BASE64 = "H4sI"
 _STRETCH_OF_TEXT = r"[ -~\u3000-\u9fff\uff00-\uffef]{6,}"
 # A few bytes of any digest or picture are printable by chance, so what is decoded must also read as words.
-_HAS_A_WORD = r"[a-z]{4}|[A-Z]{5}|\d{5}|\w@\w|[A-Z][a-z]+ [A-Z][a-z]"
+_HAS_A_WORD = r"[a-z]{4}|[A-Z]{5}|\d{5}|\w@\w|[A-Z][a-z]+ [A-Z][a-z]|\w{14}"
 _HAS_WORDS = r"[a-z]{9}|\d{7}|\w\w@[a-z\d]{2,}\.[a-z]{2}|[a-z]{4}[ _.][a-z]{4}|[A-Z][a-z]{2,} [A-Z][a-z]{2}"
 
 
