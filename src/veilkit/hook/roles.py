@@ -45,9 +45,9 @@ _DATA = _suffixes(
 )
 # Most of these must be in capitals, since `credits.log` and `driver_licenses.txt` are data.
 _CREDITS_DOCUMENT = re.compile(
-    r"""(?: (?:[\w.-]*[-_.])?
+    r"""(?: (?:[\w.-]{0,100}[-_.])?
             (?:LICEN[CS]ES?|COPYING|COPYRIGHT|NOTICES?|AUTHORS|CONTRIBUTORS|MAINTAINERS|THANKS|CREDITS)
-            (?:[-_][\w-]+|\.[A-Z0-9][\w-]*)*
+            (?:[-_][\w-]++|\.[A-Z0-9][\w-]*+)*
           | (?i:licen[cs]e|copying|copyright|third[-_]?party[-_]?notices)
           | (?i:authors|contributors)(?=\.(?:md|rst))
           | METADATA|PKG-INFO|RECORD|DESCRIPTION|CITATION|(?:CODE)?OWNERS )
@@ -76,7 +76,7 @@ _SAMPLE_FOLDER = re.compile(
     r"t|_{0,2}tests?_{0,2}|testing|testdata|specs?|fixtures|docs?|examples?|samples?|demos?|tutorials?"
 )
 _SAMPLE_NAME = re.compile(
-    r"test_.*|tests\..*|conftest\.py|.*[_.](?:test|spec)\..*|.*\.(?:md|rst|example|sample)"
+    r"test_.*|tests\..*|conftest\.py|(?>.*[_.](?:test|spec)\.).*|.*\.(?:md|rst|example|sample)"
 )
 _IMAGE = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _DOCUMENT = (b"%PDF", b"{\\rtf", b"%!PS", *_IMAGE)

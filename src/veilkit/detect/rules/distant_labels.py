@@ -14,7 +14,9 @@ _QUESTION = (
     rf"|^[A-Z{_HAN}][A-Za-z {_HAN}]+[:：]\r?$"
 )
 _HEADINGS = rf"^[A-Za-z_{_HAN}]+(?:[,\t][A-Za-z_{_HAN}][A-Za-z_ {_HAN}]*){{2,}}\r?$"
-_SPACED_HEADINGS = rf"^[A-Za-z_ {_HAN}]*[A-Za-z_{_HAN}][ ][ ]+[A-Za-z_.{_HAN}][0-9A-Za-z_ .\\{_HAN}-]*\r?$"
+_SPACED_HEADINGS = (
+    rf"^[A-Za-z_ {_HAN}]{{0,200}}[A-Za-z_{_HAN}][ ][ ]+[A-Za-z_.{_HAN}][0-9A-Za-z_ .\\{_HAN}-]*\r?$"
+)
 _OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
     r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |</key>"

@@ -27,7 +27,7 @@ _WIDENED = {
     "$": r"(?=\r?$)",
 }
 _REFERENCE = re.compile(r"\{\{(\w+)\}\}")
-_ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]")
+_ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?")
 
 
 @cache

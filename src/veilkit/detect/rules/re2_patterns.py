@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     | (?P<look>\(\?<?[=!])
     | (?P<flags>\(\?(?P<on>[aimsx]*)(?:-(?P<off>[imsx]+))?(?P<scope>[:)]))
     | (?P<open>\((?:\?>|\?P?<\w+>|(?![?*])))
-    | (?P<count>(?:[*+?]|\{(?P<low>[0-9]*)(?P<comma>,?)(?P<high>[0-9]*)\})[?+]?)
+    | (?P<count>(?:[*+?]|\{(?P<low>[0-9]*+)(?P<comma>,?)(?P<high>[0-9]*)\})[?+]?)
     | (?P<escape>\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^}]+\}|.))
     | (?P<other>.)
     """,

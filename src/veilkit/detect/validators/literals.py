@@ -25,7 +25,7 @@ _SHARED_ACCOUNTS = frozenset(
     """.split()  # noqa: SIM905
 )
 _ACCOUNT_CODE = re.compile(
-    r"(?i)(?:\w+[._])*(?:user|user_?name|login|account|name)|(?:self|this|args|request)\..*"
+    r"(?i)(?:\w[\w.]*[._])?(?:user|user_?name|login|account|name)|(?:self|this|args|request)\..*"
 )
 _PLACEHOLDER = re.compile(
     r"""
@@ -47,7 +47,7 @@ _CODE = re.compile(
 )
 # `password=new_password` passes a variable; `"password": "Password"` is a caption.
 _NAMES_ITSELF = re.compile(
-    r"(?i)[a-z_. -]*(?:pass(?:word|wd|phrase)|pwd|token|[_ ]key|_secret|secret_)[a-z_. -]*|\D*密码\D*"
+    r"(?i)(?=.*?(?:pass(?:word|wd|phrase)|pwd|token|[_ ]key|_secret|secret_))[a-z_. -]*|(?=.*?密码)\D*"
 )
 _IDENTIFIER = re.compile(
     r"[a-z]+(?:[_-][a-z]+)+|[A-Z]+(?:_[A-Z0-9]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]{2,})*|_\w+"

@@ -4,7 +4,9 @@ import re
 
 from veilkit.formats.declaration import Format
 
-_SQL_BANNER = r"--\s+(PostgreSQL database|MySQL dump|MariaDB dump|phpMyAdmin SQL)|/\*M?!\d{5}|\s*Navicat "
+_SQL_BANNER = (
+    r"--[ \t]+(PostgreSQL database|MySQL dump|MariaDB dump|phpMyAdmin SQL)|/\*M?!\d{5}|[ \t]*Navicat "
+)
 _SQL_STATEMENT = r"""(
       (CREATE|DROP) \s+ (\w+\s+){0,3}? (TABLE|DATABASE|SCHEMA) \s+ (IF\s+(NOT\s+)?EXISTS\s+)? [^\s(;]+ \s*
         ([(;,]|/\*|CASCADE|DEFAULT|CHARACTER|WITH\s+[A-Z]+\s*=)

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 STRING = r'"(?:[^"]|"")*+"'
-SHEET = r"'(?:[^']|'')++'|[\w.]++"
+SHEET = r"'(?:[^']|''){1,300}+'|[\w.]++"
 
 _CORNER = r"(?:\$?[A-Za-z]{1,3}(?:\$?\d{1,7})?|\$?\d{1,7})"
 _TERM = re.compile(

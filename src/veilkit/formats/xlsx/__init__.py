@@ -87,7 +87,7 @@ class _Workbook:
         if part == self._main and self._stale:
             return [
                 re.sub(
-                    rf"(<{PREFIX}calcPr\b)(?![^>]*fullCalcOnLoad)",
+                    rf"(<{PREFIX}calcPr\b)(?![^<>]*fullCalcOnLoad)",
                     r'\1 fullCalcOnLoad="1"',
                     self._texts[part],
                 )

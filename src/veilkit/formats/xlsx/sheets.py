@@ -18,10 +18,10 @@ from veilkit.formats.table import MAX_FIELD_CHARS, SAMPLE_ROWS, Editor
 from veilkit.formats.xlsx.numbers import Numbers
 
 _DATA_START = re.compile(rf"<({PREFIX})sheetData(?:\s{TAG_REST})?>")
-_FORMULA = re.compile(rf"<{PREFIX}f(\s{TAG_REST})?(?:/>|>(.*?)</{PREFIX}f>)", re.DOTALL)
-_VALUE = re.compile(rf"<{PREFIX}v(?:\s{TAG_REST})?>(.*?)</{PREFIX}v>", re.DOTALL)
-_INLINE = re.compile(rf"<{PREFIX}is>(.*?)</{PREFIX}is>", re.DOTALL)
-_TYPE = re.compile(r"""\s+t\s*=\s*["']\w*["']""")
+_FORMULA = re.compile(rf"<{PREFIX}f(\s{TAG_REST})?(?:/>|>(.*?)(?:</{PREFIX}f>|\Z))", re.DOTALL)
+_VALUE = re.compile(rf"<{PREFIX}v(?:\s{TAG_REST})?>(.*?)(?:</{PREFIX}v>|\Z)", re.DOTALL)
+_INLINE = re.compile(rf"<{PREFIX}is>(.*?)(?:</{PREFIX}is>|\Z)", re.DOTALL)
+_TYPE = re.compile(r"""\st\s*=\s*["']\w*["']""")
 ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 _ROW_NUMBER = re.compile(r"""\sr\s*=\s*["'](\d{1,7})""")
 _FIRST_BATCH_CHARS = 1 << 24
