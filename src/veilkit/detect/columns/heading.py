@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from veilkit.detect.columns.hints import Hint, hints_in
 from veilkit.detect.columns.names import Meaning, column_meaning, meaning_in, table_subject
@@ -42,7 +42,7 @@ class Heading(NamedTuple):
 
 def once_per_column(function: Callable[[Column], _Result]) -> Callable[[Column], _Result]:
     """Remember the results, since the same columns come back with every call on a record."""
-    return lru_cache(maxsize=1 << 14)(function)
+    return cast("Callable[[Column], _Result]", lru_cache(maxsize=1 << 14)(function))
 
 
 @once_per_column
