@@ -14,6 +14,9 @@ define:
   platform: 'twitter|instagram|tiktok|snapchat|discord|venmo'
   no_surname: '(?i:will|may|and|the|was|has|for|not|who|she|office|called|notified|paged|informed|updated|appt|failover|dr|prof|med|rer|ing|phil)\b'
   in_sentence: '\b(?!the\b|and\b|for\b)(?:[a-z]{3}|is\b|by\b)|[A-Z]{3}[ ][A-Z]{2}'
+  documentation_tag: |
+    (?i:authors?|params?|returns?|r?type|raises?|file(?:name)?|(?:create|last_?edit)?_?(?:time|date)|last_?editors|desc(?:ription)?|version|contact
+       |e-?mail|licen[cs]e|copyright|since|see|notes?|todo|summary|brief|software|project|ide|deprecated|example|usage|name|everyone|all|here)\b
   greeting: 'cc|fyi|ping|hi|hey|thanks|thank[ ]you|ask|assigned[ ]to|reported[ ]by'
   did: |
     (?:has[ ]|was[ ]|is[ ])?(?:logged|signed|authenticated|registered|created|deleted|updated|changed|failed|locked|connected
@@ -225,16 +228,17 @@ rules:
 
   - id: account.mention.introduced
     type: ACCOUNT
-    description: A handle made of ordinary words, after words that introduce a person
-    trigger: '[ ]@[A-Za-z]'
-    pattern: |
-      \b(?i:follow(?:ing)?|dm|shout-?out[ ]to|thanks(?:[ ]to)?|handle[ ]is|(?:find|add)[ ]me(?:[ ]at)?|posted[ ]by|ask|i['’]?m|cc|ping|h/t)[:,]?[ ]
-      @(?!(?i:everyone|here|all|channel|team|home|work)\b)(?P<value>{{login}}) (?![/(])
+    description: A handle made of ordinary words, as a speaker or after words that introduce a person
+    trigger: '(?:^|[ ])@[A-Za-z]'
+    pattern: |2
+        ^@(?!{{documentation_tag}})(?P<value>{{login}})(?=[ ]?:[ ]\S)
+      | \b(?i:follow(?:ing)?|dm|shout-?out[ ]to|thanks(?:[ ]to)?|handle[ ]is|(?:find|add)[ ]me(?:[ ]at)?|posted[ ]by|ask|i['’]?m|cc|ping|h/t)[:,]?[ ]
+        @(?!(?i:everyone|here|all|channel|team|home|work)\b)(?P<value>{{login}}) (?![/(])
     validator: account
     score: 0.55
     examples:
-      match: [{text: follow @SunnyDaysAhead, found: SunnyDaysAhead}]
-      no_match: ["cc @everyone"]
+      match: [{text: follow @SunnyDaysAhead, found: SunnyDaysAhead}, {text: "@QuietFern : so true", found: QuietFern}]
+      no_match: ["cc @everyone", "@param: the width"]
 
   - id: account.mention.chinese
     type: ACCOUNT
