@@ -18,7 +18,7 @@ PHONE = Entity(
 EMAIL = Entity(
     "EMAIL",
     is_contact=True,
-    shape=r".*@.*",
+    shape=r"[^@\n]*@.*",
     unlike=r"^[^@]*$",
     examples=rf"(?i).*@{EXAMPLE_DOMAIN}|(?:no-?reply|do-?not-?reply)@.*",
     comparison=Comparison.IGNORING_CASE,
@@ -41,7 +41,7 @@ ADDRESS = Entity(
     needs_context=True,
     is_vague_heading=True,
     is_contact=True,
-    shape=r"(?=.*\d)(?=.*[^\W\d]).*|.*[路街巷村楼栋室].*",
+    shape=r"(?=.*\d)(?=.*[^\W\d]).*|(?=.*[路街巷村楼栋室]).*",
     unlike=EMAIL_OR_NUMBER,
     comparison=Comparison.IGNORING_CASE,
     stand_in="address",

@@ -10,7 +10,7 @@ _IMEI = Code(r"(\d\d)(\d{12})\d", check_digit_last(luhn_digit))
 IP = Entity(
     "IP",
     column_kinds=("network",),
-    shape=r"[\d.]{7,}(/\d+)?|.*:.*:.*",
+    shape=r"[\d.]{7,}(/\d+)?|[^:\n]*:[^:\n]*:.*",
     # Loopback, then RFC 5737 and RFC 3849.
     examples=r"(?i)(?:::ffff:)?(?:127\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.).*"
     r"|(?:::|(?:0+:){7})0*1|2001:0?db8:.*",

@@ -34,7 +34,7 @@ BIRTH_DATE = Entity(
     identifies_person=True,
     is_quasi_identifier=True,
     is_distinctive=False,
-    shape=r".*\d{4}.*\d.*|.*\d.*\d{4}|\d\d?[-/.]\d\d?[-/.]\d\d",
+    shape=r"(?>.*?\d{4})(?>.*?\d).*|(?>.*?\d).*\d{4}|\d\d?[-/.]\d\d?[-/.]\d\d",
     pseudonym=("birth_date",),
     in_source_code=InSourceCode.PRIVATE,
 )

@@ -34,7 +34,7 @@ FRACTION = re.compile(r"-?\d+\.(?!0$)\d+")
 LABEL = re.compile(r"[^\x00-\x7f]{1,8}|[^\s，。,;:!?]{1,20}(?: [^\sa-z]\S*| \S+$){0,3}")
 """A few words that are no sentence."""
 FIGURE = re.compile(r"[\d.-]+")
-SERIAL = re.compile(r"[\d.-]+|[A-Z\d]*\d[A-Z\d]*")
+SERIAL = re.compile(r"[\d.-]+|[A-Z]*\d[A-Z\d]*")
 LINK = re.compile(
     r"(?i)(\w+://|www\.|/\w|0x[0-9a-f]+$).*|\S+\.(jpe?g|png|gif|svg|webp|mp[34]|pdf|html?|php|jsp)"
 )

@@ -18,10 +18,11 @@ _NEW_RECORD = r"\W?\d\d[\d:/.-]{4}|\W?(?:DEBUG|TRACE|INFO|==>)"
 _PLACEHOLDER = r"\?|\$\d+|%s|(?<![\w:]):\d+"
 _TEXT = r"'(?:[^'\\]|''|\\.)*+'"
 _INSERT = r"(?is)\(([^()]*)\)\s*values\s*(?=\()"
-_COMPARED = r"""(?i)(\w+)[`"\])]*\s*(?:[=<>!]+|i?like|in\s*\([^()]*)\s*(?:\w+\(\s*(?:'%',\s*)?)?$"""
+_COMPARED = r"""(?i)\b(\w++)[`"\])]*\s*(?:[=<>!]+|i?like|in\s*\([^()]{0,100})\s*(?:\w+\(\s*(?:'%',\s*)?)?$"""
 # Hibernate and Spring log one parameter a line, with its number.
 _ONE_A_LINE = (
-    r"(?:binding parameter [\[(]|column index )(\d{1,4}).{0,40}?(?:-|value) \[(.*?)\](?:, value class|\r?$)"
+    r"(?:binding parameter [\[(]|column index )(\d{1,4}).{0,40}?(?:-|value) "
+    r"\[(.*?)(?:\], value class|\]\r?$|(?![^\n]))"
 )
 _NUMBERED = rf"\$(\d+) = (?:{_TEXT}|NULL)"  # PostgreSQL
 _TYPED = r"(?:null|(.*?)\([A-Za-z\[\]]+\))(?:, |\s*$)"  # MyBatis

@@ -14,7 +14,7 @@ INITIALS = sorted({label for kind in NATIONAL_NUMBERS for label in kind.initials
 
 # In logs these come before long numbers of other kinds.
 _COMMON_IN_LOGS = frozenset({"run", "vid", "pin", "epic", "eid", "nid", "spi", "nas", "bis", "pps", "mst"})
-_INITIALS_AND_NUMBER = r"([^\W\d_]++(?:\.[A-Z]\b)?).*?(?<![^\W_])((?:[A-Z]{1,4}[ -])?[A-Za-z]{0,6}\d.*)"
+_INITIALS_AND_NUMBER = r"([^\W\d_]++(?:\.[A-Z]\b)?).*?(?<![^\W_])((?:[A-Z]{1,4}[ -])?[A-Za-z]{0,6}\d(?s:.*))"
 _WORDS_FOR_NUMBER = frozenset({"no", "nr", "num", "number", "nummer", "numero", "id", "code"})
 _FEWEST_UNNAMED, _MOST_CHECKED = 6, 20
 _MOST, _NEARLY_ALL = 0.6, 0.9

@@ -15,7 +15,7 @@ from veilkit.formats.table import Editor
 _ENDINGS = re.compile(
     r"""(?isx)(.*?)((?:\.(?:txt|log|md|[ct]sv|[a-z]{0,3}jsonl?|xml|ya?ml|x?html?|sql|sqlite3?|db|parquet|eml|mbox|msg
     |vcf|ics|hl7|(?:xls|doc|ppt)[xmb]?|od[tsp]|rtf|pdf|jpe?g|png|gif|tiff?|bmp|heic|webp|svg|mp[34]|m4a|wav|mov|zip
-    |tar|t?gz|bz2|xz|zst|7z|rar|bak|dat|bin|snappy|zstd))*)"""
+    |tar|t?gz|bz2|xz|zst|7z|rar|bak|dat|bin|snappy|zstd)){0,6})"""
 )
 
 

@@ -36,7 +36,7 @@ _LEAD_IN = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[BbQq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[BbQq]\?[^?]*\?=)*")
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
 _WIDE_WORDS = re.compile(r'(?<![^\s"])(?:[^\s"]*[^\0-\x7f][^\s"]*(?: +(?=[^\s"]*[^\0-\x7f]))?)+')
-_FOLDING_PLACE = re.compile(r"(?=.{79})(?:.{30,78}|.{30}[^ \t]*+)(?<![ \t])(?=[ \t]+\S)")
+_FOLDING_PLACE = re.compile(r"(?=.{79})(?:.{30,78}|.{30}[^ \t]{0,200}+)(?<![ \t])(?=[ \t]+\S)")
 # A boundary may look like anything, and must stay.
 _FIXED_PARAMETERS = {"boundary", "charset", "type", "protocol", "micalg", "method", "size", "format", "delsp"}
 _UNREADABLE_ENCODING = re.compile("uue|binhex|yenc|gzip64|base85")

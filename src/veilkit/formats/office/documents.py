@@ -22,7 +22,7 @@ MAX_XML_BYTES = 1 << 27
 """All of a document's XML is held in memory."""
 
 _IS_CHART = re.compile(r"/charts/chart[^/]*\.xml$").search
-_SLIDE_ID = re.compile(rf"""<{PREFIX}sldId\s(?=[^>]*\w:id=["']([^"']*)){TAG_REST}/?>""")
+_SLIDE_ID = re.compile(rf"""<{PREFIX}sldId\s(?=[^<>]*\w:id=["']([^"']*)){TAG_REST}/?>""")
 _SHARED_BY_SLIDES = {"slide", "slideLayout", "slideMaster", "notesMaster", "theme"}
 _ELSEWHERE = {"header": "page header", "footer": "page footer", "slides/": "slide not shown"}
 

@@ -19,7 +19,9 @@ from veilkit.formats.table import Editor
 from veilkit.formats.windows import BODY_CHARS
 
 _OWN_BOOKMARK = re.compile(r"_(Toc|Ref|Hlk|Hlt)\d+|OLE_LINK\d+|_GoBack").fullmatch
-_CROSS_REFERENCE = re.compile(r'\s*(?:PAGEREF|NOTEREF|REF|HYPERLINK\s+\\l)\s+"?(\w+)"?(?:\s+\\\W?\s?\w*)*\s*')
+_CROSS_REFERENCE = re.compile(
+    r'\s*(?:PAGEREF|NOTEREF|REF|HYPERLINK\s+\\l)\s+"?(\w+)"?(?:\s++\\(?:[^\w\s]\s?)?\w*+)*+\s*'
+)
 
 
 def edit_story(story: Story, editor: Editor, replaced: dict[str, str]) -> None:

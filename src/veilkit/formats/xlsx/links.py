@@ -12,7 +12,7 @@ from veilkit.formats.office.package import PREFIX, TAG_REST, tags
 from veilkit.formats.office.strings import decode, encode
 from veilkit.formats.xlsx.sheets import ADDRESS, Book
 
-_SHEET = re.compile(rf"<{PREFIX}sheetData(\s{TAG_REST})>(.*?)</{PREFIX}sheetData>", re.DOTALL)
+_SHEET = re.compile(rf"<{PREFIX}sheetData(\s{TAG_REST})>(.*?)(?:</{PREFIX}sheetData>|\Z)", re.DOTALL)
 _CELL = re.compile(rf"<({PREFIX})cell(\s{TAG_REST})>\s*<\1v(?:\s{TAG_REST})?>([^<]*)</\1v>\s*</\1cell>")
 
 

@@ -18,7 +18,7 @@ _HEADER_CODE = re.compile(
     r"""&(?:(?P<style>"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,3}|[BIUESXYOH])|P[+-]\d+|[A-Z])|(?P<text>(?:[^&]|&&)+)"""
 )
 # A member of the data model, as in [Staff].[login].&[ann], where a "]" is doubled.
-_MEMBER = re.compile(r"\[(?P<field>(?:[^\]]|\]\])*+)\]\.&\[(?P<key>(?:[^\]]|\]\])*+)\]$")
+_MEMBER = re.compile(r"\[(?P<field>(?:[^\]]|\]\]){0,255}+)\]\.&\[(?P<key>(?:[^\]]|\]\])*+)\]$")
 _CREDENTIAL = re.compile(
     r"(?i)(?:^|;)\s*+(?:(?P<login>uid|user(?: ?id| ?name)?)|pwd|[\w :]{0,40}password)\s*+=\s*+"
     r'(?P<value>\{[^}]*\}|"[^"]*"|[^;]*)'

@@ -111,7 +111,7 @@ def _read_condition(column: Setting, setting: Setting) -> Condition:
 
 
 def _read_share(setting: Setting) -> float:
-    found = re.fullmatch(r"(\d*\.?\d+) ?(%?)", setting.text())
+    found = re.fullmatch(r"(\d*\.\d+|\d+) ?(%?)", setting.text())
     share = float(found[1]) / (100 if found[2] else 1) if found else 0
     # A bare 1 could mean one row, or one in a hundred.
     if not found or not 0 < share <= 1 or (share == 1 and not found[2]):
