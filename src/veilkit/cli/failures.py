@@ -26,7 +26,7 @@ def describe(error: BaseException) -> str:
 
 
 def _lacks_memory(error: BaseException | None) -> bool:
-    """Libraries wrap it in errors of their own."""
+    """True if memory ran out, even where a library wrapped that in an error of its own."""
     while error:
         if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
             return True
@@ -37,7 +37,7 @@ def _lacks_memory(error: BaseException | None) -> bool:
 
 
 def _unexpected(error: BaseException) -> str:
-    """Its own message may quote the data, so only its kind and place are shown."""
+    """Describe an error by its kind and place only, since its message may quote the data."""
     from traceback import extract_tb
 
     frames = extract_tb(error.__traceback__)

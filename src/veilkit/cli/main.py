@@ -56,8 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit:
         raise
     except BrokenPipeError:
-        pass  # the reader has all it wants
-    except BaseException as error:  # a panic in a Rust library is no Exception
+        pass  # the next program in the pipe, such as `head`, has stopped reading
+    except BaseException as error:  # a Rust library's panic does not derive from Exception
         if sys.stderr:
             with suppress(OSError):
                 complain(describe(error))
@@ -86,7 +86,7 @@ def _interrupt(number: int, _: object) -> None:
 
 
 def _unraisable(event: "sys.UnraisableHookArgs") -> None:
-    """In a finalizer or a library's callback, Python would print a traceback and go on, even after Ctrl-C."""
+    """Exit on a Ctrl-C in a finalizer or a callback, where Python would print a traceback and go on."""
     if isinstance(event.exc_value, KeyboardInterrupt):
         try:
             complain(describe(event.exc_value))
@@ -95,7 +95,7 @@ def _unraisable(event: "sys.UnraisableHookArgs") -> None:
 
 
 def _abandon_output() -> None:
-    """Python flushes again as it exits. On a full disk or a closed pipe, it would print a traceback."""
+    """Discard output that cannot be written, or Python would print a traceback when it flushes at exit."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
@@ -105,7 +105,7 @@ def _abandon_output() -> None:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """One line, like any other error: the usage of some commands would push it off the screen."""
+        """Raise a one-line error. The usage that argparse would print can push it off the screen."""
         raise VeilkitError(f"{message}; see `{self.prog} --help`")
 
 

@@ -104,7 +104,7 @@ def _tokenizer(args: argparse.Namespace) -> Tokenizer:
     steps |= {
         name: [line for file in getattr(args, name) for line in read_lines(file)] for name in WORD_LISTS
     }
-    # Whoever names a policy expects it to be applied.
+    # Naming a policy switches masking on.
     if args.mask or args.policy or args.no_ner:
         steps["mask"] = Veil(policy_of(args), ner=not args.no_ner)
     return tokenizer_for(**steps)

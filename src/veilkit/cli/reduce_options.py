@@ -40,7 +40,7 @@ def attributes_of(args: argparse.Namespace) -> "Attributes":
 
 @contextmanager
 def plain_messages(data: "Attributes") -> Iterator[None]:
-    """Tell of what was decided for the user, and give the numeric libraries' complaints as our own."""
+    """Print what was chosen for the user, and turn the numeric libraries' errors into ours."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default")
         try:

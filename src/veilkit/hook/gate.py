@@ -27,7 +27,7 @@ from veilkit.masking.tables.tally import BINARY
 from veilkit.masking.veil import Veil
 
 MAX_HITS_PER_FILE = 100_000
-# Below these, someone could find a file's values by trying them against its digest.
+# If a file is smaller than this, someone could guess its values and check them against its digest.
 MIN_ACCEPTED_VALUES, MIN_ACCEPTED_PACKED_BYTES = 10, 256
 
 
@@ -140,7 +140,7 @@ class Gate:
         name = self.name_of(self.baseline.path)
         for target in targets:
             if target.blob and target.blob.commit and target.blob.path == name:
-                # One that is damaged accepts nothing.
+                # A damaged baseline accepts nothing.
                 with target.raw() as stream, suppress(PolicyError):
                     self._accepted_digests.update(digests_in(stream.read(), target.path).values())
 
@@ -200,7 +200,7 @@ class Gate:
 
 
 def _read_document(scan: Callable[[], None], outcome: FileOutcome) -> None:
-    """One that cannot be read whole is skipped, unless what could be read already blocks it."""
+    """A document that cannot be read whole is skipped, unless the part that was read blocks it."""
     try:
         scan()
     except (InputError, MissingExtraError) as error:

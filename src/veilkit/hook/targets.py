@@ -54,7 +54,7 @@ class Target(NamedTuple):
 
 
 def on_disk(paths: Sequence[str]) -> tuple[list[Target], int]:
-    """Files that are named are always read; in folders, .gitignore holds. Also counts what it left out."""
+    """The named files and those in the named folders, and how many of the latter .gitignore left out."""
     names: list[str] = []
     left_out = 0
     for path in paths:

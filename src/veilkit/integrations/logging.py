@@ -94,7 +94,7 @@ def _named_values(
 
 
 def _occurrences(text: str, value: str, type_: str) -> Iterator[Finding]:
-    """As it is, and as `repr` and JSON escape it."""
+    """Where a value stands in a text, whether as it is or as `repr` and JSON escape it."""
     quoted = (repr(value), ascii(value), json.dumps(value), json.dumps(value, ensure_ascii=False))
     for spelling in {
         value,

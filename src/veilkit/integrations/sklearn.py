@@ -50,7 +50,7 @@ class MaskingTransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return masked.to_numpy() if _is_array(X) else masked
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[np.object_]:
-        """Without the columns that the policy drops."""
+        """The names of the input's columns, less those that the policy drops."""
         names: NDArray[np.object_] = super().get_feature_names_out(input_features)
         given = dict(zip(self._names_in, names, strict=True))
         return np.array([given.get(name, name) for name in self._names_out], object)
@@ -79,7 +79,7 @@ def _is_array(X: Any) -> bool:
 
 
 def _is_rows(X: Any) -> bool:
-    """Lists of one length are an array, as they are throughout scikit-learn."""
+    """True for a list of lists of one length, which scikit-learn treats as an array."""
     return isinstance(X, list) and all(isinstance(row, list) for row in X) and len(set(map(len, X))) == 1
 
 

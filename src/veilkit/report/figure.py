@@ -49,7 +49,7 @@ def figure(path: PathLike, width: float = 7, height: float = 5) -> Iterator[Figu
 
 
 def picture_format(path: PathLike) -> str:
-    """Call it before long work too, so that a wrong name is refused at once."""
+    """The format that a file's name asks for. Commands call it early, to refuse a wrong name at once."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in _FORMATS:
         raise OutputError(f"a plot's name must end in .{', .'.join(_FORMATS)}", str(path))
@@ -57,7 +57,7 @@ def picture_format(path: PathLike) -> str:
 
 
 def shortened(label: object, limit: int = 28) -> str:
-    """One line that leaves room for the plot. Paths differ at their ends, so the middle goes.
+    """A label on one short line. The middle is cut out, since paths differ at their ends.
 
     >>> shortened("a very\\nlong label", 10)
     'a ve…label'
@@ -68,7 +68,7 @@ def shortened(label: object, limit: int = 28) -> str:
 
 @cache
 def _fonts() -> list[str]:
-    """Each character is drawn in the first that has it. Ours holds only the common ones, so it is last."""
+    """The fonts in the order they are tried. Ours is last, as it has only the common characters."""
     installed = set(fontManager.get_font_names())
     fontManager.addfont(CORPORA / "fonts" / "hanzi.ttf")
     return ["DejaVu Sans", *[name for name in _SYSTEM_FONTS if name in installed][:1], "Veilkit Hanzi"]

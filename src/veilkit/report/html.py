@@ -70,7 +70,7 @@ def columns(*sections: Html) -> Html:
 
 
 def table(rows: Iterable[Sequence[object]], head: Sequence[str] = ()) -> Html:
-    """The first cell of each row names it."""
+    """A table in which the first cell of each row is its heading."""
     heading = [tag("thead", tag("tr", *(tag("th", text) for text in head)))] * bool(head)
     return tag(
         "table",

@@ -19,7 +19,7 @@ _HELP = "Mask the file with `veilkit mask`, or allow the value if it is not pers
 def sarif_report(outcomes: Sequence[FileOutcome], name_of: Callable[[str], str]) -> dict[str, Any]:
     """`name_of` gives a path from the top of the repository."""
     uris = [quote(name_of(outcome.target.path), errors="surrogateescape") for outcome in outcomes]
-    # Taken in turns, so that one huge file cannot crowd the others out.
+    # The files give one result each in turn, so that one huge file cannot crowd the others out.
     by_file = ([(uri, hit) for hit in one.hits] for uri, one in zip(uris, outcomes, strict=True) if one.hits)
     hits = list(islice(filter(None, chain.from_iterable(zip_longest(*by_file))), MAX_RESULTS))
     notes = [

@@ -52,7 +52,7 @@ def no_rows(frame: DataFrame) -> pa.Table:
 
 
 def positions_of(frame: DataFrame, names: Iterable[Hashable]) -> list[int]:
-    """Names are matched as for any other table."""
+    """The positions of some columns, whose names are matched as in any other table."""
     table = as_table(no_rows(frame))
     return [frame.columns.index(table.column(name)) for name in names]
 
@@ -73,7 +73,7 @@ def fitted(table: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def by_position(fields: Sequence[tuple[Any, bool]]) -> StructType:
-    """From each column's type, and whether it is nullable."""
+    """A schema whose columns are named by position, from each one's type and whether it is nullable."""
     schema = StructType()
     for place, (kind, nullable) in zip(places(len(fields)), fields, strict=True):
         schema.add(place, kind, nullable)
@@ -81,7 +81,7 @@ def by_position(fields: Sequence[tuple[Any, bool]]) -> StructType:
 
 
 def row_hash(frame: DataFrame) -> Column:
-    """Of a positional frame. Maps cannot be hashed, but their text can."""
+    """A hash of each row of a frame whose columns are named by position. Maps are hashed as text."""
     cells = (
         sql.col(field.name) if isinstance(field.dataType, AtomicType) else sql.col(field.name).cast("string")
         for field in frame.schema
@@ -90,7 +90,7 @@ def row_hash(frame: DataFrame) -> Column:
 
 
 def ranked(frame: DataFrame, order: Sequence[Column | str], name: str) -> DataFrame:
-    """With a column that counts the rows from 0 in that order, made without gathering them in one place."""
+    """Add a column that counts the rows from 0 in this order, without gathering them in one place."""
     ordered = frame.orderBy(*order).withColumn(name, sql.monotonically_increasing_id()).localCheckpoint()
     partition = sql.shiftright(name, _PARTITION_BITS).cast("int")
     sizes = dict(map(tuple, ordered.groupBy(partition).count().collect()))

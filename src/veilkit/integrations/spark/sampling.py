@@ -14,7 +14,7 @@ from veilkit.integrations.spark.frames import Shipped, Value, positional, row_ha
 
 
 def judged_on_a_sample(frame: DataFrame, judge: Callable[[pa.Table], Value]) -> Value | None:
-    """None for a frame without rows. What `judge` returns reaches the driver, so it must hold no cells."""
+    """Run `judge` on a sample, if there are rows. Its result goes to the driver, so must hold no cells."""
     names, shipped = frame.columns, Shipped(judge)
 
     def sample(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -42,7 +42,7 @@ def judged_on_a_sample(frame: DataFrame, judge: Callable[[pa.Table], Value]) -> 
 
 
 def _sample(batches: Iterable[pa.RecordBatch]) -> list[pa.Table]:
-    """For each column, the distinct rows with the lowest hashes among those that fill it. None if no rows."""
+    """For each column, the distinct rows with the lowest hashes where it has a value. None if no rows."""
     kept: list[pa.Table] = []
     for batch in filter(len, batches):
         table = pa.concat_tables([*kept, pa.table(batch)])

@@ -87,7 +87,7 @@ def _events(frame: DataFrame, veil: Veil | None, options: dict[str, Any]) -> tup
 
 
 def _split(events: DataFrame, splitting: Splitting) -> DataFrame:
-    """With the `first` row of each row's session."""
+    """Add the column `first`: the number of the first row of each row's session."""
 
     def veilkit(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         if gathered := list(filter(len, batches)):
