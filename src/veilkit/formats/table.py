@@ -152,6 +152,9 @@ class Editor(Protocol):
     def reads(self, column: Column) -> bool:
         """False where the cells will not be looked at, so that the format need not make them."""
 
+    def keeps(self, column: Column) -> bool:
+        """True where the policy keeps the column, so its cells must not be handed over as text either."""
+
     def drops(self, column: Column) -> bool:
         """True where the policy drops the column.
 

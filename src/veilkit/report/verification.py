@@ -11,7 +11,7 @@ _SHOWN_COLUMNS = 10
 
 def fault_lines(result: Verification) -> Iterator[str]:
     for hit in result.left:
-        where = f" in {hit.field}" if hit.field else ""
+        where = f" {'on' if hit.is_on_page else 'in'} {hit.field}" if hit.field else ""
         yield printable(f"{hit.path}:{hit.line}: {hit.type} left{where}, {counted(hit.values, 'time')}")
     yield from map(printable, result.damage)
 

@@ -88,6 +88,9 @@ class _NoEdits:
     def reads(self, column: Column) -> bool:
         return False
 
+    def keeps(self, column: Column) -> bool:
+        return False
+
     def drops(self, column: Column) -> bool:
         return False
 

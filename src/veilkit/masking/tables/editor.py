@@ -75,6 +75,9 @@ class TableEditor:
         written.left_some = True
         return bool(self.state.look) and may_copy_a_number(column) and not written.has_short_numbers_only
 
+    def keeps(self, column: Column) -> bool:
+        return self.planner.plan(column).action == KEEP
+
     def drops(self, column: Column) -> bool:
         return self.planner.plan(column).action == DROP
 

@@ -46,6 +46,9 @@ class UnmaskEditor:
     def reads(self, column: Column) -> bool:
         return column.kind in (*TEXT_KINDS, Kind.JSON, Kind.XML) or self._rule(column) is not None
 
+    def keeps(self, column: Column) -> bool:
+        return False
+
     def drops(self, column: Column) -> bool:
         return False
 

@@ -22,6 +22,7 @@ def damage(
 ) -> Iterator[str]:
     """A sentence for each table, key and join whose count has changed."""
     shared = [place for place in original.columns if place.name and not place.is_header]
+    shared = [place for place in shared if not original.files[place.file].is_document]
     changed_tables = _tables_that_may_shrink(original, rules)
     yield from _orphans(original, masked, [place for place in shared if place[:2] in changed_tables], label)
     for table, (before, after) in _rows(original, masked, shared).items():

@@ -9,7 +9,7 @@ from veilkit.core.splices import Splice
 from veilkit.detect.columns.names import is_field_name
 from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.registry import rewrite
+from veilkit.formats.registry import format_by_signature, rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options, table_name
 from veilkit.formats.windows import Window, windows
@@ -28,6 +28,8 @@ class File(NamedTuple):
     path: str = ""
     lone_table: str = ""
     """The name of its table, if that is taken from the file's name, which the copy need not share."""
+    is_document: bool = False
+    """Its tables are told from its layout, which masking may change, so their rows cannot be compared."""
 
 
 class Visitor(Protocol):
@@ -64,6 +66,9 @@ class Walker:
     def reads(self, column: Column) -> bool:
         return True
 
+    def keeps(self, column: Column) -> bool:
+        return False
+
     def drops(self, column: Column) -> bool:
         return False
 
@@ -99,7 +104,9 @@ class Walker:
         """The members of an archive are paired by their order, as their names may have been masked."""
         self.members += format_ is None
         key = self.file.key if format_ else f"{self.file.key}/{self.members}"
-        walker = Walker(self.visitor, File(key, source.name, table_name(source)), self.options)
+        known = format_ or format_by_signature(source.head, source.suffix)
+        file = File(key, source.name, table_name(source), bool(known and known.is_document))
+        walker = Walker(self.visitor, file, self.options)
         rewrite(source, None, walker, self.options, format_)
 
 
