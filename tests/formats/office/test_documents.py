@@ -15,10 +15,11 @@ from hypothesis import strategies as st
 from PIL import Image
 from pptx.chart.data import CategoryChartData
 
+import veilkit
 from veilkit import Veil
 from veilkit.core.errors import InputError
 from veilkit.formats.office import documents
-from veilkit.formats.office.writing import BLANK_PNG
+from veilkit.formats.office.writing import SHADED_PNG
 
 veil = Veil(key=sha256(b"documents").digest(), ner=False)
 PERSONAL = re.compile("(?i)quyll|欧阳|5550123")
@@ -201,13 +202,14 @@ def test_no_other_part_keeps_a_value(tmp_path):
             "customXml/item1.xml": "<client><full_name>Ann Quyll</full_name></client>",
             "word/embeddings/Sheet1.xlsx": sheet.getvalue(),
             "word/embeddings/oleObject1.bin": b"\xd0\xcf\x11\xe0 Quyll",
+            "word/afchunk.mht": "Content-Transfer-Encoding: quoted-printable\n\nquyll=40mail.test\n",
             "word/afchunk.html": f"<p>{MAIL}</p>",
             "word/media/image1.png": picture().getvalue(),
         },
     )
     parts = parts_of(masked(path))
     assert "docProps/thumbnail.jpeg" not in parts
-    assert parts["word/media/image1.png"] == BLANK_PNG
+    assert parts["word/media/image1.png"] == SHADED_PNG
     with zipfile.ZipFile(tmp_path / "out.docx") as archive:
         assert (
             openpyxl.load_workbook(archive.open("word/embeddings/Sheet1.xlsx")).active["A1"].value == "姓名"
@@ -243,6 +245,31 @@ def test_a_short_table_is_read_as_text_too_unless_the_policy_keeps_its_column(tm
     assert {"Chair", "Diagnosis", "Asthma", "Room"} <= set(texts)
     (tmp_path / "policy.yaml").write_text("columns: {table1.Name: keep}\n")
     assert "Maria Okafor" in texts_of(masked(path, Veil(tmp_path / "policy.yaml", key=key)))
+
+
+def test_verify_passes_the_copy_and_finds_a_value_that_was_put_back(tmp_path):
+    body = table(["姓名", "手机"], ["欧阳修", PHONE]) + paragraph("qu", "yll@mail.test")
+    original = write_docx(tmp_path / "a.docx", body)
+    assert veilkit.verify(original, masked(original)).ok
+    page_two = paragraph('<w:r><w:br w:type="page"/></w:r>', "138555", "01230")
+    left = veilkit.verify(original, write_docx(tmp_path / "b.docx", page_two)).left
+    assert [(hit.type, hit.field) for hit in left] == [("PHONE", "page 2")]
+
+
+def test_a_date_picker_forgets_a_date_that_was_masked(tmp_path):
+    def picker(day):
+        date = f'<w:sdtPr><w:date w:fullDate="{day}T00:00:00Z"/></w:sdtPr>'
+        return f"<w:sdt>{date}<w:sdtContent>{run(day)}</w:sdtContent></w:sdt>"
+
+    body = paragraph("Date of birth: ", picker("1980-03-15")) + paragraph("Signed ", picker("2024-05-06"))
+    xml = parts_of(masked(write_docx(tmp_path / "a.docx", body)))["word/document.xml"]
+    assert (xml.count(b"1980"), xml.count(b"2024")) == (0, 2)
+
+
+def test_a_table_that_describes_fields_is_no_form(tmp_path):
+    rows = ["字段名", "类型", "备注"], ["Email", "varchar(50)", "必填"], ["Mobile", "varchar(20)", "必填"]
+    path = write_docx(tmp_path / "a.docx", table(*rows))
+    assert texts_of(masked(path)) == texts_of(path)
 
 
 def test_links_follow_a_bookmark_that_was_renamed(tmp_path):

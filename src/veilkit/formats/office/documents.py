@@ -13,7 +13,7 @@ from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml
 from veilkit.formats.office.parts import Part
 from veilkit.formats.office.stories import Story, StoryPart
 from veilkit.formats.office.story_editing import edit_story
-from veilkit.formats.office.writing import Binaries, write_package
+from veilkit.formats.office.writing import SHADED_PNG, Binaries, write_package
 from veilkit.formats.prose import Place
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Editor, Options
@@ -31,7 +31,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
     with open_zip(source) as (archive, _):
         package = Package(archive, source.name)
         places = _places(package)
-        binaries = Binaries(package, editor, sink is not None)
+        binaries = Binaries(package, editor, sink is not None, SHADED_PNG)
         story, replaced = Story(), dict[str, str]()
         loose = LooseText(editor, replaced, "document")
         parts: dict[str, Part] = {}

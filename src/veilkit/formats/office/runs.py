@@ -23,6 +23,13 @@ class Run:
         """The pinyin or furigana above it, which would spell out a name that was taken from it."""
         self.cuts: tuple[Splice, ...] = ()
 
+    def uncut(self) -> str:
+        """Its text, with spaces in place of what has been replaced already."""
+        text = self.text
+        for start, end, _ in self.cuts:
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text
+
     def edited(self) -> str:
         """Cuts can overlap, because a paragraph with tracked changes is read both before and after them."""
         merged: list[Splice] = []
@@ -56,10 +63,10 @@ def text_of(runs: Sequence[Run]) -> str:
     return "".join(run.text for run in runs)
 
 
-def add_runs(prose: Prose[Run], runs: Sequence[Run]) -> None:
+def add_runs(prose: Prose[Run], runs: Sequence[Run], with_replaced: bool = False) -> None:
     for run in runs:
         prose.move_to(run.place)
-        prose.add(run.text, run if run.span else None)
+        prose.add(run.text if with_replaced or not run.cuts else run.uncut(), run if run.span else None)
 
 
 def replace(parts: Sequence[tuple[Run, int, int]], new: str) -> None:
@@ -79,7 +86,7 @@ def rewrite_runs(runs: Sequence[Run], new: str) -> None:
     ['Call <PERSON>', ' ', 'now', ' or <PERSON>']
     """
     prose = Prose[Run]()
-    add_runs(prose, runs)
+    add_runs(prose, runs, with_replaced=True)
     old_tokens, new_tokens = _TOKENS(text_of(runs)), _TOKENS(new)
     offsets = list(accumulate(map(len, old_tokens), initial=0))
     changes = [

@@ -34,22 +34,24 @@ _STRUCTURE = {
         "noBreakHyphen",
         "fldChar",
     ),
-    *("rt", "ruby", "lastRenderedPageBreak", "pageBreakBefore", "sectPr", "type"),
+    *("rt", "ruby", "sdt", "date", "lastRenderedPageBreak", "pageBreakBefore", "sectPr", "type"),
     *(*_INSERTED, *_DELETED, *_NOTES, *(f"{note}Reference" for note in _NOTES)),
 }
-_AUTHORS = {"cmAuthor.name", "author.name"}
+_AUTHORS = {"cmAuthor.name", "author.name", "chgData.name"}
 _BOOKMARKS = {"bookmarkStart.name", "hyperlink.anchor", "name.val"}
 _TYPED_BY_PEOPLE = {
     *("alias.val", "tag.val", "docVar.val", "attr.val", "default.val", "listEntry.val", "listItem.value"),
     *("listItem.displayText", "helpText.val", "statusText.val", "tblCaption.val", "tblDescription.val"),
     *("comboBox.lastValue", "dropDownList.lastValue", "cSld.name", "section.name", "custShow.name"),
     *("docPr.name", "theme.name", "themeFamily.name", "ocxPr.value", "oleObj.name", "lvlText.val"),
-    *("signatureline.suggestedsigner", "signatureline.suggestedsigneremail", "shape.href"),
+    *("signatureline.suggestedsigner", "signatureline.suggestedsigneremail", "shape.href", "permStart.ed"),
 }
 # The geometry of shapes is full of long numbers, some of which look like phone numbers.
 _GEOMETRY = {"fmla", "coordsize", "coordorigin", "points", "adj", "from", "to", "wrapcoords", "connectlocs"}
 _GEOMETRY |= {"textboxrect", "inset", "matrix", "ptsTypes", "formula", "prefixMappings", "xpath"}
+_FORMATTING = {"p", "r", "tr", "rPr", "rFonts", "pStyle", "rStyle", "lsdException", "rsid", "off", "ext"}
 _MEASURES = {"posOffset", "TotalTime", "attrName"}
+_FULL_DATE = re.compile(r"""\s[\w:]*fullDate=["'][^"']*["']""")
 _NO_LETTERS = re.compile(r"[\W\d_]*").fullmatch
 
 
@@ -106,6 +108,9 @@ class StoryPart(Part):
         self._field_code: Paragraph = []
         self._readings: Paragraph = []
         self._changes_open: list[str] = []
+        self._date_picker: tuple[int, int] | None = None
+        self._picked_dates: list[tuple[tuple[int, int], Run]] = []
+        """A date picker keeps its date in an attribute too. Here is that attribute, with each of its runs."""
         super().__init__(name, text, loose, editor, {}, removed)
 
     def written(self) -> str:
@@ -116,6 +121,7 @@ class StoryPart(Part):
                 self._changes[run.span] = "" if is_element else escape(new)
                 if tag and new != new.strip() and "xml:space" not in tag[0] and tag["name"] != "a:t":
                     self._changes[tag.end() - 1, tag.end()] = ' xml:space="preserve">'
+        self._changes |= {span: "" for span, run in self._picked_dates if run.cuts}
         return super().written()
 
     def _walk(self) -> None:
@@ -146,7 +152,7 @@ class StoryPart(Part):
 
     def _holds_something(self, token: re.Match[str], element: str, parent: str) -> bool:
         before = self._loose.count, len(self._changes), len(self._story.bookmarks)
-        if token["attributes"]:
+        if token["attributes"] and element not in _FORMATTING:
             self._take_tag(token, element, parent)
         if "initials=" in token["attributes"]:
             self._take_initials(token)
@@ -189,6 +195,8 @@ class StoryPart(Part):
             run.is_deleted = not _DELETED.isdisjoint(self._changes_open)
             run.is_inserted = not _INSERTED.isdisjoint(self._changes_open)
         self._runs.append((run, tag))
+        if self._date_picker:
+            self._picked_dates.append((self._date_picker, run))
         return run
 
     def _add(self, run: Run) -> None:
@@ -207,6 +215,9 @@ class StoryPart(Part):
             self._enter_table(token, element)
         elif element in _INSERTED or element in _DELETED:
             self._changes_open += [element] * (not is_empty)
+        elif element == "date":
+            found = _FULL_DATE.search(self._text, *token.span())
+            self._date_picker = found.span() if found else None
         elif element == "fldChar":
             self._end_field()
         elif element == "noBreakHyphen":
@@ -245,6 +256,8 @@ class StoryPart(Part):
                 self._readings = inner
             elif self._ends_page:
                 self._break_page()
+        elif element == "sdt":
+            self._date_picker = None
         elif element == "ruby":
             self._readings = []
         elif element == "tc" and isinstance(inner, TableCell):

@@ -15,16 +15,21 @@ from veilkit.formats.table import Editor
 BLANK_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII="
 )
+SHADED_PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4nGNwcHDIAwACswEvDuQu8gAAAABJRU5ErkJggg=="
+)
+"""Half clear and grey, so that text of any colour can still be read on it or under it."""
 _REMOVABLE = re.compile(r"vbaproject|printersettings")
-_READABLE = re.compile(r"\.(xls[xm]|doc[xm]|ppt[xm]|x?html?|txt)$")
-_FONTS = (".odttf", ".fntdata")
+_READABLE = re.compile(r"\.(xls[xm]|doc[xm]|ppt[xm]|[xm]?html?|mht|txt)$")
 _BLANK_SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
 class Binaries:
     """The parts that are not XML. An embedded Office file or web page is edited in its own format."""
 
-    def __init__(self, package: Package, editor: Editor, is_written: bool) -> None:
+    def __init__(
+        self, package: Package, editor: Editor, is_written: bool, picture: bytes = BLANK_PNG
+    ) -> None:
         self.contents: dict[str, bytes] = {}
         """What is written in place of a part."""
         self.removed: set[str] = set()
@@ -33,18 +38,23 @@ class Binaries:
             name = f"{package.name}/{part}"
             if _READABLE.search(part):
                 edited = io.BytesIO()
-                editor.edit_file(as_source(package.open(part), name), edited if is_written else None)
+                source = as_source(package.open(part), name)
+                if source.suffix.startswith(
+                    ".mht"
+                ):  # a web page in one file, which has the form of an e-mail
+                    source = source._replace(suffix=".eml")
+                editor.edit_file(source, edited if is_written else None)
                 self.contents[part] = edited.getvalue()
             elif "docprops/thumbnail" in part:
                 self.removed.add(part)  # a picture of the first page as it was
-            elif is_xml(part) or part.endswith(_FONTS) or editor.keeps_embedded(name):
+            elif is_xml(part) or "/fonts/" in part or editor.keeps_embedded(name):
                 continue
             elif _REMOVABLE.search(part):
                 self.removed.add(part)
             elif part.endswith(".svg"):
                 self.contents[part] = _BLANK_SVG
             else:
-                self.contents[part] = BLANK_PNG if "media/" in part else b""
+                self.contents[part] = picture if "media/" in part else b""
         if any(part.endswith("/vbaproject.bin") for part in self.removed):
             self.removed |= {part for part in package.parts if "vbaproject" in part}
 
