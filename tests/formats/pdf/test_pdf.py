@@ -295,6 +295,15 @@ def test_a_scan_gives_the_page(full, tmp_path, command):
     assert "a.pdf:2: PERSON in column form.姓名" in report
 
 
+def test_a_page_that_only_a_link_still_leads_to_is_emptied(tmp_path):
+    pdf = pdf_of(lines("Fine."), lines(PHONE))
+    pdf.Root.OpenAction = [pdf.pages[1].obj, Name.Fit]
+    del pdf.pages[1]
+    pdf.save(tmp_path / "before.pdf")
+    assert PHONE in everything_in(tmp_path / "before.pdf")
+    assert text_of(masked(pdf, tmp_path)) == "Fine."
+
+
 def test_an_earlier_revision_is_reported_by_a_scan_and_gone_from_the_copy(tmp_path, command):
     pdf_of(lines(PHONE), lines("Unchanged " + MAIL)).save("a.pdf", compress_streams=False)
     data = Path("a.pdf").read_bytes()
@@ -378,13 +387,24 @@ def test_in_an_archive_a_pdf_is_masked_or_else_emptied_and_counted(tmp_path):
         assert text_of(io.BytesIO(archive.read("text.pdf"))) == "<PHONE>"
 
 
-def test_the_hook_skips_a_scan_and_says_why(command):
+def test_the_hook_skips_a_scan_and_says_why_unless_another_page_blocks(command):
     with_picture(pdf_of(WHOLE_PAGE), paper()).save("scan.pdf")
     result = command("scan", "scan.pdf")
     assert result.returncode == 0
     assert "skipped 1 file" in result.stderr
     assert "page 1 is a scan" in result.stderr
     assert command("scan", "--strict", "scan.pdf").returncode == 2
+    with_picture(pdf_of(WHOLE_PAGE, lines("手机：13907310042", font="Song")), paper()).save("both.pdf")
+    assert "PHONE on page 2" in command("scan", "both.pdf").stdout
+
+
+def test_verify_sees_through_a_black_box(tmp_path, command):
+    masked(pdf_of(lines("Fine."), lines(PHONE)), tmp_path)
+    assert command("verify", "a.pdf", "out.pdf").returncode == 0
+    pdf_of(lines("Fine."), PAGES["under a black box"]).save("covered.pdf")
+    result = command("verify", "a.pdf", "covered.pdf")
+    assert result.returncode == 1
+    assert "page 2" in result.stdout
 
 
 def test_an_encrypted_value_comes_back(tmp_path):

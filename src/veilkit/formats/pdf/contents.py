@@ -1,7 +1,7 @@
 """Follow a page's drawing instructions, to learn which text and which pictures stand where."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import atan2, degrees, hypot
 from typing import Any, NamedTuple
 
@@ -18,6 +18,10 @@ MAX_FORM_DEPTH = 30
 Matrix = tuple[float, ...]
 _IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _INVISIBLE_MODES = (3, 7)
+_MOST_KERNING = 70
+
+_String = tuple[int, bytes, float, float]
+"""Its position among the operands, its codes, and the moves inside and after it, in 1/1000 em."""
 
 
 class UnreadablePage(Exception):
@@ -55,7 +59,7 @@ class Content:
         if complaints or pikepdf.settings.qpdf_limit_errors() > errors:
             raise UnreadablePage("is damaged")
         self.cuts: dict[int, dict[int, Cut]] = {}
-        """By the position of the instruction, and of the string among its operands."""
+        """By the position of the instruction, and of the piece's first string among its operands."""
         self.inline_pictures: set[int] = set()
         self.properties: dict[int, pikepdf.Object] = {}
         """The dictionaries that mark stretches of content. They may hold text too."""
@@ -68,7 +72,7 @@ class Tag(NamedTuple):
 
 
 class Cut:
-    """The glyphs to take out of one string, and the tags to draw at some of them."""
+    """The glyphs to take out of one piece, and the tags to draw at some of them."""
 
     def __init__(self, piece: "Piece") -> None:
         self.style, self.codes = piece.style, piece.glyphs.codes
@@ -77,7 +81,10 @@ class Cut:
 
 
 class Piece:
-    """One string as it is drawn. `left` and `right` run along its line, and `height` across it."""
+    """A string as it is drawn, or several with only kerning between them.
+
+    `left` and `right` run along its line, and `height` across it.
+    """
 
     __slots__ = (
         *(
@@ -135,6 +142,7 @@ class Reader:
         self.fonts = Fonts()
         self.forms: dict[tuple[int, int], Content] = {}
         """A form may be drawn on many pages, so these are kept until the end."""
+        self.bytes_read = 0
         self._allowance = allowance
 
     def read_page(self, page: pikepdf.Page) -> tuple[Content, Drawing]:
@@ -161,12 +169,68 @@ class Reader:
             if size > MAX_CONTENT_BYTES:
                 raise UnreadablePage(f"unpacks to over {MAX_CONTENT_BYTES >> 20} MB, which is the limit")
         self._allowance.spend(size)
+        self.bytes_read += size
+
+
+def listed(items: Any) -> list[Any]:
+    """pikepdf ends every loop over one of its lists with a C++ exception, which costs more than the loop."""
+    return [items[at] for at in range(len(items))]
+
+
+def _kerned_strings(array: pikepdf.Object) -> Iterator[_String]:
+    """The array has strings, and numbers that move the pen. Strings that only kerning parts are joined."""
+    first, strings, kerning, gap = 0, list[bytes](), 0.0, 0.0
+    for at in range(len(array)):
+        if type(operand := array[at]) is not pikepdf.Object:
+            gap += float(operand)
+            continue
+        if strings and -_MOST_KERNING < gap < _MOST_KERNING:
+            kerning += gap
+        elif at:
+            yield first, b"".join(strings), kerning, gap
+            first, strings, kerning = at, [], 0.0
+        strings.append(bytes(operand))
+        gap = 0.0
+    yield first, b"".join(strings), kerning, gap
+
+
+def _numbers(operands: Any) -> Matrix:
+    return tuple(map(float, listed(operands)))
 
 
 def _multiplied(first: Sequence[float], second: Matrix) -> Matrix:
     a, b, c, d, e, f = first
     g, h, i, j, k, m = second
     return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
+
+
+class _Frame(NamedTuple):
+    """How the units of a text lie on the page."""
+
+    angle: int
+    along_x: float
+    along_y: float
+    """The direction in which the text runs."""
+    scale: float
+    em: float
+    stretch: float
+    letter_spacing: float
+    word_spacing: float
+    step: float
+    """How far the number 1 among the strings moves the pen."""
+
+
+def _frame(matrix: Matrix, style: Style) -> _Frame:
+    a, b, c, d, _, _ = matrix
+    stretch, forwards = style.stretch, 1
+    if style.font.is_vertical:
+        a, b, c, d, stretch, forwards = -c, -d, a, b, 1.0, -1
+    scale = (hypot(a, b) or 1.0) * (-1 if style.size * stretch < 0 else 1)
+    a, b = a / scale, b / scale
+    em = abs(style.size * (a * d - b * c)) * style.font.em or 1.0
+    spacings = forwards * style.letter_spacing, forwards * style.word_spacing
+    step = -forwards * style.size * stretch / 1000
+    return _Frame(round(degrees(atan2(b, a))), a, b, scale, em, stretch, *spacings, step)
 
 
 class _Pen:
@@ -184,6 +248,8 @@ class _Pen:
         self._marks: list[pikepdf.Object | None] = [None]
         self._fonts: dict[bytes, Font] = {}
         self._at = 0
+        self._setting: object = None
+        self._frame = _frame(matrix, style)
 
     def run(self) -> None:
         self._drawing.instructions += len(self._content.instructions) + 1
@@ -207,7 +273,7 @@ class _Pen:
             self._matrix, self._style = self._saved.pop()
 
     def transform(self, operands: Any) -> None:
-        self._matrix = _multiplied(list(map(float, operands)), self._matrix)
+        self._matrix = _multiplied(_numbers(operands), self._matrix)
 
     def set_graphics_state(self, operands: Any) -> None:
         state = self._resource("/ExtGState", operands[0]) or {}
@@ -221,7 +287,7 @@ class _Pen:
             )
 
     def set_font(self, operands: Any) -> None:
-        name, size = operands
+        name, size = operands[0], operands[1]
         if not (font := self._fonts.get(key := name.unparse())):
             font = self._fonts[key] = self._reader.fonts.get(self._resource("/Font", name))
         self._style = Style(font, name, float(size), *self._style[3:])
@@ -233,7 +299,7 @@ class _Pen:
         self._line, self._moved = _IDENTITY, 0.0
 
     def set_line(self, operands: Any) -> None:
-        self._line, self._moved = tuple(map(float, operands)), 0.0
+        self._line, self._moved = _numbers(operands), 0.0
 
     def move_line(self, operands: Any) -> None:
         x, y = float(operands[0]), float(operands[1])
@@ -251,39 +317,32 @@ class _Pen:
         if len(operands) == 3:
             self.set_style(word_spacing=float(operands[0]), letter_spacing=float(operands[1]))
         self.next_line(())
-        self.show([operands[len(operands) - 1]])
+        self.show([(0, bytes(operands[len(operands) - 1]), 0, 0)])
 
-    def show(self, operands: Any) -> None:
-        """The operands are strings, and numbers that move the pen back by thousandths of an em."""
-        style, content, pieces, mark = self._style, self._content, self._drawing.pieces, self._marks[-1]
-        font, size, letter_spacing, word_spacing = style.font, style.size, style[3], style[4]
-        a, b, c, d, x, y = _multiplied(self._line, self._matrix)
-        # From here on, (a, b) is the direction in which the text runs, and (c, d) is across it.
-        stretch, backwards = (1.0, 1.0) if font.is_vertical else (style.stretch, -1.0)
-        if font.is_vertical:
-            a, b, c, d, letter_spacing, word_spacing = -c, -d, a, b, -letter_spacing, -word_spacing
-        scale = (hypot(a, b) or 1.0) * (-1 if size * stretch < 0 else 1)
-        a, b = a / scale, b / scale
-        angle, start, height = round(degrees(atan2(b, a))), x * a + y * b, y * a - x * b
-        em = abs(size * (a * d - b * c)) * font.em or 1.0
-        moved = self._moved
-        for at, operand in enumerate(operands):
-            if not isinstance(operand, pikepdf.Object):
-                moved += backwards * float(operand) * size * stretch / 1000
-                continue
-            glyphs = font.decode(bytes(operand))
+    def show(self, strings: Iterable[_String]) -> None:
+        style, line, mark, pieces = self._style, self._line, self._marks[-1], self._drawing.pieces
+        # Some programs show every glyph by itself, and only the position changes between them.
+        if (setting := (line[:4], self._matrix, style)) != self._setting:
+            self._setting, self._frame = setting, _frame(_multiplied(line, self._matrix), style)
+        angle, along_x, along_y, scale, em, stretch, letter_spacing, word_spacing, step = self._frame
+        a, b, c, d, e, f = self._matrix
+        x, y = line[4] * a + line[5] * c + e, line[4] * b + line[5] * d + f
+        start, height, moved = x * along_x + y * along_y, y * along_x - x * along_y, self._moved
+        for at, data, kerning, gap in strings:
+            codes, text, width, spaces = glyphs = style.font.decode(data)
             piece = Piece()
-            piece.content, piece.instruction, piece.operand, piece.style = content, self._at, at, style
-            piece.glyphs, piece.text, piece.mark, piece.copies = glyphs, glyphs.text, mark, ()
-            piece.angle, piece.height, piece.size, piece.scale = angle, height, em, scale
+            piece.content, piece.instruction, piece.operand = self._content, self._at, at
+            piece.style, piece.glyphs, piece.text = style, glyphs, text
+            piece.angle, piece.height, piece.size = angle, height, em
+            piece.mark, piece.copies, piece.scale = mark, (), scale
             piece.left = start + moved * scale
-            moved += (
-                glyphs.width * size + len(glyphs.codes) * letter_spacing + glyphs.spaces * word_spacing
-            ) * stretch
+            moved += (width * style.size + len(codes) * letter_spacing + spaces * word_spacing) * stretch
+            moved += kerning * step
             piece.right = start + (moved - letter_spacing * stretch) * scale
-            if mark is not None and UNKNOWN in piece.text:
+            moved += gap * step
+            if mark is not None and UNKNOWN in text:
                 piece.text = "" if pieces and pieces[-1].mark is mark else str(mark.ActualText)
-            if glyphs.codes:
+            if codes:
                 pieces.append(piece)
         self._moved = moved
 
@@ -344,8 +403,8 @@ _METHODS: dict[bytes, Callable[[_Pen, Any], None]] = {
     b"Td": _Pen.move_line,
     b"TD": _Pen.move_line_and_lead,
     b"T*": _Pen.next_line,
-    b"Tj": _Pen.show,
-    b"TJ": lambda pen, operands: pen.show(operands[0]),
+    b"Tj": lambda pen, operands: pen.show([(0, bytes(operands[0]), 0, 0)]),
+    b"TJ": lambda pen, operands: pen.show(_kerned_strings(operands[0])),
     b"'": _Pen.show_on_next_line,
     b'"': _Pen.show_on_next_line,
     b"BMC": _Pen.begin_mark,

@@ -30,7 +30,7 @@ class Fields:
         text, put = text_of(field[key]), partial(self._put, field, key)
         if name := next(filter(self._editor.is_field_name, names), None):
             self._loose.add_cell(column := Column("form", name), text, put)
-            if self._editor.reads(column):
+            if not self._editor.keeps(column):
                 self._named.append((field, key, text, self._loose.line))
         else:
             self._loose.add_text(text, put)

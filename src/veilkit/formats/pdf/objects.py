@@ -26,7 +26,7 @@ from veilkit.formats.table import Editor
 _STRUCTURE = {
     *("/Font", "/ColorSpace", "/CS", "/Shading", "/Function", "/OutputIntents", "/TR", "/TR2", "/HT", "/BG"),
     *("/BG2", "/UCR", "/UCR2", "/DA", "/DS", "/Lang", "/M", "/CreationDate", "/ModDate", "/LastModified"),
-    *("/ID", "/IDTree", "/Headers", "/NM", "/CheckSum", "/Limits", "/Producer", "/PTEX.Fullbanner"),
+    *("/ID", "/IDTree", "/Headers", "/CheckSum", "/Limits", "/Producer", "/PTEX.Fullbanner"),
 }
 # Private data of the program that made the file, a second copy of a form, certificates, and media.
 _UNREADABLE = {"/PieceInfo", "/XFA", "/Perms", "/DSS", "/RichMediaContent", "/3DD", "/Sound", "/Movie"}
@@ -55,13 +55,13 @@ class Objects:
         self._file_names = Names(editor)
         self._renamed: dict[str, str] = {}
         self._waiting: list[Any] = []
-        self.visited: set[tuple[int, int]] = set()
+        self._shown_pages = {page.obj.objgen for page in pdf.pages}
+        self.visited: set[tuple[int, int]] = set(self._shown_pages)
 
     def edit(self, is_known: Callable[[pikepdf.Object], bool]) -> None:
         """`is_known` is true for an object of an earlier revision that has been searched in a later one."""
         self._rename_destinations()
         pages = [page.obj for page in self._pdf.pages]
-        self.visited.update(page.objgen for page in pages)
         for number, root in [*enumerate(pages, 1), (1, self._pdf.trailer)]:
             self._loose.line, self._waiting = number, [root]
             while self._waiting:
@@ -127,8 +127,12 @@ class Objects:
             if child.objgen not in self.visited:
                 self.visited.add(child.objgen)
                 add_metadata(child, self._loose)
-        elif key != "/Contents" or "/Parent" not in parent:  # a page's own are edited apart
+        elif key != "/Contents" or not ("/Parent" in parent or "/MediaBox" in parent):
             self._follow([child])
+        elif parent.objgen not in self._shown_pages:
+            # A page that was taken out stays in the file for as long as a link still leads to it.
+            self._editor.keeps_embedded(self._name)
+            del parent[key]
 
     def _visit_stream(self, stream: pikepdf.Object) -> bool:
         """False if it was replaced, and its dictionary with it."""
@@ -158,7 +162,9 @@ class Objects:
         elif key == "/URI":
             add_link(text, self._loose, put, _SPELL_URI)
         else:
-            self._loose.add_text(text, put, names=key != "/JS" and (key != "/T" or "/S" in parent))
+            self._loose.add_text(
+                text, put, names=key not in ("/JS", "/NM") and (key != "/T" or "/S" in parent)
+            )
 
     def _edit_attachment(self, specification: pikepdf.Object) -> None:
         names = {key: text_of(specification[key]) for key in ("/UF", "/F") if key in specification}

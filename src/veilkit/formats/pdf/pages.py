@@ -22,7 +22,8 @@ DAMAGE = (pikepdf.PikepdfError, AttributeError, LookupError, TypeError, ValueErr
 """What reading raises where an object is missing, or is not of the type that the standard gives it."""
 
 _BATCH_PIECES = 100_000
-_BATCH_INSTRUCTIONS = 250_000
+_BATCH_BYTES = 1 << 21
+"""Parsed instructions take up to a hundred times the memory of their text."""
 _SHORTEST_VALUE = 2
 
 
@@ -40,7 +41,7 @@ class Pages:
         self._contents: list[Content] = []
         self._pieces: list[Piece] = []
         self._lines: list[Line] = []
-        self._instructions = 0
+        self._bytes_done = 0
         self._changed: set[tuple[int, int]] = set()
 
     def has_changed(self, page: pikepdf.Object | None) -> bool:
@@ -53,7 +54,7 @@ class Pages:
             self._contents.append(content)
             self._add(drawing, number)
             legibility.check_not_scanned(page, drawing)
-        if len(self._pieces) > _BATCH_PIECES or self._instructions > _BATCH_INSTRUCTIONS:
+        if len(self._pieces) > _BATCH_PIECES or self._reader.bytes_read - self._bytes_done > _BATCH_BYTES:
             self.edit()
 
     def add_form(self, form: pikepdf.Object, number: int) -> None:
@@ -73,7 +74,8 @@ class Pages:
             content.owner.Contents = self._pdf.make_stream(data)
             if content.cuts:
                 self._changed.add(content.owner.obj.objgen)
-        self._contents, self._pieces, self._lines, self._instructions = [], [], [], 0
+        self._contents, self._pieces, self._lines = [], [], []
+        self._bytes_done = self._reader.bytes_read
 
     def finish(self) -> None:
         self.edit()
@@ -88,7 +90,6 @@ class Pages:
         lines = lines_of(drawing.pieces, Place(number, f"page {number}"))
         self._pieces += drawing.pieces
         self._lines += lines
-        self._instructions += drawing.instructions
         legibility.check_text(lines)
 
     def _edited(self, contents: list[Content]) -> Iterator[tuple[Content, bytes]]:

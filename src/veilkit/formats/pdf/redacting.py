@@ -9,7 +9,7 @@ from typing import Any
 
 import pikepdf
 
-from veilkit.formats.pdf.contents import Content, Cut, Piece, Style, Tag
+from veilkit.formats.pdf.contents import Content, Cut, Piece, Style, Tag, listed
 from veilkit.formats.pdf.tags import TagFonts, add_font
 
 _SMALLEST_TAG = 0.6
@@ -55,7 +55,10 @@ def _room(line: Sequence[tuple[Piece, range]]) -> float:
 
 
 def _position(piece: Piece, glyph: int) -> float:
-    return piece.left + piece.style.advance(piece.glyphs.codes[:glyph]) * piece.style.stretch * piece.scale
+    """Near enough for a tag's size: the kerning is taken to be spread evenly."""
+    codes = piece.glyphs.codes
+    share = piece.style.advance(codes[:glyph]) / (piece.style.advance(codes) or 1)
+    return piece.left + share * (piece.right - piece.left)
 
 
 def _cut(piece: Piece) -> Cut:
@@ -70,8 +73,8 @@ def note_glyphs_in_use(pieces: Sequence[Piece]) -> None:
     for piece in pieces:
         cuts, font = piece.content.cuts.get(piece.instruction), piece.style.font
         if cuts and (cut := cuts.get(piece.operand)):
-            for at, code in enumerate(cut.codes):
-                (font.removed if at in cut.glyphs else font.kept).add(code)
+            font.removed.update(code for at, code in enumerate(cut.codes) if at in cut.glyphs)
+            font.kept.update(code for at, code in enumerate(cut.codes) if at not in cut.glyphs)
         else:
             font.kept.update(piece.glyphs.codes)
 
@@ -111,7 +114,7 @@ def _is_swallowed(content: Content, at: int) -> bool:
 def _combined(first: Any, second: Any) -> Any:
     if second.operator.unparse() == b"Tm":
         return second
-    sums = [one + other for one, other in zip(first.operands, second.operands, strict=True)]
+    sums = [one + other for one, other in zip(listed(first.operands), listed(second.operands), strict=True)]
     return pikepdf.ContentStreamInstruction(sums, second.operator)
 
 
@@ -119,50 +122,49 @@ def _shown(content: Content, at: int, fonts: TagFonts, is_last: bool) -> Iterato
     """The instructions that take the place of one that shows text."""
     instruction, cuts = content.instructions[at], content.cuts[at]
     style, operator = next(iter(cuts.values())).style, instruction.operator.unparse()
-    operands = list(instruction.operands)
+    operands = listed(instruction.operands)
     if operator in (b"'", b'"'):
         yield f"{style.word_spacing:f} Tw {style.letter_spacing:f} Tc T*"
-    steps = list(_steps(operands[0] if operator == b"TJ" else operands[-1:], cuts, style))
+    steps = list(_steps(listed(operands[0]) if operator == b"TJ" else operands[-1:], cuts, style))
     while is_last and steps and isinstance(steps[-1], float):
         steps.pop()
-    owed = 0.0
+    shown, owed = list[str](), 0.0
     for kind, group in groupby(steps, type):
+        run: list[Any] = list(group)
         if kind is float:
-            owed += sum(group)  # type: ignore[arg-type]
-            continue
-        for step in group:
-            yield _skip(owed, style)
+            owed += sum(run)
+        elif kind is bytes:
+            shown += _move(owed, style), f"<{b''.join(run).hex()}>"
             owed = 0.0
-            if isinstance(step, bytes):
-                yield f"<{step.hex()}> Tj"
-            elif isinstance(step, Tag):
-                drawn, width = _tag(step, style, content, fonts)
-                yield drawn
-                owed = -width
-    yield _skip(0.0 if is_last else owed, style)
+        else:
+            drawn, width = _tag(run[0], style, content, fonts)
+            yield f"[{' '.join(shown)} {_move(owed, style)}] TJ {drawn}"
+            shown, owed = [], -width
+    yield f"[{' '.join(shown)} {_move(0.0 if is_last else owed, style)}] TJ"
 
 
-def _steps(operands: Any, cuts: Mapping[int, Cut], style: Style) -> Iterator[_Step]:
+def _steps(operands: Sequence[Any], cuts: Mapping[int, Cut], style: Style) -> Iterator[_Step]:
+    cut, glyph = None, 0
     for at, operand in enumerate(operands):
         if not isinstance(operand, pikepdf.Object):
             yield float(operand) * style.size / (1000 if style.font.is_vertical else -1000)
-        elif not (cut := cuts.get(at)):
+            continue
+        if at in cuts or not cut or glyph >= len(cut.codes):
+            cut, glyph = cuts.get(at), 0
+        if not cut:
             yield bytes(operand)
-        else:
-            for is_cut, group in groupby(range(len(cut.codes)), cut.glyphs.__contains__):
-                glyphs = list(group)
-                if not is_cut:
-                    yield b"".join(cut.codes[glyphs[0] : glyphs[-1] + 1])
-                for glyph in glyphs if is_cut else ():
-                    if glyph in cut.tags:
-                        yield cut.tags[glyph]
-                    yield float(style.advance(cut.codes[glyph : glyph + 1]))
+            continue
+        for code in style.font.decode(bytes(operand)).codes:
+            if glyph in cut.tags:
+                yield cut.tags[glyph]
+            yield float(style.advance([code])) if glyph in cut.glyphs else code
+            glyph += 1
 
 
-def _skip(distance: float, style: Style) -> str:
+def _move(distance: float, style: Style) -> str:
     if not distance or not style.size:
         return ""
-    return f"[{distance / style.size * (1000 if style.font.is_vertical else -1000):.3f}] TJ"
+    return f"{distance / style.size * (1000 if style.font.is_vertical else -1000):.3f}"
 
 
 def _tag(tag: Tag, style: Style, content: Content, fonts: TagFonts) -> tuple[str, float]:
