@@ -16,9 +16,11 @@ EXTRAS = {
     "text": ("jieba", "opencc", "rjieba", "simplemma"),
     "analysis": (
         *_ARROW,
+        "crawlerdetect",
         "matplotlib",
         "numba",
         "pandas",
+        "pyreadstat",
         "python-calamine",
         "pywavelets",
         "rapidfuzz",

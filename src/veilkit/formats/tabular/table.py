@@ -41,7 +41,7 @@ class Layout(NamedTuple):
     """Columns whose text stands for JSON numbers, booleans or objects, each with its true strings."""
 
 
-class _Distinct(NamedTuple):
+class Distinct(NamedTuple):
     """A column's different texts, trimmed, and for each row the position of its own."""
 
     texts: pa.Array
@@ -62,7 +62,7 @@ class Table:
     """The line on which each row starts."""
     notes: tuple[str, ...] = ()
     """What was in the file but is not in the table, for telling the user."""
-    _distincts: dict[Hashable, _Distinct] = field(default_factory=dict, init=False)
+    _distincts: dict[Hashable, Distinct] = field(default_factory=dict, init=False)
     _readings: dict[tuple[Hashable, str], NDArray[Any]] = field(default_factory=dict, init=False)
 
     def column(self, asked: Hashable) -> Hashable:
@@ -101,7 +101,7 @@ class Table:
         """Codes such as 000123 are text, and so is a column with any cell that is not a value."""
         if typed := self._own_kind(name):
             return typed
-        distinct = self._distinct(name)
+        distinct = self.distinct(name)
         values = distinct.texts.filter(~distinct.no_value)
         if not len(values) or is_code(values):
             return "text"
@@ -111,7 +111,7 @@ class Table:
     def missing(self, name: Hashable) -> pd.Series:
         if self._own_kind(name):
             return self.frame[name].isna()
-        distinct = self._distinct(name)
+        distinct = self.distinct(name)
         doubtful = (distinct.no_value != distinct.missing).any()
         return self._rows(
             name, distinct.no_value if doubtful and self.kind(name) != "text" else distinct.missing
@@ -141,7 +141,7 @@ class Table:
         """The rows that keep a column from being numbers, where four cells in five are numbers."""
         if self.kind(name) != "text":
             return np.array([], np.intp)
-        distinct = self._distinct(name)
+        distinct = self.distinct(name)
         if is_code(distinct.texts) or all(
             np.isnan(read_numbers(distinct.texts[:_SAMPLE], m)).all() for m in MARKS
         ):
@@ -163,7 +163,7 @@ class Table:
         """The column's decimal mark or, if it has whole numbers only, that of the other columns."""
         if (
             self.options.decimal
-            or pc.any(pc.match_substring_regex(self._distinct(name).texts, "[.,]")).as_py()
+            or pc.any(pc.match_substring_regex(self.distinct(name).texts, "[.,]")).as_py()
         ):
             return self.decimal_mark(name)
         return "," if self._needed(MARKS) == {","} else "."
@@ -171,6 +171,13 @@ class Table:
     def date_order(self, name: Hashable) -> str:
         orders = (self.options.date_order,) if self.options.date_order else ORDERS
         return self._settle(name, orders, "a date", "01/02/2024; pass --date-order dmy or --date-order mdy")
+
+    def distinct(self, name: Hashable) -> Distinct:
+        if name not in self._distincts:
+            encoded = text_array(self.frame[name]).fill_null("").dictionary_encode()
+            texts = pc.utf8_trim_whitespace(encoded.dictionary)
+            self._distincts[name] = Distinct(texts, encoded.indices.to_numpy(), *self._gaps(texts))
+        return self._distincts[name]
 
     def error(self, cause: str, row: int) -> InputError:
         """For the row at this position."""
@@ -191,14 +198,7 @@ class Table:
         return "date" if dtype.kind == "M" else None
 
     def _rows(self, name: Hashable, by_text: NDArray[Any]) -> pd.Series:
-        return pd.Series(by_text[self._distinct(name).codes], self.frame.index, name=name, copy=False)
-
-    def _distinct(self, name: Hashable) -> _Distinct:
-        if name not in self._distincts:
-            encoded = text_array(self.frame[name]).fill_null("").dictionary_encode()
-            texts = pc.utf8_trim_whitespace(encoded.dictionary)
-            self._distincts[name] = _Distinct(texts, encoded.indices.to_numpy(), *self._gaps(texts))
-        return self._distincts[name]
+        return pd.Series(by_text[self.distinct(name).codes], self.frame.index, name=name, copy=False)
 
     def _gaps(self, texts: pa.Array) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         def among(cells: pa.Array, spellings: Iterable[str]) -> NDArray[np.bool_]:
@@ -225,19 +225,19 @@ class Table:
     def _reading(self, name: Hashable, way: str) -> NDArray[Any]:
         """The value of each distinct text, given a decimal mark or an order of day and month."""
         if (name, way) not in self._readings:
-            distinct = self._distinct(name)
+            distinct = self.distinct(name)
             texts = pc.if_else(distinct.no_value, "", distinct.texts)
             values = read_numbers(texts, way) if way in MARKS else read_dates(texts, way).to_numpy()
             self._readings[name, way] = values
         return self._readings[name, way]
 
     def _unread(self, name: Hashable, way: str) -> NDArray[np.bool_]:
-        unread: NDArray[np.bool_] = np.isnan(self._reading(name, way)) & ~self._distinct(name).no_value
+        unread: NDArray[np.bool_] = np.isnan(self._reading(name, way)) & ~self.distinct(name).no_value
         return unread
 
     def _settle(self, name: Hashable, ways: tuple[str, ...], what: str, advice: str) -> str:
         """The way of reading that fits the whole column; failing that, the one that other columns need."""
-        codes = self._distinct(name).codes
+        codes = self.distinct(name).codes
         fitting = self._fitting(name, ways)
         if not fitting:
             rows = min((np.flatnonzero(self._unread(name, way)[codes]) for way in ways), key=len)
@@ -251,7 +251,7 @@ class Table:
         if len(needed) == 1:
             return needed.pop()
         # Where the comma is the decimal mark, a spreadsheet separates its fields by semicolons.
-        has_comma = pc.any(pc.match_substring(self._distinct(name).texts, ",")).as_py()
+        has_comma = pc.any(pc.match_substring(self.distinct(name).texts, ",")).as_py()
         if ways == MARKS and not has_comma and self.layout.separator != ";":
             return "."
         cause = f"column {name} can be read in two ways, like {advice}"
@@ -262,7 +262,7 @@ class Table:
         return {fitting[0] for fitting in found if len(fitting) == 1}
 
     def _fitting(self, name: Hashable, ways: tuple[str, ...], telling: bool = False) -> list[str]:
-        texts = self._distinct(name).texts
+        texts = self.distinct(name).texts
         if telling and not pc.any(pc.match_substring_regex(texts[:_SAMPLE], _TELLING[ways])).as_py():
             return []
         fitting = []
