@@ -54,6 +54,7 @@ class Bench:
     def adult(self):
         files = (self.folder / "hierarchies").glob("*.csv")
         trees = {file.stem: [line.split(";") for line in file.read_text().splitlines()] for file in files}
+        del trees["age"]  # the yardstick measures ages as ranges
         veilkit.anonymize(self.table.head(3000), self.qi, 50)  # loads the compiled search
         for k in (2, 5, 10, 50):
             self.show(f"sets, k={k}", *self.ours(self.table, self.qi, k))

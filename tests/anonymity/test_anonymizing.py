@@ -9,6 +9,8 @@ import pytest
 from veilkit import InputError, OutputError, anonymize, risk
 from veilkit.anonymity.local import search
 
+pytestmark = pytest.mark.filterwarnings("ignore::veilkit.anonymity.release.ReleaseWarning")
+
 
 @pytest.fixture
 def patients():
@@ -125,7 +127,7 @@ def test_an_order_changes_the_distance():
         (
             [1, 2, 6, 7],
             {"hierarchies": {"x": [[1, "0-4"], [2, "0-4"], [6, "5-9"], [7, "5-9"]]}},
-            ["1..2", "6..7"],
+            ["0-4", "5-9"],
         ),
         ([21, 28, 63, 66], {"method": "full-domain"}, ["20..29", "60..69"]),
         ([1, 2, 10, 20], {"method": "microaggregation"}, [1.5, 15]),

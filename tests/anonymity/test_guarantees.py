@@ -15,6 +15,7 @@ from veilkit import InputError, anonymize, risk
 
 JOBS = ["a", "b", "c|d", "e\\", "*", "f..g"]
 TOWNS = [[f"t{town}", f"county{town // 2}", f"land{town // 5}"] for town in range(8)]
+pytestmark = pytest.mark.filterwarnings("ignore::veilkit.anonymity.release.ReleaseWarning")
 QI = ["amount", "job", "town"]
 
 
@@ -104,7 +105,7 @@ def cell_loss(column, value, cell, tree):
     if column.name == "amount":
         low, high = (float(end) for end in (cell.split("..") * 2)[:2])
         assert low <= value <= high
-        return (high - low) / (column.max() - column.min() or 1)
+        return (min(high, column.max()) - max(low, column.min())) / (column.max() - column.min() or 1)
     covered = {row[0] for row in tree if cell in row} & kinds if tree else members(cell)
     assert ("" if pd.isna(value) else value) in covered
     return (len(covered) - 1) / max(len(kinds) - 1, 1)
@@ -148,6 +149,7 @@ def test_cells_cover_their_values_at_the_stated_loss(table, k, effort, suppressi
 @settings(max_examples=40)
 @given(tables(), st.sampled_from(["illness", "score"]))
 def test_risk_is_measured_as_defined(table, sensitive):
+    table["job"] = table["job"].replace("*", "h")  # a star would mark the row as suppressed
     found = risk(table, ["job", "town"], sensitive=sensitive, ner=False)
     classes = classes_of(table[["job", "town"]])
     answers = [table[sensitive][rows].tolist() for rows in classes]

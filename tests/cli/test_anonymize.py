@@ -19,7 +19,7 @@ def test_a_release_is_written_as_its_source_was(command):
     done = command("anonymize", "in.csv", "--qi", "age,性别,zip", "-k", 4, "-o", "out.csv")
     assert done.returncode == 0
     assert "dropped: patient_id" in done.stderr
-    assert "--person patient_id counts people" in done.stderr
+    assert "counting people by patient_id" in done.stderr
     assert Path("out.csv").read_bytes().startswith("age;性别;zip;诊断\r\n".encode("gbk"))
     found = json.loads(command("risk", "out.csv", "--qi", "age,性别,zip", "--format", "json").stdout)
     assert (found["rows"], found["unique_rows"]) == (60, 0)
@@ -106,7 +106,7 @@ def test_a_survey_with_questions_for_names_and_words_among_its_numbers(command):
     line = ["anonymize", "survey.csv", "--qi", "how old are you?,Which shift, if any?", "-k", 2]
     done = command(*line)
     assert "generalised: How old are you?, Which shift, if any?" in done.stderr
-    assert "line 5: words in 1 cell make How old are you? labels" in done.stderr
+    assert "line 5: How old are you? has words in 1 cell" in done.stderr
     mended = command(*line, "--missing", "rather not say")
     assert ".." in mended.stdout
     assert "warning" not in mended.stderr

@@ -73,7 +73,11 @@ class Ranges(Attribute):
     def positions(self) -> Floats:
         amounts = self.column.amounts()
         span = float(amounts[np.isfinite(amounts)].max(initial=0)) or 1.0
-        return np.nan_to_num(amounts / span, nan=-2, neginf=-1, posinf=2)
+        positions = np.nan_to_num(amounts / span, neginf=-1, posinf=2)
+        # Gaps and words come first. Each stands so far from all else that joining it loses everything.
+        unplaced = np.count_nonzero(np.isnan(amounts))
+        positions[:unplaced] = -2 * np.arange(unplaced, 0, -1)
+        return positions
 
     def running_loss(self, codes: Codes) -> Floats:
         losses: Floats = np.minimum(abs(self.positions[codes] - self.positions[codes[0]]), 1.0)
@@ -81,9 +85,23 @@ class Ranges(Attribute):
 
     def generalize(self, classes: Codes, rows: Codes) -> Cells:
         low, high = self.ends(classes, rows)
-        first, last = self.column.texts(low), self.column.texts(high)
-        cells = first.where(low == high, (first + ".." + last).where(first != "", ROOT))
+        spans = self._spans(low, high).mask(np.isnan(self.column.amounts()[low]), ROOT)
+        cells = self.column.texts(low).where(low == high, spans)
         return Cells(cells, np.minimum(self.positions[high] - self.positions[low], 1))
+
+    def _spans(self, low: Codes, high: Codes) -> pd.Series:
+        return self.column.texts(low) + ".." + self.column.texts(high)
+
+
+class Runs(Ranges):
+    """Labels that have an order. A cell is the set of all labels from a class's lowest to its highest."""
+
+    def _spans(self, low: Codes, high: Codes) -> pd.Series:
+        labels = _escaped(self.column.texts()).tolist()
+        runs = pd.Series(
+            ["|".join(labels[first : last + 1]) for first, last in zip(low, high, strict=True)], dtype=STR
+        )
+        return runs.mask(high - low + 1 == len(labels), ROOT)
 
 
 class Means(Ranges):
@@ -105,7 +123,7 @@ class Means(Ranges):
 
     def generalize(self, classes: Codes, rows: Codes) -> Cells:
         codes, sizes = self.codes[rows], np.bincount(classes)
-        values = self.column.values.to_numpy(np.float64, na_value=np.nan)
+        values = self.column.numbers()
         low, high = self.ends(classes, rows)
         means = np.clip(np.bincount(classes, values[codes] / sizes[classes]), values[low], values[high])
         centres = np.bincount(classes, self.positions[codes]) / sizes
@@ -131,7 +149,7 @@ class Sets(Attribute):
         return np.arange(len(codes), dtype=np.float64) * self.unit
 
     def generalize(self, classes: Codes, rows: Codes) -> Cells:
-        texts = self.column.texts().str.replace(r"([\\|]|^\*$)", r"\\\1", regex=True)
+        texts = _escaped(self.column.texts())
         pairs = tally(classes, self.column.codes[rows])
         offsets = np.searchsorted(pairs.classes, np.arange(pairs.total + 1))
         members = pa.LargeListArray.from_arrays(offsets, pa.array(texts.tolist()).take(pairs.values))
@@ -214,3 +232,8 @@ class Nodes(Attribute):
             [[0 if label == path[0] else losses[label] for label in path] for path in self.labels.tolist()],
             float,
         )
+
+
+def _escaped(texts: pd.Series) -> pd.Series:
+    """For the members of a set."""
+    return texts.str.replace(r"([\\|]|^\*$)", r"\\\1", regex=True)

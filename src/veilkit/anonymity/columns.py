@@ -18,11 +18,13 @@ Flags = NDArray[np.bool_]
 class Coded(NamedTuple):
     name: Hashable
     kind: str
-    """`number`, `date` or `text`."""
+    """`number`, `date`, `text`, or `ordinal` for labels that have an order."""
     codes: Codes
     """Each row's place among the values."""
     values: pd.Index
     """In order. A missing value, if there is one, comes first."""
+    scale: Floats | None = None
+    """Where the values are labels such as `90+`, the number of each. NaN for one that has no place."""
 
     def __repr__(self) -> str:
         return f"<{self.kind} column {self.name}>"
@@ -30,7 +32,7 @@ class Coded(NamedTuple):
     @property
     def has_gaps(self) -> bool:
         first = self.values[:1]
-        return bool(first.hasnans or (self.kind == "text" and "" in first))
+        return bool(first.hasnans or (pd.api.types.is_string_dtype(first) and "" in first))
 
     @property
     def is_ordered(self) -> bool:
@@ -47,17 +49,23 @@ class Coded(NamedTuple):
             return values.astype(STR).fillna("")
         return as_text(values).fillna("")
 
+    def numbers(self) -> Floats:
+        """The values as floats. Dates are in days since 1970, by their own clocks."""
+        if self.kind == "date":
+            moments = pd.DatetimeIndex(self.values).tz_localize(None)
+            return np.asarray((moments - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1), np.float64)
+        return self.values.to_numpy(np.float64, na_value=np.nan) if self.scale is None else self.scale
+
     def amounts(self) -> Floats:
         """Numbers or dates as floats, counted from the lowest. Not finite where a value is not."""
-        if self.kind == "date":
-            return np.asarray((self.values - self.values.min()) / pd.Timedelta(days=1), np.float64)
-        numbers: Floats = self.values.to_numpy(np.float64, na_value=np.nan) / 2  # a span may overflow
+        numbers = self.numbers() / 2  # or the span might overflow
         return numbers - float(numbers[np.isfinite(numbers)].min(initial=np.finfo(np.float64).max))
 
     def take(self, rows: Codes) -> "Coded":
         """Some rows, with only the values that they hold."""
         present, codes = np.unique(self.codes[rows], return_inverse=True)
-        return self._replace(codes=codes, values=self.values[present])
+        scale = None if self.scale is None else self.scale[present]
+        return self._replace(codes=codes, values=self.values[present], scale=scale)
 
 
 def encode(table: Table, name: Hashable, as_typed: bool = False) -> Coded:
@@ -80,23 +88,27 @@ def encode_answers(
 ) -> Coded:
     """For sensitive values and people, where two spellings of one value must not count as two."""
     column = table.frame[name]
-    if (
-        not len(order)
-        and not as_typed
-        and isinstance(column.dtype, pd.CategoricalDtype)
-        and column.cat.ordered
-    ):
-        order = column.cat.categories.tolist()
+    order = order if len(order) or as_typed else own_order(column)
     if not len(order) and (coded := encode(table, name)).is_ordered:
         return coded._replace(kind="text") if as_typed else coded
-    texts = _folded(column).mask(table.missing(name))
-    if not len(order):
-        return _coded(name, "text", texts)
+    if len(order):
+        return _coded(name, "number", places_in_order(table, name, order))
+    return _coded(name, "text", _folded(column).mask(table.missing(name)))
+
+
+def own_order(column: pd.Series) -> list[object]:
+    """The categories of an ordered categorical, and nothing for any other column."""
+    is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered
+    return column.cat.categories.tolist() if is_ordered else []
+
+
+def places_in_order(table: Table, name: Hashable, order: Sequence[object]) -> pd.Series:
+    """Each row's place in `order`, or NaN for a gap. Letter case and outer spaces do not count."""
     ranks = _folded(pd.Series(order)).drop_duplicates()
-    places = _folded(column).map(dict(zip(ranks, range(len(ranks)), strict=True)))
-    if len(strays := np.flatnonzero(places.isna() & texts.notna())):
+    places = _folded(table.frame[name]).map(dict(zip(ranks, range(len(ranks)), strict=True)))
+    if len(strays := np.flatnonzero(places.isna() & ~table.missing(name))):
         raise table.error(f"column {name} has a value that its order does not list", strays[0])
-    return _coded(name, "number", places)
+    return places
 
 
 def _folded(column: pd.Series) -> pd.Series:

@@ -29,7 +29,7 @@ def bins_of(column: Coded, person: Coded | None, fewest: int = FEWEST_PEOPLE) ->
     if person:
         people = measures.distinct(measures.known_tally(column.codes, person))
     common = np.argsort(-people, kind="stable")[: min(np.count_nonzero(people >= fewest), _MOST_BINS)]
-    if column.is_ordered and len(common) < len(people):
+    if column.kind in ("number", "date") and len(common) < len(people):
         return _ranges(column, people, fewest)
     common = np.sort(common) if column.is_ordered else common
     of_value = np.full(len(people), len(common))
@@ -39,8 +39,9 @@ def bins_of(column: Coded, person: Coded | None, fewest: int = FEWEST_PEOPLE) ->
 
 
 def _ranges(column: Coded, people: Codes, fewest: int) -> Bins:
-    values = pd.DatetimeIndex(column.values).year if column.kind == "date" else column.values
-    amounts = values.to_numpy(np.float64, na_value=np.nan)
+    amounts = column.numbers()
+    if column.kind == "date":
+        amounts = pd.DatetimeIndex(column.values).year.to_numpy(np.float64, na_value=np.nan)
     everyone = np.repeat(amounts, people * np.isfinite(amounts))
     tail = max(fewest, len(everyone) // 100)
     edges = []
@@ -53,4 +54,4 @@ def _ranges(column: Coded, people: Codes, fewest: int) -> Bins:
     middle = [f"{low} to under {high}" for low, high in pairwise(texts)]
     labels = [f"under {texts[0]}", *middle, f"{texts[-1]} and over"] if edges else ["(all values)"]
     of_value = np.where(np.isnan(amounts), len(labels), np.searchsorted(edges, amounts, "right"))
-    return Bins(labels + ["(missing)"] * column.has_gaps, of_value)
+    return Bins(labels + ["(missing)"] * bool(np.isnan(amounts).any()), of_value)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from veilkit import hierarchy as hierarchies
-from veilkit.anonymity.attributes import Attribute, Means, Nodes, Ranges, Sets
+from veilkit.anonymity.attributes import Attribute, Means, Nodes, Ranges, Runs, Sets
 from veilkit.anonymity.columns import Coded, encode
+from veilkit.anonymity.orders import encode_in_order
 from veilkit.core.errors import InputError
 from veilkit.formats.streams import PathLike
 from veilkit.formats.tabular import Table
@@ -28,20 +29,34 @@ BUILDERS = {
 }
 _BUILDERS_OF_KIND = {"number": "numbers", "date": "dates"}
 _BAND = re.compile(r"\d\D{0,20}(?:(?:[-–~～,;至到]|\.\.| to )\D{0,20}\d|\+|以[上下])|[<>≤≥]\D{0,20}\d")
+_WITHOUT_HIERARCHY: dict[str, Callable[[Coded, float], Attribute]] = {
+    "number": Ranges,
+    "date": Ranges,
+    "ordinal": Runs,
+    "text": Sets,
+}
 
 
 def by_column(given: Given, names: list[Hashable]) -> dict[Hashable, Any]:
     """Hierarchies of other columns are passed over, so that one set serves many releases."""
-    if not isinstance(given, str | os.PathLike):
-        given = dict(given or {})
-        offered = {str(name).strip().casefold(): source for name, source in given.items()}
-        place = None
-    else:
+    place = None
+    if isinstance(given, str | os.PathLike):
         offered, place = files_in(given), os.fspath(given)
+    else:
+        offered = {str(name).strip().casefold(): source for name, source in dict(given or {}).items()}
     found = {name: offered[key] for name in names if (key := str(name).strip().casefold()) in offered}
     if (offered or place) and not found:
         raise InputError(f"no hierarchy is named after a quasi-identifier, as {names[0]}.csv would be", place)
     return found
+
+
+def from_folder_and_names(
+    table: Table, qi: list[Hashable], folder: PathLike | None, named: Mapping[Any, Any]
+) -> dict[Hashable, Any]:
+    """A hierarchy that is named for a column takes the place of the folder's."""
+    if strays := [name for name in named if table.column(name) not in qi]:
+        raise InputError(f"a hierarchy is for a quasi-identifier, which {strays[0]} is not")
+    return by_column(folder, qi) | {table.column(name): source for name, source in named.items()}
 
 
 def files_in(folder: PathLike) -> dict[str, Path]:
@@ -55,20 +70,28 @@ def files_in(folder: PathLike) -> dict[str, Path]:
 
 
 def make_attribute(
-    table: Table, name: Hashable, source: Any, weight: float, method: str, as_typed: bool
+    table: Table,
+    name: Hashable,
+    source: Any = None,
+    weight: float = 1,
+    method: str = "local",
+    as_typed: bool = False,
+    order: Sequence[object] = (),
 ) -> Attribute:
+    """`source` is the column's hierarchy, in any form. One that is given is always used."""
     builder = source if isinstance(source, str) and source in BUILDERS else None
     tree = None if builder or source is None else _load(source)
+    if source is None and method != "full-domain":
+        column = encode(table, name, as_typed=True) if as_typed else encode_in_order(table, name, order)
+        if column.kind == "number" and method == "microaggregation":
+            return Means(column, weight)
+        return _WITHOUT_HIERARCHY[column.kind](column, weight)
+
     column = encode(table, name, as_typed)
     if column.is_ordered and (builder in ("postcode", "cn-region") or (tree and _holds_codes(tree, column))):
         column = encode(table, name, as_typed=True)
-    if method == "full-domain":
-        builder = builder or (None if tree else _BUILDERS_OF_KIND.get(column.kind))
-    elif column.kind == "number" and not builder:
-        return Means(column, weight) if method == "microaggregation" else Ranges(column, weight)
-    elif tree is None and not builder:
-        return Ranges(column, weight) if column.is_ordered else Sets(column, weight)
-
+    if source is None:
+        builder = _BUILDERS_OF_KIND.get(column.kind)
     texts = column.texts()
     keys = texts.str.strip().tolist()
     if builder:

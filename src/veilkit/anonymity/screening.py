@@ -1,104 +1,88 @@
-"""Drop the direct identifiers of a release, and mask what is personal in the rest of its text."""
+"""Mask what is personal in the text of the columns that are released."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 import pandas as pd
 
-from veilkit.anonymity.exposure import Exposure
-from veilkit.anonymity.roles.finding import KEY, QUASI_TYPES
+from veilkit.anonymity.roles.finding import Roles
 from veilkit.core.codes import group_codes
-from veilkit.core.errors import InputError
-from veilkit.detect.columns.names import column_meaning, refers_to_person
+from veilkit.formats.table import Column, Kind
 from veilkit.formats.tabular import Table, as_text
+from veilkit.masking.parts import TableVeil
 from veilkit.masking.splicing import Splicer
+from veilkit.masking.tables.plan import ColumnPlan, Plan
 from veilkit.masking.tables.row_values import KNOWN_TYPES
+from veilkit.masking.veil import Veil
 
-_LABEL_ROWS = 5
-"""With this many rows to a value, what looks like addresses or names may be districts or diseases."""
-
-
-class Screened(NamedTuple):
-    table: Table
-    """With its text masked."""
-    dropped: dict[Hashable, str]
-    masked: dict[Hashable, int]
+_CELL_KINDS = (Kind.UNTYPED, Kind.TEXT, Kind.INTEGER, Kind.DECIMAL, Kind.DATE)
 
 
-def screen(
-    exposure: Exposure, keep: Collection[Hashable], drop: Collection[Hashable], trees: Collection[Hashable]
-) -> Screened:
-    """`trees` are the quasi-identifiers with a hierarchy, whose rare values never show."""
-    table, types = exposure.table, exposure.roles.types
-    answers = [column.name for column in exposure.sensitive]
-    dropped = {name: type_ for name, type_ in types.items() if name not in keep}
-    for name in (*exposure.qi, *answers):
-        if dropped.pop(name, None):
-            _check_releasable(exposure, name, name in trees)
-    dropped |= dict.fromkeys(drop, "as asked")
-    if exposure.person:
-        dropped[exposure.person.name] = "person"
-    if clash := [name for name in dropped if name in (*keep, *exposure.qi, *answers)]:
-        raise InputError(f"column {clash[0]} cannot be both released and dropped ({dropped[clash[0]]})")
+def mask_released(
+    table: Table, veil: Veil, roles: Roles, names: Collection[Hashable], hierarchies: Collection[Hashable]
+) -> tuple[Table, dict[Hashable, int]]:
+    """The table with these columns masked, and how many cells changed in each.
 
-    names = [name for name in table.frame if name not in dropped]
-    edited = _mask_others(exposure, [name for name in names if name not in (*keep, *exposure.qi)])
-    for name in exposure.qi:
-        if name not in (*keep, *trees, *types) and table.kind(name) == "text":
-            edited[name] = _mask_labels(exposure, table.frame[name])
+    A quasi-identifier with a hierarchy is left alone, as its cells must be found in that.
+    """
+    has_masker = {name for name, plan in roles.plans.items() if plan.rule and plan.rule.masker}
+    searched = [name for name in names if name not in (*roles.qi, *roles.types) or name in has_masker]
+    edited = _mask_columns(table, veil, roles, searched)
+    for name in roles.qi:
+        if (
+            name in names
+            and name not in (*searched, *hierarchies, *roles.types)
+            and table.kind(name) == "text"
+        ):
+            edited[name] = _mask_labels(veil, table.frame[name])
     changes = {name: _changed_cells(table.frame[name], column) for name, column in edited.items()}
     masked = {name: count for name, count in changes.items() if count}
     frame = table.frame.copy(deep=False)
     for name in masked:
         frame[name] = edited[name].array
-    return Screened(replace(table, frame=frame) if masked else table, dropped, masked)
+    return replace(table, frame=frame) if masked else table, masked
 
 
-def _check_releasable(exposure: Exposure, name: Hashable, has_tree: bool) -> None:
-    """For a quasi-identifier or sensitive column. To name one is to overrule all but a sure verdict."""
-    type_, is_qi = exposure.roles.types.get(name), name in exposure.qi
-    if (
-        type_ is None
-        or type_ in QUASI_TYPES
-        or has_tree
-        or (type_ == KEY and not refers_to_person(str(name)))
-    ):
-        return
-    column = exposure.table.frame[name]
-    may_be_labels = type_ == "ADDRESS" or (type_ == "PERSON" and not column_meaning(str(name)).role)
-    if may_be_labels and column.nunique() * _LABEL_ROWS <= len(column):
-        return
-    advice = (
-        "leave it out and it is dropped, give it a hierarchy," if is_qi else "leave it out and it is dropped,"
-    )
-    cause = f"column {name} identifies people directly ({type_}), and its values would show"
-    raise InputError(f"{cause}: {advice} or say that it is harmless with --keep", exposure.table.name)
+def mask_texts(veil: Veil, texts: list[str]) -> list[str]:
+    """By the rules alone, as the name tagger would take places and schools for people."""
+    found, splicer = veil.scanner.find(texts, ner=False), Splicer(veil.policy)
+    return [splicer.splice(text, findings) for text, findings in zip(texts, found, strict=True)]
 
 
-def _mask_others(exposure: Exposure, names: list[Hashable]) -> dict[Hashable, pd.Series]:
-    frame, roles = exposure.table.frame, exposure.roles
-    names = [name for name in names if name not in roles.types]
+def _mask_columns(table: Table, veil: Veil, roles: Roles, names: list[Hashable]) -> dict[Hashable, pd.Series]:
     if not names:
         return {}
+    frame = table.frame
     cells = {name: frame[name] for name in names}
-    if any(roles.verdicts[name].looks_for_names and exposure.table.kind(name) == "text" for name in names):
+    if any(_may_hold_names(roles.plans[name]) and table.kind(name) == "text" for name in names):
         # A note is searched for the name of its own row, too.
-        cells |= {name: as_text(frame[name]) for name, type_ in roles.types.items() if type_ in KNOWN_TYPES}
+        known = (name for name, type_ in roles.types.items() if type_ in KNOWN_TYPES and name not in cells)
+        cells |= {name: as_text(frame[name]) for name in known}
     kinds = group_codes(map(as_text, cells.values()), len(frame))
     firsts = pd.Series(kinds).drop_duplicates().index
     distinct = pd.DataFrame({name: column.array[firsts] for name, column in cells.items()})
-    masked = exposure.veil.mask(distinct)
+    plan = Plan(_plans_of_frame({name: roles.plans[name] for name in cells}))
+    masked = TableVeil(veil.policy, veil.masking_scanner, plan).mask(distinct)
     columns = {name: masked.iloc[:, at] for at, name in enumerate(names)}
     return {name: column.iloc[kinds] for name, column in columns.items() if not column.equals(distinct[name])}
 
 
-def _mask_labels(exposure: Exposure, column: pd.Series) -> pd.Series:
-    """By the rules alone, as the name model would take places and schools for people."""
-    texts, veil = as_text(column), exposure.veil
+def _may_hold_names(plan: ColumnPlan) -> bool:
+    return plan.verdict is not None and plan.verdict.looks_for_names
+
+
+def _plans_of_frame(plans: Mapping[Hashable, ColumnPlan]) -> Iterator[ColumnPlan]:
+    """The same decisions for the columns of a DataFrame, whichever kinds of cell each turns out to hold."""
+    for position, (name, plan) in enumerate(plans.items(), 1):
+        for kind in _CELL_KINDS:
+            for place in (position, None):
+                yield plan._replace(column=Column("", str(name), kind, position=place))
+
+
+def _mask_labels(veil: Veil, column: pd.Series) -> pd.Series:
+    texts = as_text(column)
     values = texts.dropna().unique().tolist()
-    found = zip(values, veil.scanner.find(values, ner=False), strict=True)
-    masked = {value: Splicer(veil.policy).splice(value, findings) for value, findings in found if findings}
+    masked = {old: new for old, new in zip(values, mask_texts(veil, values), strict=True) if new != old}
     return texts.map(masked).fillna(texts) if masked else column
 
 

@@ -3,8 +3,8 @@
 import argparse
 import gc
 
-from veilkit.cli.exposure_options import add_exposure_options, assignment, exposure_of
-from veilkit.cli.table_options import COLUMNS, add_output_option, comma_list, share
+from veilkit.cli.exposure_options import add_exposure_options, assignment, options_of
+from veilkit.cli.table_options import COLUMNS, add_output_option, comma_list, share, table_of
 from veilkit.core.messages import say
 from veilkit.formats.output.atomic import together
 from veilkit.formats.output.overwriting import refuse_overwriting
@@ -13,7 +13,8 @@ from veilkit.formats.output.overwriting import refuse_overwriting
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = """examples:
   veilkit anonymize patients.csv --qi age,sex,zip -k 10 -o out.csv --report out.html
-  veilkit anonymize visits.csv --qi age,zip --person patient_id --sensitive diagnosis -l 3 -o out.csv
+  veilkit anonymize patients.csv --qi age,zip --sensitive diagnosis -l 3 -o out.csv
+  veilkit anonymize visits.csv --qi age,zip --person patient_id --linked --cells numbers -o out.csv
   veilkit anonymize patients.csv --qi age,zip --hierarchy zip=postcode --method full-domain -o out.csv"""
     add_output_option(parser)
     add_exposure_options(
@@ -33,6 +34,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="of rows, that may be left out: 0.02 or 2%%",
     )
+
+    add = parser.add_argument_group("the output").add_argument
+    add("--linked", action="store_true", help="keep each person's rows together, under a new number")
+    add(
+        "--cells", choices=("ranges", "numbers"), default="ranges", help="numbers: a class's mean for a range"
+    )
+    add("--exact-ranges", action="store_true", help="do not widen birth dates and extremes to round values")
+    add("--label", metavar="COLUMN", help="report how well a model predicts it before and after")
 
     add = parser.add_argument_group("the search").add_argument
     add(
@@ -62,7 +71,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="repeat a release; keep it secret, as it undoes the shuffle")
 
     add = parser.add_argument_group("the other columns").add_argument
-    add("--keep", help="release these, though they look personal", **COLUMNS)
+    add("--keep", help="release these as they are, though they look personal", **COLUMNS)
     add("--drop", help="leave these out too", **COLUMNS)
 
 
@@ -78,31 +87,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _anonymize(args: argparse.Namespace) -> None:
-    from veilkit.anonymity.anonymizing import Job
-    from veilkit.anonymity.hierarchies import by_column
-    from veilkit.anonymity.model import Model
-    from veilkit.core.errors import InputError
+    from veilkit.anonymity.anonymizing import prepare
+    from veilkit.anonymity.hierarchies import from_folder_and_names
+    from veilkit.anonymity.request import Request
     from veilkit.report.risk_page import write_release_page
     from veilkit.report.risk_text import release_lines
 
-    refuse_overwriting([args.table, *(how for _, how in args.hierarchy)], [args.output, args.report])
-    model = Model(args.k, args.l, args.diversity, args.c, args.t, args.suppression)
-    exposure = exposure_of(args)
-    trees = by_column(args.hierarchies, exposure.qi)
-    refuse_overwriting(trees.values(), [args.output, args.report])
-    for name, how in args.hierarchy:
-        if exposure.table.column(name) not in exposure.qi:
-            raise InputError(f"a hierarchy is for a quasi-identifier, which {name} is not")
-        trees[exposure.table.column(name)] = how
-    job = Job(
-        exposure, model, trees, dict(args.weights), args.method, args.effort, args.keep, args.drop, args.seed
-    )
-    recoding = job.recode()
-    release = job.release(recoding)
-    release.write(args.output)
+    refuse_overwriting([args.table], [args.output, args.report])
+    table = table_of(args, say_notes=False)  # they are among the release's warnings
+    hierarchies = from_folder_and_names(table, table.columns(args.qi), args.hierarchies, dict(args.hierarchy))
+    refuse_overwriting(hierarchies.values(), [args.output, args.report])
+    options = options_of(args, Request)
+    options.update(hierarchies=hierarchies, weights=dict(args.weights))
+    job = prepare(table, Request(**options))
+    job.release.write(args.output)
     if args.report:
-        write_release_page(job, recoding, release, args.report)
-    for line in release_lines(job, release):
+        write_release_page(job, args.report)
+    for line in release_lines(job.request.model, job.release):
         say(line)
 
 

@@ -17,10 +17,14 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default=STDIO,
         metavar="TABLE",
-        help="CSV, TSV, JSON, Parquet or xlsx (default: stdin)",
+        help="CSV, TSV, JSON, Parquet, xlsx, Stata, SPSS or SAS (default: stdin)",
     )
     add = parser.add_argument_group("reading the table (each is recognised by default)").add_argument
-    add("--input-format", type=str.lower, choices=("csv", "tsv", "json", "jsonl", "parquet", "xlsx"))
+    add(
+        "--input-format",
+        type=str.lower,
+        choices=("csv", "tsv", "json", "jsonl", "parquet", "xlsx", "dta", "sav"),
+    )
     add("--encoding", metavar="NAME", help="utf-8, gbk, big5, cp1252, ...")
     add("--sheet", metavar="NAME", help="of a workbook (default: the first)")
     add("--header", type=int, metavar="LINE", help="the line of the column names; 0 if there is none")
@@ -39,7 +43,7 @@ def add_output_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def table_of(args: argparse.Namespace) -> "Table":
+def table_of(args: argparse.Namespace, say_notes: bool = True) -> "Table":
     """Read the table, once it is sure that the output can be written, and say what was left out."""
     from veilkit.formats.tabular import ReadOptions, output_format, read_table
 
@@ -48,7 +52,7 @@ def table_of(args: argparse.Namespace) -> "Table":
         args.input_format, args.encoding, args.sheet, args.header, args.decimal, args.date_order, args.missing
     )
     table = read_table(args.table, options)
-    for note in table.notes:
+    for note in table.notes if say_notes else ():
         say(f"{table.name}: {note}")
     return table
 

@@ -1,14 +1,16 @@
 """Risk and releases in words, for the terminal and the HTML page alike. No cell's value is shown."""
 
 import json
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import asdict
 
-from veilkit.anonymity.anonymizing import Job, Release
+from veilkit.anonymity.cautions import listed
 from veilkit.anonymity.exposure import Exposure
+from veilkit.anonymity.model import Model
+from veilkit.anonymity.release import Release
 from veilkit.anonymity.risk import Risk
-from veilkit.core.wording import counted, printable
-from veilkit.detect.columns.names import refers_to_person
+from veilkit.anonymity.utility import ModelScore
+from veilkit.core.wording import counted
 
 
 def percent(share: float) -> str:
@@ -23,45 +25,61 @@ def percent(share: float) -> str:
     )
 
 
-def figures(risk: Risk, in_people: bool) -> dict[str, str]:
+def figures(risk: Risk) -> dict[str, str]:
     shown = {
-        "rows": f"{risk.rows:,}",
+        "rows": f"{risk.rows:,}" + f" ({risk.suppressed:,} wholly *)" * bool(risk.suppressed),
         "classes": f"{risk.classes:,}",
-        "k (people)" if in_people else "k": f"{risk.k:,}",
-        "unique rows": f"{risk.unique_rows:,} ({percent(risk.unique_rows / risk.rows)})",
+        "k" if risk.person is None else "k (people)": f"{risk.k:,}",
+        "unique rows": _share_of_rows(risk.unique_rows, risk),
         "highest risk": percent(risk.highest),
         "mean risk": percent(risk.mean),
     }
     if risk.l is not None:
         shown |= {"distinct l": f"{risk.l:,}", "entropy l": f"{risk.entropy_l:.2f}", "t": f"{risk.t:.3f}"}
+    if risk.unique_on_all_columns is not None:
+        shown["unique, all columns"] = _share_of_rows(risk.unique_on_all_columns, risk)
+    if population := risk.population:
+        shown |= {
+            "population": f"{population.size:,}",
+            "unique there": percent(population.unique_share),
+            "highest risk there": percent(population.highest),
+            "mean risk there": percent(population.mean),
+            "re-identifications": f"{population.reidentifications:,.1f} expected",
+        }
     return shown
 
 
 def roles(exposure: Exposure) -> dict[str, str]:
-    risk = exposure.risk
+    risk, people = exposure.risk, exposure.roles.people
     shown = {
-        "quasi-identifiers": listed(risk.qi) + " (suggested)" * (exposure.qi is exposure.suggested),
+        "quasi-identifiers": listed(risk.qi) + " (suggested)" * (exposure.request.qi is None),
         "also suggested": listed(name for name in risk.suggested if name not in risk.qi),
-        "sensitive": listed(column.name for column in exposure.sensitive),
+        "sensitive": listed(exposure.roles.sensitive),
         "direct identifiers": _explained(risk.identifiers),
+        "person": "" if risk.person is None else listed(people),
     }
+    if len(people) > 1:
+        shown["person"] = f"unclear, so k counts rows; pass --person with one of {listed(people)}"
     return {role: names for role, names in shown.items() if names}
 
 
 def risk_text(exposure: Exposure) -> str:
-    lines = roles(exposure) | figures(exposure.risk, exposure.person is not None)
-    return "\n".join([*(f"{label:<20}{text}" for label, text in lines.items()), *_person_hints(exposure)])
+    return "\n".join(
+        f"{label:<20}{text}" for label, text in (roles(exposure) | figures(exposure.risk)).items()
+    )
 
 
 def risk_json(exposure: Exposure) -> str:
     return json.dumps(asdict(exposure.risk), ensure_ascii=False, indent=2)
 
 
-def treatments(job: Job, release: Release) -> dict[str, str]:
+def treatments(release: Release) -> dict[str, str]:
     """What became of each column."""
     levels = {name: f"level {level}" for name, level in release.levels.items()}
+    followers = {name: f"restates {listed(sources)}" for name, sources in release.restated.items()}
     shown = {
-        "generalised": _explained(levels) or listed(job.exposure.qi),
+        "generalised": _explained(levels) or listed(release.risk.qi),
+        "generalised too": _explained(followers),
         "dropped": _explained(release.dropped),
         "masked": _explained({name: counted(cells, "cell") for name, cells in release.masked.items()}),
         "unchanged": listed(release.unchanged),
@@ -69,40 +87,36 @@ def treatments(job: Job, release: Release) -> dict[str, str]:
     return {treatment: names for treatment, names in shown.items() if names}
 
 
-def warnings(job: Job, release: Release) -> Iterator[str]:
-    if unprotected := [name for name in release.risk.suggested if name not in release.risk.qi]:
-        yield f"not in --qi, though others may know them of a person: {listed(unprotected)}"
-    table = job.exposure.table
-    for name in (name for name in job.exposure.qi if name not in job.exposure.categorical):
-        if len(strays := table.strays(name)):
-            words = counted(len(strays), "cell")
-            cause = f"words in {words} make {listed([name])} labels, not numbers; --missing makes them gaps"
-            yield str(table.error(cause, strays[0]))
-    if release.risk.l is not None and release.risk.l < 2:
-        yield "some class has a single sensitive value, which gives it away; -l 2 prevents that"
-    yield from _person_hints(job.exposure)
+def checked(model: Model, risk: Risk) -> str:
+    return str(model) + ("" if risk.person is None else f", counting people by {listed([risk.person])}")
 
 
-def release_lines(job: Job, release: Release) -> Iterator[str]:
-    suppressed = f", {release.suppressed:,} suppressed" * bool(release.suppressed)
-    rows = counted(release.risk.rows, "row")
-    yield f"released {rows}{suppressed}; checked {job.model}; loss {percent(release.loss)}"
-    yield from (f"{treatment}: {names}" for treatment, names in treatments(job, release).items())
-    yield from (f"warning: {warning}" for warning in warnings(job, release))
+def release_lines(model: Model, release: Release) -> Iterator[str]:
+    risk, suppressed = release.risk, f", {release.suppressed:,} suppressed" * bool(release.suppressed)
+    rows = counted(risk.rows, "row")
+    yield f"released {rows}{suppressed}; checked {checked(model, risk)}; loss {percent(release.loss)}"
+    yield from (f"{treatment}: {names}" for treatment, names in treatments(release).items())
+    if unique := risk.unique_on_all_columns:
+        yield f"unique rows, to someone who knows the other columns too: {_share_of_rows(unique, risk)}"
+    if population := risk.population:
+        risks = f"highest risk {percent(population.highest)}, mean risk {percent(population.mean)}"
+        yield f"in a population of {population.size:,}: {risks}"
+    if score := release.utility.model:
+        scores = ", ".join(f"{text} {when}" for when, text in model_scores(score).items())
+        yield f"{score.metric} in predicting {listed([score.label])}: {scores}"
+    yield from (f"warning: {warning}" for warning in release.warnings)
 
 
-def listed(names: Iterable[Hashable]) -> str:
-    return ", ".join(printable(" ".join(str(name).split())) or '""' for name in names)
+def model_scores(score: ModelScore) -> dict[str, str]:
+    scores = {"before": score.before, "after": score.after, "by guessing": score.guess}
+    return {
+        when: format(value, ".1%" if score.metric == "accuracy" else ".3f") for when, value in scores.items()
+    }
+
+
+def _share_of_rows(rows: int, risk: Risk) -> str:
+    return f"{rows:,} ({percent(rows / risk.rows)})"
 
 
 def _explained(reasons: Mapping[Hashable, str]) -> str:
     return ", ".join(f"{listed([name])} ({reason})" for name, reason in reasons.items())
-
-
-def _person_hints(exposure: Exposure) -> Iterator[str]:
-    for name in (
-        () if exposure.person else filter(lambda name: refers_to_person(str(name)), exposure.table.frame)
-    ):
-        if exposure.table.frame[name][~exposure.table.missing(name)].duplicated().any():
-            shown = listed([name])
-            yield f"{shown} repeats, so k rows may be fewer than k people; --person {shown} counts people"

@@ -195,7 +195,7 @@ def test_the_guarantee_holds_for_a_table_that_is_released_in_parts(spark, monkey
     assert min(len(set(illnesses)) for illnesses in classes.values()) >= release.risk.l >= 2
     assert Counter(row["illness"] for row in table) == Counter(patients()["illness"].to_pylist())
     assert release.table.columns == ["age", "job", "illness", "remark"]
-    assert release.dropped == {"n": "key", "email": "EMAIL"}
+    assert release.dropped == {"n": "KEY", "email": "EMAIL"}
     assert {row["remark"] for row in table} == {"fine", "call back on <PHONE>"}
     assert release.risk.rows == 200 and 0 < release.loss < 0.4
     assert sorted(map(str, rows(veilkit.anonymize(frame.coalesce(1), **options).table))) == sorted(
@@ -208,7 +208,7 @@ def test_the_guarantee_holds_for_a_table_that_is_released_in_parts(spark, monkey
 def test_parts_of_a_release_share_one_classification(spark, monkeypatch):
     monkeypatch.setattr("veilkit.integrations.spark.release.PART_ROWS", 60)
     # In the youngest third alone, the column would be one of e-mails, and be dropped.
-    people = [(age, f"u{age}@qq.com" if age < 60 else f"said no {age} times") for age in range(180)]
+    people = [(age, f"u{age}@qq.com" if age < 60 else f"said no {age % 3} times") for age in range(180)]
     release = veilkit.anonymize(spark.createDataFrame(people, ["age", "c1"]), qi="age", ner=False)
     assert Counter(row["c1"].split()[0] for row in rows(release.table)) == {"<EMAIL>": 60, "said": 120}
 
@@ -219,6 +219,10 @@ def test_a_table_of_one_part_has_every_model_and_its_errors(spark):
     release = veilkit.anonymize(frame, t=0.2, **options)
     assert veilkit.risk(release.table.toArrow(), "age", sensitive="illness", ner=False).t <= 0.2
     assert release.table.dtypes == [("age", "double"), ("illness", "string")]
+    people = frame.withColumn("patient_id", frame["age"] * 7)
+    linked = veilkit.anonymize(people, "age", linked=True, cells="numbers", ner=False)
+    assert linked.table.dtypes == [("age", "double"), ("illness", "string"), ("patient_id", "bigint")]
+    assert linked.table.toPandas().groupby("age")["patient_id"].nunique().min() >= 5
     with pytest.raises(InputError, match="500"):
         veilkit.anonymize(frame, k=500, **options)
 

@@ -1,0 +1,55 @@
+"""Find the column that says whose each row is."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from veilkit.anonymity.roles import names
+from veilkit.anonymity.roles.keys import Values, follows_people, names_the_subject
+from veilkit.core.codes import combine
+
+
+def person_candidates(
+    keys: Sequence[Values], identifiers: Sequence[Values], traits: Sequence[Values]
+) -> list[Hashable]:
+    """One column if it is clear, several if it is not, and none if no column stands for people.
+
+    `identifiers` hold names, e-mail addresses and the like. `traits` are the table's sexes and ages.
+    """
+    subjects = [values for values in (*keys, *identifiers) if names_the_subject(values)]
+    own_rows = [values for values in subjects if not values.repeats]
+    named = [values for values in subjects if values.repeats]
+    if confirmed := [values for values in named if follows_people(values, traits)]:
+        return _narrowed(confirmed)
+    repeating = [
+        values
+        for values in identifiers
+        if values.repeats and values.filled >= 0.9 * len(values.codes) and follows_people(values, traits)
+    ]
+    # A unique `patient_id` shows that each row is a person. A unique `id` may only number the visits.
+    if not all(names.is_bare_id(values.name) for values in own_rows):
+        return _narrowed(repeating) or [next(v.name for v in own_rows if not names.is_bare_id(v.name))]
+    if named:
+        return _narrowed(named)
+    unnamed = [
+        values
+        for values in keys
+        if values.repeats
+        and not (names.is_group(values.name) or names.is_other_person_id(values.name))
+        and follows_people(values, traits) is not False
+    ]
+    return _narrowed([*unnamed, *repeating]) or [values.name for values in own_rows[:1]]
+
+
+def _narrowed(candidates: Sequence[Values]) -> list[Hashable]:
+    """If one candidate only joins the groups of every other, k of its values are k of each other's too."""
+    for widest in sorted(candidates, key=lambda values: values.distinct):
+        if all(_is_nested(other, widest) for other in candidates):
+            return [widest.name]
+    return [values.name for values in candidates]
+
+
+def _is_nested(inner: Values, outer: Values) -> bool:
+    is_known = (inner.codes >= 0) & (outer.codes >= 0)
+    pairs = combine([inner.codes[is_known], outer.codes[is_known]])
+    return int(pairs.max(initial=-1)) + 1 == len(np.unique(inner.codes[is_known]))
