@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 import veilkit
 from veilkit import InputError, PolicyError
+from veilkit.formats.streams import as_source
 from veilkit.weblog import blocks
 from veilkit.weblog.kernels import NO_TIME
 from veilkit.weblog.spans import Spans
@@ -22,6 +24,14 @@ WHEN = pd.Timestamp("2024-03-01 09:30", tz="UTC")
 W3C = (
     "#Fields: date time c-ip cs-method cs-uri-stem cs-uri-query sc-status sc-bytes\n"
     "2024-03-01 09:30:00 192.0.2.7 GET /a x=1 200 512"
+)
+BALANCER = (
+    "2024-03-01T09:30:00.000000Z shop 192.0.2.7:4410 10.0.0.1:80 0.1 0.2 0.1 200 200 0 512 "
+    '"GET https://example.org:443/a?x=1 HTTP/1.1"'
+)
+HAPROXY = (
+    "::ffff:192.0.2.7:4410 [01/Mar/2024:09:30:00.000] www~ app/one 0/0/1/2/3 200 +512 - - ---- 1/1/0/0/0 0/0 "
+    '"GET /a?x=1 HTTP/1.1"'
 )
 NGINX_JSON = {
     **{"time_local": STAMP, "remote_addr": "192.0.2.7", "request": "GET /a?x=1 HTTP/1.1"},
@@ -78,11 +88,61 @@ def assert_is_the_request(log):
         (COMBINED + "\r").encode("utf-8-sig"),
         b"\0" * 200_000 + COMBINED.encode(),
         gzip.compress(COMBINED.encode(), mtime=0),
+        BALANCER,
+        BALANCER + ' "Web 1" - -',
+        "h2 " + BALANCER + ' "Web 1" - - arn:aws:x "Root=1-2" "-" "-" 0',
+        f'5e1 b [{STAMP}] 192.0.2.7 - 3F REST.GET.OBJECT a "GET /a?x=1 HTTP/1.1" 200 - 512 512 9 8 "-" "W"',
+        HAPROXY,
+        "Mar  1 09:30:01 lb haproxy[8]: " + HAPROXY.replace(' "GET', ' {example.org|Web 1} {} "GET'),
+        COMBINED.replace("192.0.2.7", "192.0.2.7, 10.0.0.9"),
+        COMBINED.replace("192.0.2.7", "192.0.2.7 10.0.0.9"),
+        COMBINED.replace("192.0.2.7", "- 192.0.2.7"),
+        COMBINED.replace("192.0.2.7", "10.0.0.9") + ' "unknown, 192.0.2.7, 10.0.0.8"',
+        COMBINED.replace("192.0.2.7", "198.51.100.1") + " 192.0.2.7",
+        COMBINED + ' "192.168.1.5"',
+        "203.0.113.1:443 " + COMBINED,
     ],
     ids=lambda content: str(len(content)),
 )
 def test_forms_are_recognised(read, content):
     assert_is_the_request(read(content))
+
+
+WRAPPERS = [
+    "web-1  | ".__add__,
+    "\x1b[36mweb_1  |\x1b[0m ".__add__,
+    "web-1  | 2024-03-01T09:30:00.123456789Z ".__add__,
+    "2024-03-01T09:30:00.1Z ".__add__,
+    "2024-03-01T09:30:00.1Z stdout F ".__add__,
+    "[pod/web-7d/nginx] ".__add__,
+    "<190>Mar  1 09:30:00 host nginx: ".__add__,
+    "2024-03-01T09:30:00.1+00:00 host docker/3f2a[81]: ".__add__,
+    '<134>1 2024-03-01T09:30:00Z host nginx 81 - [meta id="1"] '.__add__,
+    lambda line: json.dumps({"log": line + "\n", "stream": "stdout", "time": "2024-03-02T00:00:00Z"}),
+    lambda line: json.dumps({"host": "node1", "@timestamp": "2024-03-02T00:00:00Z", "message": line}),
+]
+
+
+@pytest.mark.parametrize("wrap", WRAPPERS)
+def test_wrapped_lines_are_read(read, wrap):
+    for line in (COMBINED, HAPROXY, json.dumps(CADDY)):
+        assert_is_the_request(read(wrap(line)))
+    assert_is_the_request(read(wrap(COMMON), log_format='%h %l %u %t "%r" %s %b'))
+
+
+def test_the_other_messages_of_containers_are_counted_but_are_no_log_by_themselves(read):
+    messages = "db-1   | checkpoint complete\n" * 3
+    assert read(f"{messages}web-1  | {COMBINED}").tally.dropped == {"other message": 3}
+    with pytest.raises(InputError, match="3 of 3 lines"):
+        read(messages)
+
+
+@given(st.lists(st.sampled_from([COMBINED, HAPROXY, BALANCER, "junk"]), max_size=4), st.data())
+def test_every_line_is_accounted_for_however_it_is_cut_and_wrapped(lines, data):
+    lines = [data.draw(st.sampled_from(WRAPPERS))(line)[: data.draw(st.integers(1, 400))] for line in lines]
+    source = as_source(io.BytesIO("\n".join([*lines, COMBINED]).encode()), "lines")
+    log = veilkit.sessionize(source, mask=False)
+    assert log.tally.lines == len(lines) + 1 == len(log.requests()) + len(log.dropped())
 
 
 @pytest.mark.parametrize(
@@ -101,6 +161,7 @@ def test_forms_are_recognised(read, content):
             f"{STAMP} 192.0.2.7 10.0.0.1:80, 10.0.0.2:80 GET /a?x=1 200 512B",
         ),
         ("combined", COMBINED),
+        ("%h | %t | %r | %s | %b", f"192.0.2.7 | [{STAMP}] | GET /a?x=1 HTTP/1.1 | 200 | 512"),
     ],
 )
 def test_format_strings(read, layout, line):
@@ -136,7 +197,7 @@ def test_bytes_that_are_not_utf8(read):
     assert read(line, encoding="gbk").requests().path[0] == "/首页"
 
 
-@pytest.mark.parametrize("bad", ["secret words", f"Mar  1 09:30:00 web nginx: {COMMON}", COMBINED[:-1]])
+@pytest.mark.parametrize("bad", ["secret words", f"an unknown prefix {COMMON}", COMBINED[:-1]])
 def test_a_file_that_mostly_fails_names_the_first_line_but_not_its_text(read, bad):
     with pytest.raises(InputError, match="line 2: 2 of 3 lines") as error:
         read("\n".join([COMMON, bad, bad]))

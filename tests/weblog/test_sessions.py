@@ -93,10 +93,11 @@ def test_a_line_is_dropped_for_its_first_reason(write):
 @pytest.mark.parametrize(
     ("user", "expected"),
     [
-        (None, [1, 2, 3, 1]),
+        (None, [1, 2, 1, 3]),
+        ("address,agent", [1, 2, 3, 1]),
         ("address", [1, 1, 2, 1]),
         ("login", [1, 2, 1, 3]),
-        ("cookie:sid", [1, 2, 3, 2]),
+        ("cookie:sid", [1, 2, 1, 2]),
         ("forwarded", [1, 2, 1, 2]),
     ],
 )
@@ -108,6 +109,37 @@ def test_user_keys(write, user, expected):
         line(extra="sid=7; xsid=8"),
     )
     assert veilkit.sessions(path, user=user).session.tolist() == expected
+
+
+def test_robots_are_dropped_and_phones_are_not(write):
+    phone = "Mozilla/5.0 (Linux; Android 12; {}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0 Mobile"
+    people = [phone.format("CUBOT P60"), phone.format("Talbot Reader 2"), "Firefox", "-"]
+    robots = [
+        *("curl/8.4.0", "okhttp/4.9", "kube-probe/1.29", "ELB-HealthChecker/2.0", "Mozilla/5.0 zgrab/0.x"),
+        *(
+            "Mozilla/5.0+(compatible;+Yahoo!+Slurp)",
+            phone.format("Nexus 5X") + " (compatible; Googlebot/2.1)",
+        ),
+    ]
+    path = write(*(line(agent=agent) for agent in people + robots))
+    assert veilkit.sessionize(path).dropped().line.tolist() == list(range(5, 12))
+    assert veilkit.sessionize(path, robots="curl").tally.dropped == {"robot": 1}
+    assert veilkit.sessionize(path, robots="known,firefox").tally.dropped == {"robot": 8}
+
+
+@pytest.mark.parametrize("clock", ["", "09", "0930", "093000", "093000250"])
+def test_dates_written_as_digits(clock):
+    clicks = pd.DataFrame(
+        {"user": "ann", "time": [day + clock for day in ("20250131", "20250201", "20250201")]}
+    )
+    assert veilkit.sessions(clicks, timeout="23h").session.tolist() == [1, 2, 2]
+    assert veilkit.sessions(clicks, timeout="25h").session.tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("days", [[250131, 250201], [31012025, 1022025], [202501, 202502]])
+def test_digits_that_may_be_dates_in_another_order_are_refused(days):
+    with pytest.raises(InputError, match="column time may hold seconds, or dates"):
+        veilkit.sessions(pd.DataFrame({"user": "ann", "time": days}))
 
 
 def test_a_key_that_no_request_has(write):

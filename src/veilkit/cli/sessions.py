@@ -50,15 +50,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--user",
         metavar="A,B",
-        help="address, agent, login, forwarded, site, cookie, cookie:NAME, or a field or column by its name "
-        "(default: address,agent)",
+        help="client, address, agent, login, forwarded, site, cookie, cookie:NAME, or a field or column "
+        "by its name (default: client,agent)",
     )
 
     add = parser.add_argument_group("cleaning (an empty list, '', switches a rule off)").add_argument
     add("--methods", metavar="A,B", help="keep these (default: GET)")
     add("--statuses", metavar="A,B", help="keep these (default: 200-399)")
     add("--suffixes", metavar="A,B", help="drop paths that end so (default: images, styles, scripts, fonts)")
-    add("--robots", metavar="A,B", help="drop agents with these words (default: bot,crawl,spider,slurp)")
+    add("--robots", metavar="A,B", help="drop agents with these words; `known` (the default) is a full list")
     add("--exclude", metavar="REGEX", help="also drop the URLs that match, such as ^/health")
 
     add = parser.add_argument_group("reading").add_argument

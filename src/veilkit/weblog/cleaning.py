@@ -1,7 +1,7 @@
 """Decide which lines are pages that people asked for, and why each of the others is dropped."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -13,20 +13,27 @@ from numpy.typing import NDArray
 from veilkit.core.errors import PolicyError
 from veilkit.weblog.fields import Parsed
 from veilkit.weblog.kernels import NO_TIME
-from veilkit.weblog.spans import matches
+from veilkit.weblog.robots import is_robot
+from veilkit.weblog.spans import Mask, matches
 
 METHODS = ("GET",)
 STATUSES = "200-399"
-SUFFIXES = tuple("gif jpg jpeg png bmp ico svg webp xbm css js map woff woff2 ttf eot otf".split())  # noqa: SIM905
-ROBOTS = ("bot", "crawl", "spider", "slurp")
+SUFFIXES = (
+    *("gif", "jpg", "jpeg", "jfif", "png", "apng", "bmp", "ico", "svg", "svgz", "webp", "xbm"),
+    *("avif", "heic", "heif", "jxl", "css", "js", "mjs", "cjs", "wasm", "map", "webmanifest"),
+    *("woff", "woff2", "ttf", "ttc", "eot", "otf"),
+)
+KNOWN_ROBOTS = "known"
+ROBOTS = (KNOWN_ROBOTS,)
 
 Verdicts = NDArray[np.uint8]
+_Test = Callable[[pa.DictionaryArray], Mask]
 
 _STATUS_RANGE = re.compile(r"([0-9]{3})(?:-([0-9]{3}))?|([0-9])xx", re.IGNORECASE)
 
 
 class LineOutcome(IntEnum):
-    """A line has the first that applies."""
+    """What became of a line. Where several reasons to drop it apply, the first counts."""
 
     KEPT = 0
     COMMENT = 1
@@ -38,6 +45,7 @@ class LineOutcome(IntEnum):
     EXCLUDED = 7
     NO_USER = 8
     NO_TIME = 9
+    OTHER_MESSAGE = 10
 
     @property
     def label(self) -> str:
@@ -46,7 +54,7 @@ class LineOutcome(IntEnum):
 
 @dataclass(frozen=True)
 class Cleaning:
-    """An empty rule drops nothing, and nor does one whose field the log lacks."""
+    """A rule that is empty, or whose field the log lacks, drops nothing."""
 
     methods: Collection[str] = METHODS
     statuses: Collection[str | int] = (STATUSES,)
@@ -67,10 +75,12 @@ class Cleaning:
             np.uint8
         )
 
-        def drop(verdict: LineOutcome, role: str, pattern: str, matching: bool = True) -> None:
+        def drop(verdict: LineOutcome, role: str, test: str | _Test, matching: bool = True) -> None:
             if role in fields:
                 rows = np.flatnonzero(verdicts == LineOutcome.KEPT)
-                verdicts[rows[matches(fields[role].take(rows).distinct(), pattern) == matching]] = verdict
+                texts = fields[role].take(rows).distinct()
+                found = matches(texts, test) if isinstance(test, str) else test(texts)
+                verdicts[rows[found == matching]] = verdict
 
         numbers = {role: fields[role].integers() for role in ("status", "bytes") if role in fields}
         for role, values in numbers.items():
@@ -85,11 +95,21 @@ class Cleaning:
             endings = _any_of(suffix.removeprefix(".") for suffix in self.suffixes)
             drop(LineOutcome.STATIC, "target", rf"(?i)^[^?]*\.({endings})(\?|$)")
         if self.robots:
-            # IIS writes a space as +, and CloudFront as %20 or %2520.
-            drop(LineOutcome.ROBOT, "agent", "(?i)" + _any_of(self.robots).replace(r"\ ", r"( |\+|%(25)?20)"))
+            drop(LineOutcome.ROBOT, "agent", self._are_robots)
         if self.exclude:
             drop(LineOutcome.EXCLUDED, "target", self.exclude)
+        if parsed.other_messages is not None:
+            verdicts[parsed.other_messages] = LineOutcome.OTHER_MESSAGE
         return verdicts
+
+    def _are_robots(self, agents: pa.DictionaryArray) -> Mask:
+        texts, found = agents.dictionary, np.zeros(len(agents.dictionary), bool)
+        if KNOWN_ROBOTS in self.robots:
+            found[:] = [bool(agent) and is_robot(agent) for agent in texts.to_pylist()]
+        if words := [word for word in self.robots if word != KNOWN_ROBOTS]:
+            # IIS writes a space as +, and CloudFront as %20 or %2520.
+            found |= matches(texts, "(?i)" + _any_of(words).replace(r"\ ", r"( |\+|%(25)?20)"))
+        return np.asarray(found.take(agents.indices.to_numpy()))
 
     @cached_property
     def _is_kept_status(self) -> NDArray[np.bool_]:

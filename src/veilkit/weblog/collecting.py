@@ -16,7 +16,7 @@ from veilkit.weblog.log import TIME, SessionLog
 from veilkit.weblog.own_names import OwnNames, identifying_names, without_own_names
 from veilkit.weblog.privacy import Privacy
 from veilkit.weblog.reading import Reader
-from veilkit.weblog.spans import Spans, coded, without_empties
+from veilkit.weblog.spans import Mask, Spans, coded, without_empties
 from veilkit.weblog.splitting import Splitting
 from veilkit.weblog.store import Store
 from veilkit.weblog.users import UserKey
@@ -41,10 +41,10 @@ class Collector:
         for file in files:
             with open_source(file, progress) as source:
                 verdicts[source.name] = found = self._read(source)
-            failed, lines = found == LineOutcome.UNPARSABLE, np.count_nonzero(found != LineOutcome.COMMENT)
+            failed, lines = failures_in(found)
             if failed.any():
                 first = int(failed.argmax()) + 1
-                check_forms(int(failed.sum()), int(lines), bool(self._reader.format), source.name, first)
+                check_forms(int(failed.sum()), lines, bool(self._reader.format), source.name, first)
         log = self._split(verdicts, splitting)
         check_user_fields(log.unseen_user_fields)
         return log
@@ -70,7 +70,7 @@ class Collector:
         return np.concatenate(parts)
 
     def _keep(self, parsed: Parsed, rows: Integers) -> Integers:
-        """Returns the rows that could not be kept after all, as they are nobody's."""
+        """Store these rows, and return those of them that name no user and so are not stored."""
         self._has_requests |= bool(len(rows))
         keys, parts = self._key.of(parsed.fields, rows)
         codes = keys.indices.to_numpy()
@@ -106,6 +106,15 @@ class Collector:
             "referrer": without_empties(*masked("referrer", is_url=True)),
             **{role: without_empties(*masked(role)) for role in self._optional if role in fields},
         }
+
+
+def failures_in(verdicts: Verdicts) -> tuple[Mask, int]:
+    """The lines that could not be parsed, and how many lines should have been requests."""
+    failed, is_message = verdicts == LineOutcome.UNPARSABLE, verdicts == LineOutcome.OTHER_MESSAGE
+    is_content = verdicts != LineOutcome.COMMENT
+    if not (is_content & ~is_message & ~failed).any():  # then it is no web log at all
+        return is_content, int(is_content.sum())
+    return failed, int((is_content & ~is_message).sum())
 
 
 def check_forms(

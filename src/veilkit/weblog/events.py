@@ -21,8 +21,10 @@ from veilkit.weblog.privacy import Privacy
 from veilkit.weblog.spans import Spans, coded, without_empties
 from veilkit.weblog.splitting import Splitting
 from veilkit.weblog.store import Store
-from veilkit.weblog.times import from_numbers, in_utc, read_times
+from veilkit.weblog.times import from_digits, from_numbers, in_utc, read_times
 
+_AS_DATES = "write its times as 2025-02-03"
+_UNCLEAR_DATES = ("%y%m%d", "%Y%m", "%d%m%Y", "%m%d%Y")
 _USUAL_NAMES = {"path": ("page", "path", "url"), "referrer": ("referrer", "referer"), "bytes": ("bytes",)}
 
 
@@ -121,13 +123,24 @@ def _times(table: Table, name: Hashable, zone: tzinfo | None) -> Integers:
     if column.dtype.kind == "M":
         return in_utc(pd.DatetimeIndex(column), zone)
     if table.kind(name) == "number":
-        numbers = table.numbers(name)
-        if numbers.min() > 30_000 and numbers.max() < 60_000 and (numbers % 1).any():
-            cause = f"column {name} may hold seconds, or a spreadsheet's days; write its times as dates"
-            raise InputError(cause, table.name)
-        return from_numbers(numbers.to_numpy())
+        return _times_from_numbers(table, name, zone)
     times = read_times(Spans.of(pc.utf8_trim_whitespace(text_array(column).fill_null(""))), zone)
     # What no log would write is read as in any table, which names the line of a bad or ambiguous cell.
     if ((times == NO_TIME) & ~table.missing(name).to_numpy()).any():
         return in_utc(pd.DatetimeIndex(table.dates(name)), zone)
     return times
+
+
+def _times_from_numbers(table: Table, name: Hashable, zone: tzinfo | None) -> Integers:
+    numbers = table.numbers(name).to_numpy()
+    known = pd.unique(numbers[np.isfinite(numbers)])[:1000]
+    if len(known) and known.min() > 30_000 and known.max() < 60_000 and (known % 1).any():
+        raise InputError(f"column {name} may hold seconds, or a spreadsheet's days; {_AS_DATES}", table.name)
+    if len(known) and known.min() > 100_000 and known.max() < 10**8:
+        for pattern in _UNCLEAR_DATES:
+            years = from_digits(known, pattern).astype("datetime64[us]").astype("datetime64[Y]")
+            if ((years >= np.datetime64("1970")) & (years < np.datetime64("2100"))).all():
+                raise InputError(
+                    f"column {name} may hold seconds, or dates as digits; {_AS_DATES}", table.name
+                )
+    return from_numbers(numbers, zone)

@@ -44,6 +44,8 @@ class Parsed(NamedTuple):
     times: Integers
     fields: dict[str, Spans]
     """By role, and by `plain` name where the log has names."""
+    other_messages: Integers | None = None
+    """Those without a time that are some program's messages, and no damaged requests."""
 
 
 @lru_cache(maxsize=4096)

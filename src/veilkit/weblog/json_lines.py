@@ -11,18 +11,24 @@ import numpy as np
 
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
 from veilkit.weblog.fields import Parsed, plain, roles
+from veilkit.weblog.kernels import NO_TIME, Integers
 from veilkit.weblog.spans import Spans, joined, matches
 from veilkit.weblog.times import read_times
 
 _decode = json.JSONDecoder(
     strict=False, parse_int=str, parse_float=lambda text: text.removesuffix(".0")
 ).decode
+_MESSAGE_KEYS = ("log", "message", "MESSAGE", "msg", "textPayload")
+"""Where Docker, log shippers, journald and Google Cloud put the line that they carry."""
 # nginx writes these unless its format says `escape=json`.
 _BYTE_ESCAPE = re.compile(r"\\(?:\\|x([0-9A-Fa-f]{2}))")
 
 
-def parse(lines: Spans, zone: tzinfo | None, wanted: Collection[str]) -> Parsed:
-    """`wanted` are the plain names of keys that have no role."""
+def parse(lines: Spans, zone: tzinfo | None, wanted: Collection[str]) -> tuple[Parsed, Integers, Spans]:
+    """The requests; and the positions of the objects that only wrap a line, with those lines.
+
+    `wanted` are the plain names of keys that have no role.
+    """
     records = list(map(_record, lines.lines()))
     shapes = [_keys_by_role(tuple(record), tuple(wanted)) for record in records]
     fields = {}
@@ -35,7 +41,16 @@ def parse(lines: Spans, zone: tzinfo | None, wanted: Collection[str]) -> Parsed:
     # An application's messages also have times.
     is_request = np.array([bool(shape.keys() & {"address", "request", "target"}) for shape in shapes])
     time = (time or date or Spans.absent(len(records))).where(is_request)
-    return Parsed(read_times(time, zone), fields)
+    messages = {
+        at: _encoded(message.strip())
+        for at, (record, shape) in enumerate(zip(records, shapes, strict=True))
+        if not shape.keys() & {"request", "target"}
+        and (message := next(filter(None, map(record.get, _MESSAGE_KEYS)), None))
+        and ("address" not in shape or " HTTP/" in message or message.startswith("{"))
+    }
+    holders, times = np.array(list(messages), np.int64), read_times(time, zone)
+    times[holders] = NO_TIME
+    return Parsed(times, fields), holders, Spans.of(list(messages.values()))
 
 
 @lru_cache(maxsize=1024)

@@ -7,20 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from veilkit.formats.streams import Source
-from veilkit.weblog import json_lines, ncsa
+from veilkit.weblog import json_lines, ncsa, services
 from veilkit.weblog.blocks import blocks
 from veilkit.weblog.fields import Parsed
 from veilkit.weblog.format_string import FormatString
-from veilkit.weblog.kernels import Integers
+from veilkit.weblog.kernels import NO_TIME, Integers
 from veilkit.weblog.spans import Spans, joined, lines_of
 from veilkit.weblog.w3c import Directives
+from veilkit.weblog.wrappers import unwrapped
+
+Batches = list[tuple[Integers, Parsed]]
 
 
 class Block(NamedTuple):
     size: int
     """Its count of lines. Those that are in no batch are blank, or comments."""
-    batches: list[tuple[Integers, Parsed]]
-    """Each with the positions of its lines in the block."""
+    batches: Batches
+    """Each with the positions of its lines in the block. A later batch overrules an earlier one."""
 
 
 class Reader(NamedTuple):
@@ -39,7 +42,7 @@ class Reader(NamedTuple):
                 np.flatnonzero(~is_comment & (lines.ends > lines.starts)),
                 np.flatnonzero(is_comment),
             )
-            batches: list[tuple[Integers, Parsed]] = []
+            batches: Batches = []
             for row, comment in zip(comments.tolist(), lines.take(comments).lines(), strict=True):
                 if not self.format and directives.is_changed_by(comment):
                     before, rows = np.split(rows, [np.searchsorted(rows, row)])
@@ -52,12 +55,52 @@ class Reader(NamedTuple):
     def _parse(
         self, lines: Spans, rows: Integers, directives: Directives
     ) -> Iterator[tuple[Integers, Parsed]]:
-        is_json = lines.begins(b"{")[rows] & (self.format is None)
-        if len(objects := rows[is_json]):
-            yield objects, _completed(json_lines.parse(lines.take(objects), self.zone, self.wanted))
-        if len(others := rows[~is_json]):
-            parse = self.format.parse if self.format else directives.parse if directives.names else ncsa.parse
-            yield others, _completed(parse(lines.take(others), self.zone))
+        if not len(rows):
+            return
+        lines = lines.take(rows)
+        if self.format or not directives.names:
+            batches = self._parse_any(lines)
+        else:
+            is_json = lines.begins(b"{")
+            batches = self._parse_json(lines, np.flatnonzero(is_json))
+            if len(others := np.flatnonzero(~is_json)):
+                batches.append((others, directives.parse(lines.take(others), self.zone)))
+        yield from ((rows[own], _completed(parsed)) for own, parsed in batches)
+
+    def _parse_any(self, lines: Spans, is_inside_json: bool = False) -> Batches:
+        """By the user's format or any that is recognised, with or without a wrapper around the line."""
+        inner = unwrapped(lines)
+        is_json = inner.begins(b"{")
+        batches = self._parse_json(inner, np.flatnonzero(is_json), is_inside_json)
+        # A user's format may describe JSON, or the wrapper too.
+        rows = np.flatnonzero(~is_json | bool(self.format))
+        for own, parsed in batches if self.format else ():
+            rows = np.setdiff1d(rows, own[parsed.times != NO_TIME], assume_unique=True)
+        if not len(rows):
+            return batches
+        parsed = (self.format.parse if self.format else ncsa.parse)(inner.take(rows), self.zone)
+        failed = np.flatnonzero(parsed.times == NO_TIME)
+        # Containers and syslog carry other messages too. One that shows a request is a failure all the same.
+        is_wrapped = (inner.starts != lines.starts)[rows[failed]] | is_inside_json
+        has_request = inner.take(rows[failed]).split(b" HTTP/")[0].found
+        batches.append((rows, parsed._replace(other_messages=failed[is_wrapped & ~has_request])))
+        rows = rows[failed]
+        if not self.format:
+            batches += [(rows[own], more) for own, more in services.parse(inner.take(rows), self.zone)]
+        elif is_wrapped.any():
+            fits = self.format.parse(lines.take(rows), self.zone).times != NO_TIME
+            batches.append((rows[fits], self.format.parse(lines.take(rows[fits]), self.zone)))
+        return batches
+
+    def _parse_json(self, lines: Spans, rows: Integers, is_inside_json: bool = False) -> Batches:
+        if not len(rows):
+            return []
+        parsed, holders, messages = json_lines.parse(lines.take(rows), self.zone, self.wanted)
+        # With a format, a JSON object is read only as a wrapper.
+        batches = [(rows, Parsed(np.full(len(rows), NO_TIME), {}) if self.format else parsed)]
+        if len(holders) and not is_inside_json:
+            batches += [(rows[holders[own]], inner) for own, inner in self._parse_any(messages, True)]
+        return batches
 
 
 def _completed(parsed: Parsed) -> Parsed:

@@ -29,7 +29,10 @@ from veilkit.weblog.users import DEFAULT_KEY, UserKey
 Names = str | Collection[Any] | None
 """A list, or one text with commas."""
 
-_RECOGNISED = ("auto", "common", "combined", "vhost", "vhost_combined", "iis", "w3c", "cloudfront", "json")
+_RECOGNISED = (
+    *("auto", "common", "combined", "vhost", "vhost_combined", "iis", "w3c", "cloudfront", "json"),
+    *("haproxy", "alb", "elb", "s3"),
+)
 _TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 
 

@@ -88,6 +88,10 @@ class Spans(NamedTuple):
 
     def distinct(self) -> pa.DictionaryArray:
         """The texts, each different one once. What is absent is empty, and a dash is too."""
+        values = self.distinct_bytes()
+        return pa.DictionaryArray.from_arrays(values.indices, _as_text(values.dictionary), safe=False)
+
+    def distinct_bytes(self) -> pa.DictionaryArray:
         count = len(self.starts)
         slots = np.full(2 << count.bit_length(), -1, np.int32)
         codes, bounds = np.empty(count, np.int32), np.empty(count + 1, np.int64)
@@ -95,7 +99,7 @@ class Spans(NamedTuple):
         arguments = _SEED, slots, codes, bounds, np.frombuffer(texts, np.uint8)
         different = kernels.number_texts(self.data, self.starts, self.ends, *arguments)
         buffers = [None, pa.py_buffer(bounds), texts]
-        return coded(codes, _as_text(pa.Array.from_buffers(pa.large_binary(), different, buffers)))
+        return coded(codes, pa.Array.from_buffers(pa.large_binary(), different, buffers))
 
 
 def coded(codes: NDArray[np.integer], texts: pa.Array) -> pa.DictionaryArray:

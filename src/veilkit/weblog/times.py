@@ -1,6 +1,6 @@
 """Read times, however a log writes them, as microseconds since 1970 in UTC."""
 
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ _RESPELLINGS = (
     (r"(\d) ?(UTC|GMT)$", r"\1Z"),
     (r"([-+]\d{4}) [A-Z]{3,5}$", r"\1"),
 )
+_COMPACT_DATES = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S", 17: "%Y%m%d%H%M%S%f"}
+"""By their number of digits."""
 _YEAR_3000 = 32_503_680_000
 
 
@@ -39,18 +41,32 @@ def read_times(spans: Spans, zone: tzinfo | None = None, pattern: str | None = N
     return times
 
 
-def from_numbers(numbers: NDArray[np.float64]) -> Integers:
-    """Seconds, or thousandths, millionths or billionths of them: the size of the middle one tells which."""
+def from_numbers(numbers: NDArray[np.float64], zone: tzinfo | None = None) -> Integers:
+    """Dates written as digits, or else seconds since 1970, or thousandths, millionths or billionths of them.
+
+    The size of the middle number tells which.
+    """
     known = np.isfinite(numbers)
     middle = np.median(np.abs(numbers[known])) if known.any() else 0
-    if 19_700_101e6 < middle < 21_000_101e6:  # 20240301093000, which as milliseconds would be in the 2600s
-        digits = pa.array(np.where(known, numbers, 0).astype(np.int64)).cast(pa.string())
-        return _by_pattern(digits, "%Y%m%d%H%M%S", None)
+    digits = len(str(int(middle)))
+    if digits in _COMPACT_DATES and 1970 <= middle / 10 ** (digits - 4) < 2100:
+        times = from_digits(numbers, _COMPACT_DATES[digits], zone)
+        if (times[known] != NO_TIME).mean() >= 0.8:
+            return times
     per_second = next((unit for unit in (1, 1e3, 1e6) if middle < _YEAR_3000 * unit), 1e9)
     known &= np.abs(numbers) < _YEAR_3000 * per_second
     return np.where(
         known, np.rint(np.where(known, numbers, 0) * (1e6 / per_second)).astype(np.int64), NO_TIME
     )
+
+
+def from_digits(numbers: NDArray[np.float64], pattern: str, zone: tzinfo | None = None) -> Integers:
+    """NO_TIME for a number whose digits are no date by this `strptime` pattern."""
+    whole = np.where(np.abs(numbers) < 1e18, numbers, 0).astype(np.int64)
+    width = len(datetime(2000, 1, 1).strftime(pattern.removesuffix("%f")))
+    digits = pc.utf8_lpad(pa.array(whole).cast(pa.string()), width, "0").dictionary_encode()
+    times = _by_pattern(digits.dictionary, pattern, zone)[digits.indices.to_numpy()]
+    return np.where(numbers % 1 == 0, times, NO_TIME)
 
 
 def in_utc(times: pd.DatetimeIndex, zone: tzinfo | None, naive: Mask | bool = True) -> Integers:
@@ -70,7 +86,7 @@ def _by_pattern(texts: pa.Array, pattern: str, zone: tzinfo | None) -> Integers:
 def _recognised(texts: pa.Array, zone: tzinfo | None) -> Integers:
     times = np.full(len(texts), NO_TIME)
     numeric = matches(texts, r"^\d{9,19}(\.\d+)?$")
-    times[numeric] = from_numbers(texts.filter(numeric).cast(pa.float64()).to_numpy())
+    times[numeric] = from_numbers(texts.filter(numeric).cast(pa.float64()).to_numpy(), zone)
     # A day without an hour cannot be split into sessions, and 01/02/2024 is not to be guessed.
     written = matches(texts, r"\d:\d\d") & ~matches(texts, r"^\[?\d\d?[-/]\d\d?[-/]")
     if written.any():

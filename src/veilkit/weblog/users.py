@@ -8,23 +8,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veilkit.core.errors import PolicyError
+from veilkit.weblog.addresses import PRIVATE_ADDRESS, first_addresses, own_addresses
 from veilkit.weblog.fields import plain
 from veilkit.weblog.kernels import Integers
-from veilkit.weblog.spans import Spans, coded
+from veilkit.weblog.spans import Spans, coded, matches
 
-DEFAULT_KEY = ("address", "agent")
+DEFAULT_KEY = ("client", "agent")
 
 _EMPTY, _TAB = (pa.scalar(text, pa.large_string()) for text in ("", "\t"))
-_IPV4 = r"\d{1,3}(?:\.\d{1,3}){3}"
-# A port changes with each connection, and a server on two stacks writes ::ffff: before an IPv4 address.
-_DECORATED = rf"^(?:(?:::ffff:)?({_IPV4})(?::\d+)?|\[([0-9A-Fa-f:.]+)\](?::\d+)?)$"
-_IPV6 = r"\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\]?"
-_FIRST_FORWARDED = rf"^(?:[^,=]*,[ +]*)??(?P<value>(?:{_IPV4}|{_IPV6})(?::\d+)?)"
 
 
 class UserKey:
-    """The fields that tell users apart. A request without its login, cookie or other field falls back on
-    address and agent, and one without a forwarded address on its own."""
+    """The fields that tell users apart.
+
+    A request that lacks its login, cookie or other field is known by its client and its agent instead.
+    """
 
     def __init__(self, parts: Sequence[str] = DEFAULT_KEY) -> None:
         if not parts:
@@ -47,7 +45,9 @@ class UserKey:
         """
         own = {
             part: self._values(part, fields, rows)
-            for part in dict.fromkeys([*self._parts, "address", "login"])
+            for part in dict.fromkeys(
+                [*self._parts, "address" if "forwarded" in self._parts else "client", "login"]
+            )
         }
         values = [own[part] for part in self._parts]
         lacking = np.zeros(len(rows), bool)
@@ -57,7 +57,7 @@ class UserKey:
                 self.unseen.pop(part, None)
             if part == "forwarded":
                 values[at] = _either(empty, own["address"], values[at])
-            elif part not in ("address", "agent", "site"):
+            elif part not in ("address", "client", "agent", "site"):
                 lacking |= empty
         users = _combined(values)
         if lacking.any():
@@ -67,6 +67,8 @@ class UserKey:
         return users, [column for part, column in own.items() if part not in ("agent", "site")]
 
     def _values(self, part: str, fields: dict[str, Spans], rows: Integers) -> pa.DictionaryArray:
+        if part == "client":
+            return _clients(self._values("address", fields, rows), self._values("forwarded", fields, rows))
         # nginx's $cookie_sid and Apache's %{sid}C are fields of their own.
         role = "cookie" if part.startswith("cookie:") and plain(part) not in fields else plain(part)
         if role not in fields:
@@ -78,11 +80,17 @@ class UserKey:
             texts = _extracted(
                 texts, rf"(?:^|;[ +]*|%20|%2520){name}=(?P<value>[^;]+)" if name else "(?P<value>.*=.*)"
             )
-        if role == "forwarded":
-            texts = _extracted(texts, _FIRST_FORWARDED)
-        if role in ("address", "forwarded") and pc.any(pc.match_substring(texts, ":")).as_py():
-            texts = pc.replace_substring_regex(texts, _DECORATED, r"\1\2")
+        if role in ("address", "forwarded"):
+            texts = own_addresses(texts) if role == "address" else first_addresses(texts)
         return pa.DictionaryArray.from_arrays(column.indices, texts, safe=False)
+
+
+def _clients(own: pa.DictionaryArray, forwarded: pa.DictionaryArray) -> pa.DictionaryArray:
+    """The forwarded address, unless it is one inside some other network, which many networks share."""
+    if not (is_forwarded := matches(forwarded, ".")).any():
+        return own
+    is_forwarded &= ~matches(forwarded, PRIVATE_ADDRESS) | matches(own, f"^$|{PRIVATE_ADDRESS}")
+    return _either(is_forwarded, forwarded, own)
 
 
 def _extracted(texts: pa.Array, pattern: str) -> pa.Array:

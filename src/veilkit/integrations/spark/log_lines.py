@@ -23,7 +23,7 @@ _REQUESTS = (
     "bytes long, referrer string, site string, agent string"
 )
 # Each batch adds a row of these, so that the log is judged as a whole, however it is partitioned.
-_COUNTS = "lines long, failures long, unseen array<string>, has_directives boolean"
+_COUNTS = "lines long, messages long, failures long, unseen array<string>, has_directives boolean"
 _OPTIONAL = ("site", "agent")
 
 
@@ -38,8 +38,10 @@ def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame,
         log = _split(lines, shipped.get())
         kept = decoded(pa.concat_tables(log.request_parts())).drop_columns("session")
         dropped = log.tally.dropped
+        messages = dropped.get(LineOutcome.OTHER_MESSAGE.label, 0)
         counts = {
-            "lines": log.tally.lines - dropped.get(LineOutcome.COMMENT.label, 0),
+            "lines": log.tally.lines - messages - dropped.get(LineOutcome.COMMENT.label, 0),
+            "messages": messages,
             "failures": dropped.get(LineOutcome.UNPARSABLE.label, 0),
             "unseen": log.unseen_user_fields if len(kept) else None,
             "has_directives": any(line.startswith("#Fields") for line in lines),
@@ -49,8 +51,9 @@ def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame,
 
     numbered = positional(frame).withColumn("row", sql.monotonically_increasing_id())
     found = map_tables(numbered, requests, schema).localCheckpoint()
-    lines, failures, unseen, has_directives, *filled = found.agg(
+    lines, messages, failures, unseen, has_directives, *filled = found.agg(
         sql.sum("lines"),
+        sql.sum("messages"),
         sql.sum("failures"),
         sql.collect_set("unseen"),
         sql.bool_or("has_directives"),
@@ -58,6 +61,8 @@ def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame,
     ).collect()[0]
     if has_directives:
         raise InputError("a W3C log's lines mean nothing away from their #Fields; split it on one machine")
+    if messages and failures == lines:  # not one line was a request
+        lines = failures = lines + messages
     check_forms(failures or 0, lines or 0, has_format=bool(options.get("log_format")))
     check_user_fields([name for name in (unseen or [[]])[0] if all(name in other for other in unseen)])
     absent = [name for name, count in zip(_OPTIONAL, filled, strict=True) if not count]
