@@ -220,3 +220,29 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "nltk", None)
     with pytest.raises(PolicyError, match=r"veilkit\[nltk\]"):
         Normalizer(lemmas="snowball").transform(["cats"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hepatitis A vaccine, vitamin a", "hepatitis a vaccine vitamin a"),
+        ("Type I diabetes is the type I have", "type i diabetes type"),
+        ("A nurse got an A. Buy A New Car", "nurse get a buy new car"),
+        ("Today I eat under Charles I.", "today eat charles i"),
+        ("维生素A和A/B", "维生素 a a b"),
+        ("-50 (−0.5) -$3 .5 x=-2 1e-5", "-50 -0.5 -3 .5 x -2 1e-5"),
+        ("10-20 covid-19 5%-9% 3岁-5岁 气温-5度", "10 20 covid 19 5 9 3 岁 5 岁 气温 -5 度"),
+        ("10² 10⁻³ 1½ 5m²", "10^2 10^-3 1 1/2 5m2"),
+        ("They were feeding cats in the building", "feed cat building"),
+        ("We are not meeting at the meeting", "not meet meeting"),
+        ("It is interesting that she saw the saw", "interesting see saw"),
+    ],
+)
+def test_meaning_is_kept(text, expected):
+    assert " ".join(normalize(text)) == expected
+
+
+def test_dictionary_entries_may_hold_punctuation_and_cut_no_word():
+    entries = ["华为(中国)", "*ST长生", "mg/dL", "v领", "node.js"]
+    tokens = normalize("华为（中国）和*ST长生是mg/dL，nav领先v领 www.node.js/x", dictionary=entries)
+    assert tokens == ["华为(中国)", "*st长生", "mg/dl", "nav", "领先", "v领"]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain, compress, count, filterfalse
 
 from veilkit.core.extras import require
 from veilkit.core.finding import Detector, Finding
 from veilkit.core.splices import spliced
-from veilkit.text import pieces, word_lists
+from veilkit.text import neighbours, pieces, word_lists
 from veilkit.text.contractions import spelled_out
 from veilkit.text.folding import without_stray_bytes
 from veilkit.text.lemmas import spacy_lemmatizer, word_lemmatizer
@@ -19,6 +19,8 @@ from veilkit.text.steps import Steps, check
 
 _ACRONYMS = frozenset({"US", "IT", "WHO"})
 _PLAIN_MARKS = str.maketrans("，：；！？（）", ",:;!?()")
+_AROUND_WORDS = ".,;:!?\"'()[]"
+_has_joined_letter = re.compile(r"[AI][-/+&]|[-/+&][AI]|[^\x00-\u2fff]").search
 _has_letters = re.compile("[A-Za-z]").search
 _REMEMBERED = 200_000
 _LONGEST_REMEMBERED = 24
@@ -38,9 +40,6 @@ class _Memo(dict[str, Sequence[str]]):
             self[text] = result
         return result
 
-    def joined(self, texts: Iterable[str]) -> Iterable[str]:
-        return chain.from_iterable(map(self.__getitem__, texts))
-
 
 class Tokenizer:
     def __init__(self, steps: Steps) -> None:
@@ -48,16 +47,21 @@ class Tokenizer:
         check(steps)
         self._steps = steps
         entries = (dictionary_entry(self._spelled(line)) for line in steps.dictionary if line.strip())
-        self._dictionary = dict(entries)
-        self._unchanged = {word.lower() for word in self._dictionary}
-        whole_words = [word for word in self._dictionary if not pieces.has_chinese(word)]
-        self._pieces = pieces.piece_finder(whole_words, bool(steps.segmenter))
+        dictionary = dict(entries)
+        self._unchanged = {word.translate(_PLAIN_MARKS).lower() for word in dictionary}
+        # The segmenter would cut an entry at its punctuation, and match one inside an English word.
+        self._dictionary = {word: times for word, times in dictionary.items() if pieces.is_chinese(word)}
+        whole_words = [word.translate(_PLAIN_MARKS) for word in dictionary if word not in self._dictionary]
+        self._entries = pieces.entry_finder(whole_words) if whole_words else None
+        self._pieces = pieces.piece_finder(bool(steps.segmenter))
         self._kept = self._words_of(steps.keep_words)
         self._extra_stop_words = self._words_of(steps.extra_stop_words)
         self._stop_words = self._extra_stop_words | (word_lists.stop_words() if steps.stop_words else set())
-        self._dropped_marks = "" if whole_words or steps.punctuation == "keep" else ".,;:!?\"'()[]"
+        self._strips_marks = not whole_words and steps.punctuation == "remove"
         self._in_context = spacy_lemmatizer(steps.spacy_model) if steps.lemmas == "spacy" else None
         self._lemma = word_lemmatizer(steps.lemmas) if steps.lemmas and not self._in_context else str
+        self._unsettled: set[str] = set()
+        """The chunks met so far whose tokens depend on their neighbours."""
         self._of_word = _Memo(self._word_tokens)
         self._of_chunk = _Memo(self._chunk_tokens)
 
@@ -74,7 +78,7 @@ class Tokenizer:
             texts = _masked(list(texts), steps.mask.finder, consecutive)
         if steps.simplify:
             texts = map(simplified, texts)
-        documents = [list(self._of_chunk.joined(text.split())) for text in texts]
+        documents = list(map(self._document, texts))
         if self._in_context is None:
             return documents
         return [
@@ -82,21 +86,75 @@ class Tokenizer:
             for words, lemmas in zip(documents, self._in_context(documents), strict=True)
         ]
 
+    def _document(self, text: str) -> list[str]:
+        chunks = text.split()
+        parts = list(map(self._of_chunk.__getitem__, chunks))
+        if not self._unsettled.isdisjoint(chunks):
+            padded = ["", "", *chunks, ""]
+            for at in compress(count(), map(self._unsettled.__contains__, chunks)):
+                parts[at] = self._settled(padded[at : at + 4], parts[at])
+        return list(chain.from_iterable(parts))
+
+    def _settled(self, window: list[str], usual: Sequence[str]) -> Sequence[str]:
+        """The tokens of the third of four chunks in a row. `usual` are those that it has by itself."""
+        earlier, before, chunk, after = window
+        word = chunk.strip(_AROUND_WORDS)
+        if word in neighbours.LETTERS:
+            if not neighbours.names_a_kind(before, chunk, after):
+                return usual
+            tokens = self._of_word[word] or self._letter(word)
+        elif lemma := neighbours.lemma_between(earlier, before, word, after * chunk[-1].isalpha()):
+            tokens = self._finished(word, lemma)
+        else:
+            return usual
+        if self._steps.punctuation == "remove":
+            return tokens
+        opening, _, closing = chunk.partition(word)
+        return (*opening, *tokens, *closing)
+
+    def _letter(self, letter: str) -> tuple[str, ...]:
+        """The token of a letter that names a kind, and so is no stop word."""
+        is_unwanted = letter.lower() in self._extra_stop_words
+        return () if is_unwanted else (letter.lower() if self._steps.lowercase else letter,)
+
     def _chunk_tokens(self, chunk: str) -> Sequence[str]:
+        word = chunk.strip(_AROUND_WORDS)
+        if word in neighbours.LETTERS or (self._reads_lemmas(word) and neighbours.has_two_lemmas(word)):
+            self._unsettled.add(chunk)
         # Most chunks of English are a word, with at most some punctuation around it.
-        if chunk.isascii() and (word := chunk.strip(self._dropped_marks)).isalnum():
+        if chunk.isascii() and (chunk.isalnum() or (self._strips_marks and word.isalnum() and word[0] > "9")):
             return self._word_tokens(word) if word == chunk else self._of_chunk[word]
         tokens: list[str] = []
-        for chinese, other in self._pieces(chunk):
-            if other:
+        start, plain = 0, chunk.translate(_PLAIN_MARKS) if self._entries else chunk
+        for first, last in self._entries(plain) if self._entries else ():
+            tokens += *self._piece_tokens(chunk[start:first]), *self._entry(plain[first:last])
+            start = last
+        return (*tokens, *self._piece_tokens(chunk[start:]))
+
+    def _reads_lemmas(self, word: str) -> bool:
+        is_word = word.isascii() and word.isalpha()
+        return is_word and self._steps.lemmas == "simplemma" and word.lower() not in self._unchanged
+
+    def _entry(self, word: str) -> tuple[str, ...]:
+        return (word,) if self._in_context else self._finished(word)
+
+    def _piece_tokens(self, text: str) -> list[str]:
+        tokens: list[str] = []
+        for chinese, other in self._pieces(text):
+            if other in ("A", "I") and _has_joined_letter(text):  # as in A/B
+                tokens += self._of_word[other] or self._letter(other)
+            elif other:
                 tokens += self._of_word[other]
             elif self._dropped_chinese is None or _has_letters(chinese):
-                tokens += self._of_word.joined(self._cut(chinese))
+                for word in self._cut(chinese):
+                    tokens += self._of_word[word] or (self._letter(word) if word in ("A", "I") else ())
             else:
                 tokens += filterfalse(self._dropped_chinese.__contains__, self._cut(chinese))
-        return tuple(tokens)
+        return tokens
 
     def _word_tokens(self, written: str) -> Sequence[str]:
+        if not written.isalnum() and pieces.starts_as_number(written):
+            written = pieces.plain_number(written)
         words = spelled_out(written) if self._steps.lemmas else (written,)
         if self._in_context:
             return words

@@ -20,6 +20,12 @@ def lemma_corrections(name: str) -> dict[str, str]:
     return dict(_rows(f"lemmas/{name}.txt"))
 
 
+@cache
+def homographs() -> dict[str, list[str]]:
+    """Each form's lemma as a noun, and as a verb."""
+    return {form: lemmas for form, *lemmas in _rows("lemmas/homographs.txt")}
+
+
 def _rows(name: str) -> list[list[str]]:
     lines = (CORPORA / name).read_text("utf-8").splitlines()
     return [line.split() for line in lines if not line.startswith("#")]
