@@ -1,3 +1,4 @@
+import io
 import json
 from decimal import Decimal
 
@@ -119,7 +120,7 @@ def test_near_duplicates_need_equal_identifiers(run):
 
 def test_json_and_parquet_keep_their_types(run, tmp_path):
     out, _ = run(
-        '{"x": 1.50, "s": "7", "t": [1]}\n{"x": null, "s": "7", "t": []}\n', "--impute mean", "in.jsonl"
+        '{"x": 1.50, "s": "7", "t": [1]}\n{"x": null, "s": "7", "t": []}\n', "--impute x=mean", "in.jsonl"
     )
     assert out.splitlines()[1] == '{"x": 1.50, "s": "7", "t": []}' and json.loads(out.splitlines()[0])[
         "t"
@@ -199,3 +200,51 @@ def test_a_header_of_two_rows_and_notes_below(name, run, tmp_path):
         pd.DataFrame(rows).to_excel(tmp_path / name, header=False, index=False)
     lines = run(TIERED if name == "in.csv" else None, "--drop-duplicates", name).out.splitlines()
     assert lines == ["姓名,性别,出生日期,血压 高,血压 低,复查 高,复查 低", *TIERED.splitlines()[3:6]]
+
+
+def test_spellings_and_sentinels_are_reported_and_mended(run):
+    towns = ["Bristol"] * 6 + ["bristol ", "Bristl", "São Paulo", "Sao-Paulo"] + ["Zambia"] * 5 + ["Gambia"]
+    ages = [-999, 999, *range(30, 44)]
+    rows = [
+        f"{town},{age},{at - 8},{'A-' if at else 'A+'}"
+        for at, (town, age) in enumerate(zip(towns, ages, strict=True))
+    ]
+    text = "\n".join(["origin,age,change,blood", *rows])
+    profile = run(text, "").out
+    assert "origin: another spelling of a category in lines 8, 9, 11\n" in profile
+    assert profile.count("seems to stand for a gap") == 2 and "age: -999 seems" in profile
+    mended = pd.read_csv(io.StringIO(run(text, "--merge-spellings --empty-sentinels --impute median").out))
+    assert mended["origin"].unique().tolist() == ["Bristol", "São Paulo", "Zambia", "Gambia"]
+    assert mended["age"].between(30, 43).all()
+    assert (mended["change"].min(), mended["blood"].nunique()) == (-8, 2)
+
+
+@pytest.mark.parametrize(
+    "steps", ["--outliers 3sigma --impute median", "--outliers iqr --outlier-action drop", "--impute mode"]
+)
+def test_no_column_is_made_constant(run, steps):
+    text = "\n".join(["claims,smoker", *["0,"] * 30, "0,x", "0,x", "850,"])
+    mended = pd.read_csv(io.StringIO(run(text, steps).out))
+    assert mended.nunique(dropna=False).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("a fracture was seen on the second scan", "no fracture was seen on the second scan"),
+        ("she can climb the stairs to her flat", "she can't climb the stairs to her flat"),
+        ("the child was febrile through the night", "the child was afebrile through the night"),
+        ("the dose was increased after the visit", "the dose was decreased after the visit"),
+        ("复查结果显示抗体为阳性需要随访", "复查结果显示抗体为阴性需要随访"),
+        ("患者自述夜间有明显胸闷气短", "患者自述夜间无明显胸闷气短"),
+    ],
+)
+def test_a_sentence_is_no_near_duplicate_of_its_opposite(run, pair):
+    slip = pair[0][:5] + pair[0][6] + pair[0][5] + pair[0][7:]
+    assert run("\n".join(["note", *pair, slip]), "--drop-near-duplicates").out.splitlines()[1:] == [*pair]
+
+
+def test_a_release_is_read_as_it_is(run):
+    text = "age,code\n" + "30,1\n" * 8 + "30..40,1|2\n,2\n*,2\n50,2\n"
+    assert "not a number" not in run(text, "").out
+    assert run(text, "--impute median").out == text.replace("\n,2", "\n30,2")

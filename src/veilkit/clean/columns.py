@@ -50,6 +50,11 @@ def is_category(column: pd.Series) -> bool:
     return not (is_number(column) or is_date(column) or is_nested(column))
 
 
+def is_flag(values: Floats) -> bool:
+    """In a column of zeros and ones, the rare value is no outlier."""
+    return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in (values[:100], values))
+
+
 def floats(column: pd.Series) -> Floats:
     """NaN where missing; seconds since 1970 for dates. It may be the column's own memory."""
     if is_date(column):

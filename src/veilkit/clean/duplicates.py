@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, is_category, is_nested, is_number, matrix
+from veilkit.clean.meaning import polarity, says_otherwise
 from veilkit.clean.rows import RowFilter
 from veilkit.core.checks import whole
 from veilkit.core.codes import group_codes
@@ -35,8 +36,9 @@ class DropNearDuplicates(RowFilter):
     """Drop each row that is like an earlier one that stays.
 
     Every text must be at least `similarity` alike, by edit distance, once case, width, spaces and
-    punctuation are set aside; digits within it must be the same. Numbers may differ by `tolerance`,
-    as a share of the larger. Rows are sorted in several ways and compared with the next `window`.
+    punctuation are set aside; digits and negations within it must be the same. Numbers may differ by
+    `tolerance`, as a share of the larger. Rows are sorted in several ways, and each is compared with the
+    next `window`.
     """
 
     def __init__(
@@ -51,11 +53,12 @@ class DropNearDuplicates(RowFilter):
 
     def _keeps(self, frame: pd.DataFrame) -> Mask:
         loose = [name for name in self.columns_ if self.tolerance and is_number(frame[name])]
-        exact, texts = [], []
+        exact: list[Any] = []
+        texts = []
         for name in self.columns_:
             if is_category(frame[name]):
                 texts.append(_Texts(frame[name]))
-                exact.append(texts[-1].digits)
+                exact += texts[-1].digits, texts[-1].polarity
             elif name not in loose:
                 exact.append(as_text(frame[name]) if is_nested(frame[name]) else frame[name])
         numbers = matrix(frame, loose)
@@ -106,6 +109,8 @@ class _Texts:
         cells, typed = as_text(column).fillna("").factorize()
         folded = pd.Index(typed).str.normalize("NFKC").str.lower()
         self.digits = folded.str.replace(r"(^-\d|\d\.\d|\d)|[^\d]", r"\1", regex=True).factorize()[0][cells]
+        self.polarity = polarity(folded).factorize()[0][cells]
+        self._written, self._cells = np.asarray(folded, object), cells
         codes, distinct = folded.str.replace(_IGNORED, "", regex=True).factorize(sort=True)
         self.codes: Positions = codes[cells]
         self.distinct: NDArray[np.object_] = np.asarray(distinct, object)
@@ -119,5 +124,8 @@ class _Texts:
         alike: Mask = codes[0] == codes[1]
         first, second = self.distinct[codes[:, ~alike]]
         scores = cpdist(first, second, scorer=OSA.normalized_similarity, dtype=np.float64)
-        alike[~alike] = scores.ravel() >= similarity - 1e-9
+        similar = np.flatnonzero(~alike)[scores.ravel() >= similarity - 1e-9]
+        alike[similar] = [
+            not says_otherwise(*pair) for pair in self._written[self._cells[pairs[:, similar]].T]
+        ]
         return alike

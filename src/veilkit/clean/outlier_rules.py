@@ -5,7 +5,6 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_random_state
 
 from veilkit.clean.columns import Columns, Floats, finite, floats, matrix
 from veilkit.clean.regression import Trend
@@ -80,6 +79,7 @@ class Clusters:
         threshold: float = 3,
     ) -> None:
         from sklearn.cluster import KMeans
+        from sklearn.utils import check_random_state
 
         points = matrix(frame, names)
         points = points[np.isfinite(points).all(axis=1)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from veilkit.clean.base import ADDED, Outputs, TableEstimator, TableTransformer
-from veilkit.clean.columns import Columns, Floats, Mask, finite, floats, is_number, listed, put
+from veilkit.clean.columns import Columns, Floats, Mask, finite, floats, is_flag, is_number, listed, put
 from veilkit.clean.outlier_rules import (
     Bounds,
     Clusters,
@@ -155,8 +155,3 @@ class DropOutliers(_Finder, RowFilter):
 
     def _keeps(self, frame: pd.DataFrame) -> Mask:
         return ~self._rows(frame)
-
-
-def is_flag(values: Floats) -> bool:
-    """In a column of zeros and ones, the rare value is no outlier."""
-    return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in (values[:100], values))

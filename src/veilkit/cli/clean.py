@@ -28,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_output_option(parser)
     parser.add_argument("--changes", metavar="FILE", help="a table with a row for each change")
     add = parser.add_argument_group("steps, in the order in which they are taken").add_argument
+    add("--merge-spellings", action="store_true", help="give each category its commonest spelling")
+    add("--empty-sentinels", action="store_true", help="make gaps of numbers such as -999 that stand for one")
     add("--drop-duplicates", action="store_true", help="keep the first of equal rows")
     add(
         "--drop-near-duplicates",
@@ -70,7 +72,10 @@ def run(args: argparse.Namespace) -> int:
     output_format(args.changes or STDIO)
     refuse_overwriting([args.table], [args.output])
     table = table_of(args)
-    if not (args.drop_duplicates or args.drop_near_duplicates or args.outliers or args.impute):
+    mending = args.merge_spellings, args.empty_sentinels
+    if not (
+        args.drop_duplicates or args.drop_near_duplicates or args.outliers or args.impute or any(mending)
+    ):
         print(*profile_lines(table, advise(table)), sep="\n")
         if args.output != STDIO:
             say(f"no step was asked for, so {args.output} was not written")
@@ -84,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
         [Step(*step) for step in args.impute],
         args.by,
         args.seed % 2**32,
+        *mending,
     )
     cleaned = clean_table(table, plan)
     if args.changes:

@@ -32,6 +32,14 @@ def profile_lines(table: Table, advice: Advice) -> Iterator[str]:
         if len(column.strays):
             places = _places(table, column.strays)
             yield printable(f"{column.name}: not a number in {places} (see --missing)")
+        if column.misspelt is not None:
+            yield printable(
+                f"{column.name}: another spelling of a category in {_places(table, column.misspelt)}"
+            )
+        for code, count in column.sentinels.items():
+            yield printable(
+                f"{column.name}: {code:.10g} seems to stand for a gap, in {counted(count, 'cell')}"
+            )
         if column.doubt:
             yield printable(column.doubt)
     yield "suggested:" if advice.suggestions else "nothing to suggest"

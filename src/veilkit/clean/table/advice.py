@@ -1,14 +1,13 @@
 """Profile a table, and say what might be done about it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from veilkit.clean.columns import Positions, finite
 from veilkit.clean.outlier_rules import sigma_limits
-from veilkit.clean.table.cleaning import profile_columns
+from veilkit.clean.table.cleaning import duplicated_rows, profile_columns
 from veilkit.clean.table.profile import ColumnProfile
 from veilkit.core.errors import InputError
 from veilkit.core.wording import first_few
@@ -30,6 +29,10 @@ class ColumnFacts(NamedTuple):
     skewed: bool = False
     doubt: str = ""
     """Why its numbers or dates cannot be read without an option."""
+    sentinels: Mapping[float, int] = {}
+    """Numbers that seem to stand for a gap, each with its count of cells."""
+    misspelt: Positions | None = None
+    """The rows that spell a category in an unusual way."""
 
 
 class Advice(NamedTuple):
@@ -42,9 +45,15 @@ class Advice(NamedTuple):
 
 def advise(table: Table) -> Advice:
     profiles = profile_columns(table)
-    duplicates = int(pd.DataFrame({name: each.texts for name, each in profiles.items()}).duplicated().sum())
+    duplicates = int(duplicated_rows(profiles.values()).sum())
     columns = list(map(_facts, profiles.values()))
     suggestions = [("--drop-duplicates", "some rows repeat an earlier one")] * bool(duplicates)
+    if names := [column.name for column in columns if column.misspelt is not None]:
+        suggestions.append(("--merge-spellings", f"one category, several spellings in {first_few(names)}"))
+    if names := [column.name for column in columns if column.sentinels]:
+        suggestions.append(
+            ("--empty-sentinels", f"numbers that seem to stand for gaps in {first_few(names)}")
+        )
     if names := [column.name for column in columns if column.outliers]:
         suggestions.append(
             ("--outliers 3sigma", f"far from the mean in {first_few(names)}; they may be real")
@@ -59,6 +68,8 @@ def advise(table: Table) -> Advice:
 
 def _facts(profile: ColumnProfile) -> ColumnFacts:
     facts = ColumnFacts(profile.name, profile.role, int(profile.gaps.sum()), profile.distinct, profile.strays)
+    if profile.role == "category" and len(profile.respellings):
+        return facts._replace(misspelt=profile.respellings.index.to_numpy())
     try:
         if profile.role == "date":
             profile.table.dates(profile.name)
@@ -66,13 +77,16 @@ def _facts(profile: ColumnProfile) -> ColumnFacts:
             return facts
     except InputError as error:
         return facts._replace(doubt=str(InputError(error.cause, None, error.line)))
+    sentinels = {float(code): int(np.count_nonzero(values == code)) for code in profile.sentinels}
     low, high = sigma_limits(values)
     outside = np.isinf(profile.numbers).sum()
     if profile.is_measure and low is not None and high is not None:
-        outside += ((values < low) | (values > high)).sum()
+        is_outside = (values < low) | (values > high)
+        outside += is_outside.sum() if np.ptp(values[~is_outside]) else 0
     spread = tuple(np.quantile(values, [0, 0.5, 1]))
     return facts._replace(
         spread=spread,
+        sentinels=sentinels,
         outliers=int(outside),
         skewed=bool(abs(values.mean() - spread[1]) > _SKEWED * values.std()),
     )

@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from veilkit import clean
-from veilkit.anonymity.roles.finding import Roles
-from veilkit.clean.columns import Positions, is_number, put
+from veilkit.anonymity.roles.classifying import personal_types
+from veilkit.clean.columns import Mask, Positions, is_number, put
 from veilkit.clean.table.profile import ColumnProfile
+from veilkit.core.codes import combine
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning
 from veilkit.entities import types_where
 from veilkit.formats.tabular import Table
-from veilkit.masking.defaults import default_veil
 
 _FLAG = "outlier"
 _IMPERSONAL = types_where(lambda type: type.is_impersonal)
@@ -45,6 +46,8 @@ class Plan(NamedTuple):
     impute: Sequence[Step] = ()
     by: Sequence[str] = ()
     seed: int = 0
+    merge_spellings: bool = False
+    empty_sentinels: bool = False
 
 
 class Change(NamedTuple):
@@ -70,8 +73,9 @@ def profile_columns(table: Table) -> dict[Hashable, ColumnProfile]:
 
 
 def clean_table(table: Table, plan: Plan) -> Cleaned:
-    """Duplicates go first, so that they do not weigh twice, and outliers before they can bend a mean."""
-    work = _Work(table, plan)
+    """Duplicates go early, so that they do not weigh twice, and outliers before they can bend a mean."""
+    table, changes = _in_one_spelling(table, plan)
+    work = _Work(table, plan, changes)
     if plan.drop_duplicates or plan.similarity:
         work.drop_duplicates()
     for step in plan.outliers:
@@ -79,6 +83,38 @@ def clean_table(table: Table, plan: Plan) -> Cleaned:
     for step in sorted(plan.impute, key=lambda step: not step.columns):
         work.impute(step)
     return work.finish()
+
+
+def duplicated_rows(profiles: Iterable[ColumnProfile]) -> Mask:
+    """True for each row that equals an earlier one in these columns."""
+    rows, kinds, total = None, np.zeros(1, np.intp), 0
+    for profile in profiles:
+        codes, total = profile.text_codes, len(profile.cells)
+        rows = np.arange(total) if rows is None else rows
+        kinds = combine([kinds, codes[rows]])
+        is_shared = np.bincount(kinds)[kinds] > 1
+        rows, kinds = rows[is_shared], kinds[is_shared]
+        if not len(rows):
+            break
+    duplicated = np.zeros(total, bool)
+    duplicated[rows] = pd.Series(kinds).duplicated()
+    return duplicated
+
+
+def _in_one_spelling(table: Table, plan: Plan) -> tuple[Table, list[Change]]:
+    """With one spelling for each category and for a gap, if the plan asks for that."""
+    if not (plan.merge_spellings or plan.empty_sentinels):
+        return table, []
+    frame, changes = table.frame.copy(deep=False), []
+    positions = pd.RangeIndex(len(frame))
+    for name, profile in profile_columns(table).items():
+        if plan.merge_spellings and len(usual := profile.respellings):
+            frame[name] = put(frame[name], positions.isin(usual.index), usual.array)
+            changes.append(Change(name, "given the usual spelling", usual.index.to_numpy()))
+        for code in profile.sentinels if plan.empty_sentinels else ():
+            frame[name] = put(frame[name], profile.numbers == code, np.nan)
+            changes.append(Change(name, f"of {code:.10g} emptied", np.flatnonzero(profile.numbers == code)))
+    return replace(table, frame=frame), changes
 
 
 def _is_personal(name: str) -> bool:
@@ -90,7 +126,7 @@ def _is_personal(name: str) -> bool:
 
 def _role_of_words(table: Table, name: Hashable) -> str:
     """Nor may a gap get the commonest of the names under "Owner", or somebody else's comment."""
-    if Roles(table, default_veil().scanner).verdicts[name].type not in (None, *_IMPERSONAL):
+    if personal_types(table, [name]):
         return "identifier"
     return (
         "text"
@@ -100,26 +136,26 @@ def _role_of_words(table: Table, name: Hashable) -> str:
 
 
 class _Work:
-    def __init__(self, table: Table, plan: Plan) -> None:
+    def __init__(self, table: Table, plan: Plan, changes: list[Change]) -> None:
         self._table, self._plan, self._profiles = table, plan, profile_columns(table)
         self._frame = table.frame.reset_index(drop=True)
         self._rows = np.arange(len(self._frame))
         self._values: dict[Hashable, pd.Series] = {}
         """The columns in use, as the methods see them: floats or text, for every row that was read."""
         self._open = {name: profile.gaps.copy() for name, profile in self._profiles.items()}
-        self._changes: list[Change] = []
+        self._changes = changes
+        self._spared: list[Change] = []
 
     def drop_duplicates(self) -> None:
         names = self._named(self._plan.key) or list(self._profiles)
-        texts = pd.DataFrame({name: self._profiles[name].texts.array for name in names})
-        self._drop(texts.duplicated().to_numpy(), "dropped as duplicate")
+        self._drop(duplicated_rows(self._profiles[name] for name in names), "dropped as duplicate")
         if self._plan.similarity and len(self._rows):
             view = self._view(names)
             for name in names:
                 if self._profiles[name].is_identifier and not _is_name(name):
                     view[name] = view[name].str.strip().str.lower().factorize()[0]
                 elif len(self._profiles[name].strays):
-                    view[name] = texts[name].factorize()[0][self._rows]
+                    view[name] = self._profiles[name].text_codes[self._rows]
             near = clean.DropNearDuplicates(similarity=self._plan.similarity).fit(view)
             self._drop(~near.keeps(view), "dropped as near duplicate")
 
@@ -143,6 +179,10 @@ class _Work:
         found, mended = finder.find(view), finder.transform(view)
         for name in names:
             outside = found[name].to_numpy()
+            if step.method != "range" and outside.any() and view[name][~outside].nunique() < 2:
+                self._spared.append(Change(name, "left, as all the others are equal", self._rows[outside]))
+                found[name] = False
+                continue
             what = f"outlier ({step.method})"
             if step.method in ("3sigma", "iqr", "range"):
                 low, high = finder.limits_[name]
@@ -174,7 +214,7 @@ class _Work:
             by = self._named(self._plan.by) if step.method in ("mean", "median", "mode", "random") else []
             predictors = self._having("number", "category") if step.method in ("hot-deck", "model") else by
             view = self._view([*names, *predictors], numbers)
-            names = [name for name in names if name not in by and (step.columns or _has_values(view[name]))]
+            names = [name for name in names if name not in by and (step.columns or _varies(view[name]))]
             filled = self._imputer(step.method, names, by).fit_transform(view)
             for name in names:
                 gaps = self._gaps(name)
@@ -184,7 +224,7 @@ class _Work:
                 self._write(name, gaps, filled[name].loc[gaps], what)
 
     def finish(self) -> Cleaned:
-        left = []
+        left = self._spared
         for name, profile in self._profiles.items() if self._plan.impute or self._plan.outliers else ():
             if len(strays := profile.strays[np.isin(profile.strays, self._rows)]):
                 left.append(Change(name, "not a number, left as typed (see --missing)", strays))
@@ -264,8 +304,10 @@ class _Work:
             self._changes.append(Change(column, what, rows))
 
 
-def _has_values(column: pd.Series) -> bool:
-    return bool((np.isfinite(column) if is_number(column) else column.notna()).any())
+def _varies(column: pd.Series) -> bool:
+    """Where the only value is a tick, the gaps are the other answer, and filling them would lose it."""
+    values = column[np.isfinite(column)] if is_number(column) else column.dropna()
+    return bool(len(values) and (values != values.iloc[0]).any())
 
 
 def _is_name(name: Hashable) -> bool:

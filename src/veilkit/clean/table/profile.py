@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from veilkit.clean.columns import Floats, Mask, Positions, is_nested, is_number
-from veilkit.clean.outliers import is_flag
+from veilkit.clean.columns import Floats, Mask, Positions, is_flag, is_nested, is_number
+from veilkit.clean.table.sentinels import sentinels_among
+from veilkit.clean.table.spellings import usual_spellings
 from veilkit.formats.tabular import Table, as_text
+from veilkit.formats.tabular.generalised import holds_sets, midpoints
 from veilkit.formats.tabular.text_dtype import STR
 
 _NUMBERING = re.compile(r"(^|[\W_])(?i:id|no|code|key|zip|index|uuid)\.?$|[a-z](Id|ID|No|Code)$|(号|码)$")
@@ -27,13 +31,22 @@ class ColumnProfile:
         self.is_identifier = is_personal or bool(_NUMBERING.search(str(name)))
 
     @cached_property
+    def _midpoints(self) -> pd.Series | None:
+        """Of a release's column of ranges."""
+        return None if self.is_identifier else midpoints(self._source, self.name)
+
+    @cached_property
     def strays(self) -> Positions:
         """The rows of a few words among numbers. They are neither used nor changed."""
-        return np.array([], int) if self.is_identifier else self._source.strays(self.name)
+        strays = np.array([], int) if self.is_identifier else self._source.strays(self.name)
+        is_released = len(strays) and (self._midpoints is not None or holds_sets(self._source, self.name))
+        return strays[:0] if is_released else strays
 
     @cached_property
     def table(self) -> Table:
-        """One in which this column has no strays."""
+        """One in which this column has no strays, and numbers in place of ranges."""
+        if self._midpoints is not None:
+            return replace(self._source, frame=self._midpoints.to_frame())
         return self._source.without(self.name, self.strays) if len(self.strays) else self._source
 
     @cached_property
@@ -66,8 +79,18 @@ class ColumnProfile:
         return texts.str.normalize("NFKC") if texts.dropna().str.contains(r"[^\x00-\x7f]").any() else texts
 
     @cached_property
+    def text_codes(self) -> Positions:
+        """Equal where `texts` are, and 0 for a gap. Each different text is looked at only once."""
+        texts, codes, _, _ = self._source.distinct(self.name)
+        if not pc.all(pc.string_is_ascii(texts)).as_py():
+            codes = pc.utf8_normalize(texts, "NFKC").dictionary_encode().indices.to_numpy()[codes]
+        elif pc.count_distinct(texts).as_py() < len(texts):
+            codes = texts.dictionary_encode().indices.to_numpy()[codes]
+        return np.where(self.gaps, 0, codes + 1)
+
+    @cached_property
     def distinct(self) -> int:
-        return self.texts.nunique()
+        return int(np.count_nonzero(np.bincount(self.text_codes)[1:]))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -77,10 +100,24 @@ class ColumnProfile:
     def is_measure(self) -> bool:
         return self.role == "number" and not is_flag(self.numbers)
 
+    @cached_property
+    def sentinels(self) -> Floats:
+        return sentinels_among(self.numbers) if self.role == "number" else np.empty(0)
+
+    @cached_property
+    def respellings(self) -> pd.Series:
+        """The usual spelling for each cell of a category that has another, by the position of its row."""
+        is_words = self.role == "category" and not pd.api.types.is_bool_dtype(self.cells)
+        cells = as_text(self.cells).reset_index(drop=True)[~self.gaps & is_words]
+        usual = usual_spellings(cells)
+        return cells[cells.isin(usual)].map(usual)
+
     def spell(self, values: Floats) -> pd.Series:
         """New numbers as this column would have them: in its own type, or else in its own notation."""
         if is_number(self.cells):
             return pd.Series(values)
+        if self._midpoints is not None:
+            return as_text(pd.Series(values).round(6))
         mark, known = self.table.mark_to_write(self.name), np.isfinite(self.numbers)
         typed = pd.Series(as_text(self.cells)[known].array, self.numbers[known])
         sample = typed[typed.index >= 0].iloc[:100].str.strip()
