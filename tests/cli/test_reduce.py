@@ -136,7 +136,6 @@ def test_sampled_rows_stay_as_typed(command):
         ("reduce iris.csv --plot p.png --plot-kind map", "scatter, scree, heatmap"),
         ("reduce iris.csv --save iris.csv", "also an input"),
         ("reduce iris.csv --apply gap.csv", "not a saved reducer"),
-        ("compare iris.csv --label 花萼长", "two or more classes"),
         ("compare iris.csv --label 品种 --folds 60", "60 folds need"),
     ],
 )
@@ -193,3 +192,39 @@ def test_personal_numbers_are_no_measurements(reduce):
     table = reduce("people.csv")
     assert {*numbers, "phone"} & set(table) == set(numbers)
     assert table["pca1"].abs().max() < 5
+
+
+def test_compare_predicts_numbers_and_recommends_nothing_for_noise(reduce, command):
+    quick = ["--methods", "pca", "--repeats", 1, "--folds", 3, "--classifiers", "knn,svm,bayes,logistic"]
+    shown = command("compare", "iris.csv", "--label", "花瓣长", *quick).stdout
+    assert all(words in shown for words in ("R², %", "linear", "spread", "recommended: pca, with a mean R²"))
+    random = np.random.default_rng(0)
+    for noise, guess in ((np.arange(150) % 10 < 7, "class: 70.00%"), (random.random(150), "mean: 0.00%")):
+        IRIS.assign(noise=random.permutation(noise)).to_csv("noise.csv", index=False)
+        shown = command("compare", "noise.csv", "--label", "noise", *quick).stdout
+        assert guess in shown and "no reducer is recommended" in shown
+
+
+@pytest.mark.parametrize("name", ["id", "patientid", "store_id", "teilnehmer"])
+def test_an_identifier_that_repeats_is_no_attribute(reduce, name):
+    IRIS[MEASURES].assign(**{name: 7000 + np.arange(150) // 5 * 13}).to_csv("visits.csv", index=False)
+    np.testing.assert_allclose(reduce("visits.csv")[["pca1", "pca2"]], PCA(2).fit_transform(IRIS[MEASURES]))
+
+
+def test_personal_columns_that_are_copied_are_named(command):
+    IRIS.assign(contact=[f"u{at}@qq.com" for at in range(150)]).to_csv("people.csv", index=False)
+    assert "unmasked (see `veilkit mask`): contact (EMAIL)" in command("reduce", "people.csv").stderr
+
+
+def test_a_release_is_reduced_as_it_is(reduce):
+    Path("release.csv").write_text("age,job\n30..40,cook\n50,cook|vet\n*,*\n20..22,vet\n")
+    numbers = [[35, 1, 0], [50, 0.5, 0.5], [106 / 3, 0.5, 0.5], [21, 0, 1]]
+    np.testing.assert_allclose(reduce("release.csv --one-hot"), PCA(2).fit_transform(numbers), atol=1e-9)
+
+
+def test_a_plot_shows_overlaps_and_shares_of_variance(reduce):
+    pd.concat([IRIS, IRIS.iloc[[0] * 39]]).to_csv("repeats.csv", index=False)
+    reduce("repeats.csv --plot p.svg")
+    share = PCA(2).fit(pd.read_csv("repeats.csv")[MEASURES]).explained_variance_ratio_[0]
+    picture = Path("p.svg").read_text("utf-8")
+    assert "40 rows" in picture and f"pca1 ({share:.0%} of the variance)" in picture

@@ -3,7 +3,6 @@
 import argparse
 import sys
 from functools import partial
-from typing import Any
 
 from veilkit.cli.reduce_options import (
     add_attribute_options,
@@ -11,6 +10,7 @@ from veilkit.cli.reduce_options import (
     plain_messages,
 )
 from veilkit.cli.table_options import comma_list, seed, share
+from veilkit.core.checks import one_of
 from veilkit.core.errors import VeilkitError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "examples:\n  veilkit compare iris.csv --label species\n"
         "  veilkit compare tfidf.npz --label topic --methods raw,pca,isomap -n 10 --plot scores.png"
     )
-    add_attribute_options(parser, "the classes", True)
+    add_attribute_options(parser, "the classes, or the number to predict", True)
     add = parser.add_argument
     add(
         "--methods",
@@ -61,16 +61,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--seed", type=seed, default=0, metavar="N", help="of the first repeat (default: 0)")
     add("-o", "--output", metavar="OUT", help="write the score of every split as a table")
-    add("--plot", metavar="FILE", help="a heat map of accuracy: .png, .svg or .pdf")
+    add("--plot", metavar="FILE", help="a heat map of the scores: .png, .svg or .pdf")
 
 
 @together()
 def run(args: argparse.Namespace) -> int:
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import compare
-    from veilkit.report.reduction import comparison_text
+    from veilkit.reduce.table.methods import build_to_compare
+    from veilkit.report.reduction import HEADINGS, comparison_text
 
-    reducers = {name.lower(): _reducer(name.lower(), args) for name in args.methods}
+    names = [one_of("a method", name.lower(), _METHODS) for name in args.methods]
+    reducers = {name: build_to_compare(name, args.n, args.neighbors, args.seed) for name in names}
     refuse_overwriting([args.table], [args.output, args.plot])
     if args.plot:
         from veilkit.report.figure import picture_format
@@ -96,21 +98,9 @@ def run(args: argparse.Namespace) -> int:
         if args.plot:
             from veilkit.report.plots import heat_map
 
-            heat_map(args.plot, comparison.table() * 100, f"{data.label}: accuracy, %")
+            heading, factor = HEADINGS[comparison.metrics[0]]
+            heat_map(args.plot, comparison.table() * factor, f"{data.label}: {heading}")
     sampled = f" sampled from {len(target):,}" * (comparison.rows < len(target))
     splits = counted(comparison.scores["split"].nunique(), "split")
     say(f"{comparison.rows:,} rows{sampled}, {counted(numbers.shape[1], 'attribute')}, {splits}")
     return 0
-
-
-def _reducer(name: str, args: argparse.Namespace) -> Any:
-    """-n and -k hold for the methods that have such a setting."""
-    from veilkit.core.checks import one_of
-    from veilkit.reduce.table.methods import METHODS, build
-
-    if one_of("a method", name, _METHODS) == "raw":
-        return None
-    neighbours = (
-        {"n_neighbors": args.neighbors} if name in ("isomap", "lle") and args.neighbors is not None else {}
-    )
-    return build(name, args.n if METHODS[name].size else None, neighbours, args.seed)

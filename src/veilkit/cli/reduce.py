@@ -71,10 +71,12 @@ def run(args: argparse.Namespace) -> int:
     from veilkit.formats.tabular import write_table
     from veilkit.reduce import load, save
     from veilkit.reduce.table import clustering, reducing
+    from veilkit.reduce.table.methods import build_to_reduce
     from veilkit.report import reduction as report
 
     name = args.apply or args.method or "pca"
-    reducer = load(args.apply) if args.apply else _built(name, args)
+    settings = args.n, args.neighbors, dict(args.set or ()), args.seed, args.scale
+    reducer = load(args.apply) if args.apply else build_to_reduce(name, *settings)
     _check_options(reducer, name, args)
     data = attributes_of(args)
     with plain_messages(data), _size_as_typed(name, args):
@@ -96,6 +98,7 @@ def run(args: argparse.Namespace) -> int:
             with stage("plotting"):
                 kind = args.plot_kind or report.plot_kinds(reducer)[0]
                 report.plot(args.plot, kind, reducer, result, labels, name)
+        data.note_personal_copies(result.table)
         write_table(result.table, args.output, reducing.layout_of(result, data))
         if args.save:
             save(reducer, args.save)
@@ -106,23 +109,6 @@ def run(args: argparse.Namespace) -> int:
     if clusters:
         say(clusters.describe())
     return 0
-
-
-def _built(name: str, args: argparse.Namespace) -> Any:
-    from veilkit.reduce import Scaled
-    from veilkit.reduce.base import Projection
-    from veilkit.reduce.table.methods import build
-
-    neighbours = {} if args.neighbors is None else {"n_neighbors": args.neighbors}
-    if neighbours and name not in ("isomap", "lle"):
-        raise VeilkitError(f"-k is the neighbours of isomap and lle; -n says how much {name} keeps")
-    reducer = build(name, args.n, neighbours | dict(args.set or ()), args.seed)
-    if args.scale in (None, "none"):
-        return reducer
-    if not isinstance(reducer, Projection) or getattr(reducer, "metric", None) == "precomputed":
-        hint = "; use --set standardize=true" * hasattr(reducer, "standardize")
-        raise VeilkitError(f"--scale does not go with {name}{hint}")
-    return Scaled(reducer, args.scale)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from veilkit.core.wording import counted
 from veilkit.formats.streams import PathLike
 from veilkit.reduce import SOM, Histogram
 from veilkit.reduce.matrices import Array
@@ -19,7 +20,9 @@ from veilkit.report.figure import figure, shortened
 
 _COLOURS = [colour for colour in colormaps["tab10"](range(10)) if colour[0] != colour[1]]
 _GREY = "#b8b8b8"
-_MOST_POINTS = 50_000
+_PLACES = 200
+"""Along each axis. Points that are nearer than one of these are drawn as one."""
+_LARGEST_SPOT = 500
 _MOST_BARS = 30
 _MOST_HISTOGRAMS = 12
 _MOST_WRITTEN_CELLS = 200
@@ -104,20 +107,12 @@ def histograms(path: PathLike, model: Histogram, title: str = "") -> None:
 
 
 def _dots(axes: Axes, across: Array, up: Array, labels: Any) -> None:
-    # In random order, so that no class lies on top of the others.
-    shown = np.random.default_rng(0).permutation(len(across))[:_MOST_POINTS]
-    size = float(np.clip(12_000 / len(shown), 2, 24))
-    style: dict[str, Any] = {"s": size, "linewidths": 0, "alpha": 0.85, "rasterized": len(shown) > 5000}
-    if labels is None:
-        axes.scatter(across[shown], up[shown], **style)
-        return
-    labels = pd.Series(labels)
+    labels = pd.Series(np.zeros(len(across), int)) if labels is None else pd.Series(labels)
     name = None if labels.name is None else shortened(labels.name)
     if labels.dtype.kind in "if" and labels.nunique() > len(_COLOURS) + 1:
+        spots = _spots(across, up, np.zeros(len(across), int), labels.to_numpy(float, na_value=np.nan))
         shades = colormaps["viridis"].with_extremes(bad=_GREY)
-        dots = axes.scatter(
-            across[shown], up[shown], c=labels.iloc[shown], cmap=shades, plotnonfinite=True, **style
-        )
+        dots = _draw_spots(axes, spots, c=spots["amount"], cmap=shades, plotnonfinite=True)
         axes.figure.colorbar(dots, ax=axes, label=name)
         return
     counts = labels.value_counts()
@@ -125,7 +120,42 @@ def _dots(axes: Axes, across: Array, up: Array, labels: Any) -> None:
     classes = counts[counts > 0].index[: len(palette)].sort_values()
     codes = classes.get_indexer(labels)
     colours = [*palette[: len(classes)], _GREY]
-    axes.scatter(across[shown], up[shown], c=to_rgba_array(colours)[codes[shown]], **style)
+    spots = _spots(across, up, codes, np.zeros(len(across)))
+    _draw_spots(axes, spots, c=to_rgba_array(colours)[spots["group"].to_numpy()])
     names = [*map(shortened, classes), *["(other)"] * bool((codes < 0).any())]
-    keys = [Line2D([], [], marker="o", linestyle="", color=colour) for colour in colours[: len(names)]]
-    axes.legend(keys, names, title=name, loc="upper left", bbox_to_anchor=(1, 1))
+    if name or len(names) > 1:
+        keys = [Line2D([], [], marker="o", linestyle="", color=colour) for colour in colours[: len(names)]]
+        axes.legend(keys, names, title=name, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _spots(across: Array, up: Array, groups: Array, amounts: Array) -> pd.DataFrame:
+    """One row for each group's points in each place that the eye cannot split, in the order of drawing.
+
+    Groups that share a place become rings, as the `rows` of each include those that are drawn over it.
+    """
+    column, row = (((one - one.min()) / (np.ptp(one) or 1) * _PLACES).round() for one in (across, up))
+    points = pd.DataFrame({"x": across, "y": up, "amount": amounts, "group": groups})
+    points["place"] = column * (_PLACES + 1) + row
+    points[["x", "y"]] = points.groupby("place")[["x", "y"]].transform("mean")
+    spots = points.groupby(["place", "group"]).agg(
+        x=("x", "first"), y=("y", "first"), amount=("amount", "mean"), rows=("x", "size")
+    )
+    # In random order among equals, so that no class lies on top of the others.
+    spots = spots.reset_index().sample(frac=1, random_state=0).sort_values("rows", kind="stable")
+    spots["rows"] = spots.groupby("place")["rows"].cumsum()
+    return spots.sort_values("rows", ascending=False, kind="stable")
+
+
+def _draw_spots(axes: Axes, spots: pd.DataFrame, **colours: Any) -> Any:
+    """A spot's area grows with its rows, and a key in the corner says how."""
+    most, least_area = int(spots["rows"].max()), float(np.clip(12_000 / len(spots), 2, 24))
+    power = min(np.log(min(_LARGEST_SPOT / least_area, 25)) / np.log(max(most, 2)), 1)
+    style: dict[str, Any] = {"linewidths": 0, "alpha": 0.85, "rasterized": len(spots) > 5000}
+    dots = axes.scatter(spots["x"], spots["y"], least_area * spots["rows"] ** power, **style, **colours)
+    if most > 1:
+        counts = sorted({1, round(most**0.5), most})
+        sizes = [np.sqrt(least_area * count**power) for count in counts]
+        keys = [Line2D([], [], marker="o", linestyle="", color=_GREY, markersize=size) for size in sizes]
+        labels = [counted(count, "row") for count in counts]
+        axes.figure.legend(keys, labels, loc="outside lower center", ncols=3, frameon=False)
+    return dots

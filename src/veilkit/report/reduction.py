@@ -20,10 +20,19 @@ from veilkit.reduce import (
     Scaled,
 )
 from veilkit.reduce.attributes.pruning import ROUTES
+from veilkit.reduce.base import Projection
 from veilkit.reduce.matrices import moments
 from veilkit.reduce.rows.sampling import Sampler
 from veilkit.reduce.rows.summary import Summary
 from veilkit.reduce.table.reducing import Reduction, unwrapped
+
+HEADINGS = {
+    "accuracy": ("accuracy, %", 100),
+    "f1": ("macro F1, %", 100),
+    "r2": ("R², %", 100),
+    "error": ("mean error", 1),
+}
+"""For each metric, its heading and what its scores are multiplied by."""
 
 _SCREE_COMPONENTS = 20
 _HEAT_ROWS, _HEAT_COLUMNS = 25, 12
@@ -59,7 +68,7 @@ def plot(path: PathLike, kind: str, reducer: Any, result: Reduction, labels: Any
     elif kind == "heatmap":
         plots.heat_map(path, _correlations(reducer, result.inputs, outputs), f"{title}: correlations", True)
     else:
-        plots.scatter(path, outputs, labels, title)
+        plots.scatter(path, _with_shares(reducer, result.inputs, outputs), labels, title)
 
 
 def rules_text(reducer: Any) -> str:
@@ -70,13 +79,42 @@ def rules_text(reducer: Any) -> str:
 
 def comparison_text(comparison: Comparison) -> str:
     parts = []
-    for metric, heading in ("accuracy", "accuracy, %"), ("f1", "macro F1, %"):
-        table = (comparison.table(metric) * 100).rename_axis(index=None, columns=heading)
-        parts.append(table.to_string(float_format="{:.2f}".format, col_space=8))
-    votes = sorted(comparison.votes.items(), key=lambda item: -item[1])
-    best, means = comparison.recommendation, comparison.table()["mean"]
-    verdict = f"votes: {', '.join(f'{name} {count:.3g}' for name, count in votes)}"
-    return "\n\n".join([*parts, f"{verdict}\nrecommended: {best}, with a mean accuracy of {means[best]:.2%}"])
+    for metric in comparison.metrics:
+        heading, factor = HEADINGS[metric]
+        table = comparison.table(metric).assign(spread=comparison.spread(metric)).dropna(axis=1, how="all")
+        table = (table * factor).rename_axis(index=None, columns=heading)
+        parts.append(table.to_string(float_format=("{:.2f}" if factor > 1 else "{:.4g}").format, col_space=8))
+    guessed, score = ("the mean", "R²") if "r2" in comparison.metrics else ("the commonest class", "accuracy")
+    lines = [f"always guessing {guessed}: {comparison.guess:.2%}"]
+    if best := comparison.recommendation:
+        votes = sorted(comparison.votes.items(), key=lambda item: -item[1])
+        lines.append(f"votes: {', '.join(f'{name} {count:.3g}' for name, count in votes)}")
+        lines.append(f"recommended: {best}, with a mean {score} of {comparison.table()['mean'][best]:.2%}")
+    else:
+        bar = comparison.guess + comparison.chance
+        lines.append(f"no reducer is recommended: luck alone could give a mean {score} of {bar:.2%}")
+    return "\n\n".join([*parts, "\n".join(lines)])
+
+
+def _with_shares(reducer: Any, inputs: Any, outputs: pd.DataFrame) -> pd.DataFrame:
+    """The first two new attributes, each named with the share of the variance that it explains by itself."""
+    method, outputs = unwrapped(reducer), outputs.iloc[:, :2]
+    if getattr(method, "metric", None) == "precomputed" or not isinstance(method, Projection):
+        return outputs
+    old = inputs.astype(float) if sparse.issparse(inputs) else inputs.to_numpy(float)
+    new, spreads = outputs.to_numpy(float), moments(old)[1]
+    variances = (spreads / getattr(reducer, "scale_", 1)) ** 2
+    if getattr(method, "standardize", False) or isinstance(method, MDPA):
+        variances = np.sign(variances)
+    shares = variances @ _correlation_matrix(old, new) ** 2 / (variances.sum() or 1)
+    names = [f"{name} ({share:.0%} of the variance)" for name, share in zip(outputs, shares, strict=True)]
+    return outputs.set_axis(names, axis=1)
+
+
+def _correlation_matrix(old: Any, new: Any) -> Any:
+    (new_mean, new_spread), old_spread = moments(new), moments(old)[1]
+    spreads = np.outer(old_spread, new_spread) * (len(new) - 1)
+    return old.T @ (new - new_mean) / np.where(spreads > 0, spreads, np.inf)
 
 
 def _variance_shares(reducer: Any, inputs: Any) -> Any:
@@ -97,12 +135,7 @@ def _correlations(reducer: Any, inputs: Any, outputs: pd.DataFrame) -> pd.DataFr
     names = getattr(reducer, "feature_names_in_", None) if is_sparse else inputs.columns
     old = inputs.astype(float) if is_sparse else inputs.to_numpy(float)
     new = outputs.to_numpy(float)[:, :_HEAT_COLUMNS]
-    (new_mean, new_spread), old_spread = moments(new), moments(old)[1]
-    covariances = old.T @ (new - new_mean)
-    spreads = np.outer(old_spread, new_spread) * (len(new) - 1)
-    table = pd.DataFrame(
-        covariances / np.where(spreads > 0, spreads, np.inf), names, outputs.columns[:_HEAT_COLUMNS]
-    )
+    table = pd.DataFrame(_correlation_matrix(old, new), names, outputs.columns[:_HEAT_COLUMNS])
     # Each new attribute gets its turn, or the first would fill the picture.
     ranks = table.abs().rank(ascending=False).min(axis=1).to_numpy()
     shown = table.iloc[np.argsort(ranks, kind="stable")[:_HEAT_ROWS]]

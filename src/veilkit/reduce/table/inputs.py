@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from veilkit.anonymity.roles.classifying import personal_types
+from veilkit.anonymity.roles.keys import Values, is_key, names_the_subject, traits_among
+from veilkit.anonymity.roles.names import is_id
 from veilkit.core.errors import InputError
 from veilkit.core.wording import first_few
-from veilkit.detect.columns.names import column_meaning, refers_to_person
 from veilkit.formats.sparse import NamedMatrix
 from veilkit.formats.tabular import Table, as_text
+from veilkit.formats.tabular.generalised import holds_sets, memberships, with_midpoints
 from veilkit.formats.tabular.text_dtype import STR
 from veilkit.reduce.attributes.selector import MOST_CLASSES
 
@@ -41,7 +45,7 @@ class Attributes:
     """Whether a column of categories gives an attribute `column=category` of 0 or 1 for each."""
     notes: list[str] = field(default_factory=list)
     """What was decided for the user, who should be told."""
-    _categories: dict[str, "pd.Series[Any]"] = field(default_factory=dict, init=False, repr=False)
+    _categories: dict[str, pd.DataFrame | None] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.label is not None:
@@ -55,6 +59,8 @@ class Attributes:
                 raise InputError(f"column {self.label} cannot be both an attribute and the label")
         if len(self.table.frame) == 0:
             raise InputError("has no rows", self.table.name)
+        self._numeric, ranges = with_midpoints(self.table)
+        self._note("ranges are read as their midpoints, and * as the mean", list(map(str, ranges)))
 
     @classmethod
     def rows_of(cls, matrix: NamedMatrix, name: str) -> Table:
@@ -68,10 +74,11 @@ class Attributes:
         unused: list[str] = []
         for name in self._candidates():
             # A column with a few cells that are not numbers is a fault to be told of, and not text.
-            if self.table.kind(name) == "number" or len(self.table.strays(name)):
+            has_strays = len(self._numeric.strays(name)) and not holds_sets(self.table, name)
+            if self._numeric.kind(name) == "number" or has_strays:
                 names.append(name)
-            elif self.one_hot and len(levels := sorted(self._levels(name).unique())) <= _MOST_LEVELS:
-                names += [f"{name}={level}" for level in levels]
+            elif self.one_hot and (shares := self._shares(name)) is not None:
+                names += [f"{name}={level}" for level in shares.columns]
             else:
                 (unused if self.columns is None else names).append(name)
         reason = f"more than {_MOST_LEVELS} categories" if self.one_hot else "not numbers"
@@ -108,13 +115,13 @@ class Attributes:
         """Attributes of any kind, with their gaps."""
         if not (names := self._candidates()):
             raise InputError("has no column to reduce", self.table.name)
-        return self.table.typed(names)
+        return self._numeric.typed(names)
 
     def labels(self) -> "pd.Series[Any] | None":
         """With their gaps. Whole numbers stay whole, as they may well be classes."""
         if self.label is None:
             return None
-        labels = self.table.typed([self.label])[self.label]
+        labels = self._numeric.typed([self.label])[self.label]
         whole = labels.dtype.kind == "f" and ((labels % 1 == 0) & (labels.abs() < 2**53)).all()
         return labels.astype(np.int64) if whole else labels
 
@@ -123,7 +130,7 @@ class Attributes:
         if self.label is None or labels is None:
             raise InputError("this method needs --label COLUMN")
         # Numbers with a few words among them are classes, unless there are too many for that.
-        if numeric or (labels.nunique() > MOST_CLASSES and len(self.table.strays(self.label))):
+        if numeric or (labels.nunique() > MOST_CLASSES and len(self._numeric.strays(self.label))):
             return self._complete(self.label)
         self._refuse_gaps(self.label, labels.isna().to_numpy())
         return labels if labels.dtype.kind in "if" else labels.astype(STR).str.strip()
@@ -140,45 +147,58 @@ class Attributes:
         return [name for name in names if name not in keys]
 
     def _is_key(self, name: str) -> bool:
-        """A personal number; or different in every row, and text or whole numbers named like `order_id`."""
-        cells = self.table.frame[name]
-        is_text = self.table.kind(name) == "text"
-        if self.table.kind(name) == "number" and self._is_personal_number(name):
+        """A number that stands for a person or a thing, or a text that differs in every row."""
+        table, values = self._numeric, Values(self._numeric, name)
+        if values.kind != "number":
+            is_unique = len(table.frame) >= _LEAST_KEY_ROWS and values.distinct == len(table.frame)
+            return is_key(values) or (is_unique and values.kind == "text" and not len(table.strays(name)))
+        if (numbers := values.whole_numbers) is None or not len(numbers):
+            return False
+        if is_id(name) or names_the_subject(values):
             return True
-        if len(cells) < _LEAST_KEY_ROWS or not (is_text or _KEY_NAME.search(name.strip())):
-            return False
-        if is_text:
-            return bool(cells.astype(STR).is_unique) and not len(self.table.strays(name))
-        if self.table.kind(name) != "number":
-            return False
-        numbers = self.table.numbers(name)
+        # Small numbers that repeat are more likely a measurement, and would not swamp the others anyway.
+        if numbers.min() >= _LEAST_CODE:
+            is_personal = personal_types(self.table, [name]).get(name) not in (
+                None,
+                "BIRTH_DATE",
+                "COORDINATE",
+            )
+            if is_personal or (values.repeats and is_key(values, self._traits)):
+                return True
         if name == "column1":  # it had no name, so only counting up shows what it is
-            return bool((numbers.diff().iloc[1:] == 1).all())
-        return bool(numbers.is_unique and (numbers % 1 == 0).all())
+            return len(numbers) >= _LEAST_KEY_ROWS and bool((np.diff(numbers) == 1).all())
+        return len(numbers) >= _LEAST_KEY_ROWS and not values.repeats and bool(_KEY_NAME.search(name.strip()))
 
-    def _is_personal_number(self, name: str) -> bool:
-        """A phone number would outweigh every measurement. But `phone` may also say who has one."""
-        meaning = column_meaning(name)
-        if meaning.type in (None, "BIRTH_DATE", "COORDINATE") or meaning.weak:
-            return refers_to_person(name)
-        numbers = self.table.numbers(name).dropna()
-        return bool((numbers % 1 == 0).all() and numbers.min() >= _LEAST_CODE)
+    @cached_property
+    def _traits(self) -> list[Values]:
+        return traits_among(Values(self._numeric, name) for name in self.table.frame)
+
+    def note_personal_copies(self, written: pd.DataFrame) -> None:
+        """Reducing is not masking, which a user who shares the output may not expect."""
+        copied = [name for name in written.columns if name in self.table.frame]
+        found = [f"{name} ({type_})" for name, type_ in personal_types(self.table, copied).items()]
+        self._note("personal columns are copied to the output unmasked (see `veilkit mask`)", found)
 
     def _attribute(self, name: str) -> "pd.Series[Any]":
         column = self.source(name)
-        if name.startswith(f"{column}="):
-            return (self._levels(column) == name.removeprefix(f"{column}=")).astype(float)
-        return self._complete(column)
+        if not name.startswith(f"{column}="):
+            return self._complete(column)
+        level, shares = name.removeprefix(f"{column}="), self._shares(column)
+        if shares is not None and level in shares:
+            return shares[level]
+        return (self._levels(column) == level).astype(float)
+
+    def _shares(self, name: str) -> pd.DataFrame | None:
+        if name not in self._categories:
+            self._categories[name] = memberships(self._levels(name), _MOST_LEVELS)
+        return self._categories[name]
 
     def _levels(self, name: str) -> "pd.Series[Any]":
         """A gap is a category too, with an empty name."""
-        if name not in self._categories:
-            cells = as_text(self.table.frame[name]).str.strip().mask(self.table.missing(name), "")
-            self._categories[name] = cells.astype("category")
-        return self._categories[name]
+        return as_text(self.table.frame[name]).str.strip().mask(self.table.missing(name), "")
 
     def _complete(self, name: str) -> "pd.Series[Any]":
-        numbers = self.table.numbers(name)
+        numbers = self._numeric.numbers(name)
         self._refuse_gaps(name, ~np.isfinite(numbers.to_numpy()))
         return numbers
 

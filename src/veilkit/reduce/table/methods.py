@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from veilkit import reduce
 from veilkit.core.checks import one_of
 from veilkit.core.errors import MethodError
-from veilkit.reduce.base import Reducer
+from veilkit.reduce.base import Projection, Reducer
+
+_WITH_NEIGHBOURS = ("isomap", "lle")
 
 
 class Method(NamedTuple):
@@ -62,3 +64,34 @@ def build(name: str, size: float | None, settings: Mapping[str, Any], seed: int 
     if seed is not None and "random_state" in known:
         reducer.set_params(random_state=seed)
     return reducer.set_params(**settings)
+
+
+def build_to_reduce(
+    name: str,
+    size: float | None,
+    neighbours: int | None,
+    settings: Mapping[str, Any],
+    seed: int | None,
+    scale: str | None,
+) -> Any:
+    """For `veilkit reduce`, which refuses an option that the method has no use for."""
+    if neighbours is not None and name not in _WITH_NEIGHBOURS:
+        raise MethodError(f"-k is the neighbours of isomap and lle; -n says how much {name} keeps")
+    reducer = build(name, size, _neighbours(name, neighbours) | dict(settings), seed)
+    if scale in (None, "none"):
+        return reducer
+    if not isinstance(reducer, Projection) or getattr(reducer, "metric", None) == "precomputed":
+        hint = "; use --set standardize=true" * hasattr(reducer, "standardize")
+        raise MethodError(f"--scale does not go with {name}{hint}")
+    return reduce.Scaled(reducer, str(scale))
+
+
+def build_to_compare(name: str, size: float | None, neighbours: int | None, seed: int) -> Any:
+    """For `veilkit compare`, where -n and -k hold for the methods that have them. `raw` is None."""
+    if name == "raw":
+        return None
+    return build(name, size if METHODS[name].size else None, _neighbours(name, neighbours), seed)
+
+
+def _neighbours(name: str, count: int | None) -> dict[str, Any]:
+    return {"n_neighbors": count} if name in _WITH_NEIGHBOURS and count is not None else {}
