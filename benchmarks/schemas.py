@@ -145,19 +145,19 @@ def generate(seed: int, server: str) -> tuple[str, str]:
     types = {name: _pick(random, KINDS[name].types, server) for name in names}
     checks = [(name, _pick(random, KINDS[name].checks, server)) for name in names if random.random() < 0.6]
     is_cidr = types.get("last_ip") == "cidr"
-    before, columns = [], []
+    before, columns, split_by = [], [], random.choice([name for name in names if KINDS[name].bounds])
     for name in names:
         own = [
             f"CHECK ({check})"
             for column, check in checks
             if column == name and "COLLATE caseless" not in types[name]
         ]
-        if server == "pg" and own and "joined" not in own[0] and random.random() < 0.25:
+        if server == "pg" and own and "joined" not in own[0] and name != split_by and random.random() < 0.25:
             before.append(f"CREATE DOMAIN {name}_type AS {types[name]} {own[0].replace('@', 'VALUE')}")
             columns.append(f"{name} {name}_type")
         else:
             columns += [f"{name} {types[name]}", *(check.replace("@", name) for check in own)]
-    clause, after, split_by = "", list[str](), random.choice([name for name in names if KINDS[name].bounds])
+    clause, after = "", list[str]()
     if random.random() < 0.35 and not (server == "my" and types[split_by].startswith("numeric")):
         clause, after = _partitions(random, server, split_by, KINDS[split_by], types[split_by])
     is_keyed = not clause or split_by == key

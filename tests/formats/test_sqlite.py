@@ -111,7 +111,8 @@ def test_text_that_is_not_utf8_is_refused_and_not_shown(tmp_path):
 def test_a_broken_check_is_an_error_that_names_it(tmp_path):
     path = make(
         tmp_path / "a.db",
-        "CREATE TABLE t (email CHECK (email LIKE 'q%l@%')); INSERT INTO t VALUES ('ql@a.test');",
+        "CREATE TABLE t (email CHECK (unicode(email) = 113 AND length(hex(email)) = 18));"
+        "INSERT INTO t VALUES ('ql@a.test');",
     )
     with pytest.raises(OutputError, match="CHECK"):
         masked(path)

@@ -44,7 +44,7 @@ class _SampledColumn(NamedTuple):
     place: int
     values: str
     type: str | None
-    follows_own_type: bool
+    strictness: int
 
 
 class Notes(NamedTuple):
@@ -131,13 +131,11 @@ class SecondLook:
             findings[at] = merge_overlaps([*findings[at], *map(as_finding, copies)])
         return findings
 
-    def origin_of_column(
-        self, values: Sequence[str], own_type: str | None, follows_own_type: bool
-    ) -> Origin | None:
+    def origin_of_column(self, values: Sequence[str], own_type: str | None, strictness: int) -> Origin | None:
         """The masked column that a column with these distinct values copies, as far as is known by now."""
-        origin = self.searched.origin_of_column(values, own_type, follows_own_type) if self.searched else None
+        origin = self.searched.origin_of_column(values, own_type, strictness) if self.searched else None
         if self.left is not None and not origin:
-            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type, follows_own_type))
+            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type, strictness))
         return origin
 
     def places_to_redo(self) -> set[int]:
@@ -145,8 +143,8 @@ class SecondLook:
         if not self.hidden or (self._version is not None and self._version == self.hidden.version):
             return set()
         places = set(self._unswept_places)
-        for place, values, own_type, follows in self._columns:
-            if place not in places and self.hidden.origin_of_column(values.split(WALL), own_type, follows):
+        for place, values, own_type, strictness in self._columns:
+            if place not in places and self.hidden.origin_of_column(values.split(WALL), own_type, strictness):
                 places.add(place)
         return self._places_with_copies(self.left, places)
 

@@ -1,6 +1,7 @@
 """Masked values meet their column's type, checks and partition bounds, and equal keys stay equal."""
 
 import re
+import runpy
 import sqlite3
 from pathlib import Path
 
@@ -19,6 +20,14 @@ from veilkit.formats.table import Kind
 from .test_syntax import MYSQL, POSTGRESQL, seeded
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
+
+
+@pytest.mark.parametrize("name", ["postgresql", "mariadb"])
+def test_generated_schemas_load_with_the_same_joins(request, monkeypatch, tmp_path, name):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    trial = runpy.run_path(str(BENCHMARKS / "schemas.py"))["trial"]
+    server = request.getfixturevalue(name)
+    assert [trial(server, seed, tmp_path) for seed in range(6)] == ["loads"] * 6
 
 
 POSTGRESQL_TYPES = b"""
@@ -165,3 +174,17 @@ def test_a_check_is_evaluated_as_a_server_does(condition):
         for s in (None, "", "ab", "cba"):
             (truth,) = database.execute(f"SELECT {condition} FROM (SELECT ? AS n, ? AS s)", (n, s)).fetchone()
             assert test({}, {"n": n if n is None else str(n), "s": s}) is (truth != 0)
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "\\connect tquyll7\nSELECT pg_catalog.setval('public.tquyll7_id_seq', 1);\nSET ROLE 'tquyll7';\n",
+        "CREATE TABLE tquyll7_a (n int DEFAULT nextval('tquyll7_n'::regclass));\nSELECT f('tquyll7_a');\n",
+        "INSERT INTO sqlite_sequence VALUES ('tquyll7_a', 1);\nGRANT ALL ON a TO 'tquyll7'@'%';\n",
+    ],
+)
+def test_the_name_of_an_object_is_no_copy_of_a_login(mask, statements):
+    rows = "CREATE TABLE users (login text);\nINSERT INTO users VALUES ('{}');\n-- by {}\n"
+    masked = mask(rows.format("tquyll7", "tquyll7") + statements)
+    assert masked.endswith("-- by <ACCOUNT>\n" + statements)

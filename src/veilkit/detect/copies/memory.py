@@ -16,10 +16,12 @@ from veilkit.text.payloads import readings
 if TYPE_CHECKING:
     from veilkit.detect.copies.hashes import HashedKeys
 
+STRICTEST = 3
+
 _WAITING_KEYS = 1 << 16
 _PLAIN_SEARCH_LIMIT = 1 << 24
 """While keys times characters stay below this, `in` tells that there is no copy, and NumPy is not needed."""
-_INDEX_BITS = 21
+_INDEX_BITS = 20
 _FEW_BIRTH_DATES = 100
 _SOME_BIRTH_DATES = 2000
 _MOST = 0.6
@@ -48,8 +50,9 @@ class Origin(NamedTuple):
     """Those of its column, if they bent some replacement."""
 
     @property
-    def is_adjusted(self) -> bool:
-        return self.ignores_case or bool(self.checks)
+    def strictness(self) -> int:
+        """How much its column's schema changed its replacements, up to `STRICTEST`."""
+        return 2 * bool(self.checks) + self.ignores_case
 
 
 class Copy(NamedTuple):
@@ -137,19 +140,17 @@ class HiddenValues:
         return [self._origin(tag) if tag else None for tag in tags]
 
     def origin_of_column(
-        self, values: Sequence[str], own_type: str | None, follows_own_type: bool = False
+        self, values: Sequence[str], own_type: str | None, own_strictness: int = STRICTEST
     ) -> Origin | None:
         """The masked column of another type that most of these distinct values come from, if there is one.
 
-        With `follows_own_type`, one of the same type counts too if its schema changed its replacements.
+        One of the same type counts too if it is stricter.
         """
         if not self._hashed:
             keys = set(key_of(joined(values)).split(b"\0"))
             origins = ((batch, self._origin(tag)) for batch, _, tag in self._waiting)
             others = (
-                batch
-                for batch, one in origins
-                if one.type != own_type or (one.is_adjusted and follows_own_type)
+                batch for batch, one in origins if one.type != own_type or one.strictness > own_strictness
             )
             if all(keys.isdisjoint(batch.split(b"\0")) for batch in others):
                 return None
@@ -162,9 +163,7 @@ class HiddenValues:
             is_by_chance = type_ == "BIRTH_DATE" and self._counts[type_] > _SOME_BIRTH_DATES
             same = {value: origin for value, origin in from_columns.items() if origin.type == type_}
             if type_ == own_type:
-                same = {
-                    value: origin for value, origin in same.items() if origin.is_adjusted and follows_own_type
-                }
+                same = {value: origin for value, origin in same.items() if origin.strictness > own_strictness}
             if count < _MOST * len(values) or is_by_chance:
                 return None
             if any(is_distinctive(value.strip(), type_) or _is_ip(value, type_) for value in same):
@@ -224,11 +223,12 @@ class HiddenValues:
         flags = (
             origin.attempt > 0,
             origin.rule is not None,
-            origin.is_adjusted,
+            bool(origin.checks),
+            origin.ignores_case,
             origin.distinct,
             origin.is_unique,
         )
-        rank = sum(flag << (9 - at) for at, flag in enumerate(flags)) + origin.is_column * min(
+        rank = sum(flag << (10 - at) for at, flag in enumerate(flags)) + origin.is_column * min(
             batch_size.bit_length(), 31
         )
         self._wait(key_of(values), count, self._tag(origin, rank))

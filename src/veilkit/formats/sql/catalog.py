@@ -77,7 +77,7 @@ class Table:
             if len(columns := check.columns) == 1 and check.is_understood:
                 by_column.setdefault(columns[0], []).append(check)
         for name, field in list(self.root.fields.items()):
-            if field.type.layout in types.WHOLE_CELLS and field.type.kind not in (Kind.JSON, Kind.XML):
+            if field.type.is_checked_by_editor:
                 own = (*field.type.checks, *by_column.get(name, ()))
                 if own != field.column.checks:
                     self.root.update(name, checks=own)

@@ -1,17 +1,20 @@
 """Read the checks of a definition, and mask their own literals so that masked rows can still meet them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from itertools import pairwise
+from typing import Any
 
 from veilkit.formats.sql.checks import Check, typed_column
 from veilkit.formats.sql.dialect import MYSQL, SQLITE, Dialect
 from veilkit.formats.sql.expressions import Parser, Tree, conjuncts, walk, with_leaves, without_casts
-from veilkit.formats.sql.literals import Literal
+from veilkit.formats.sql.literals import SHORTEST_PERSONAL_NUMBER, Literal
 from veilkit.formats.sql.tokens import Token, token_at
 from veilkit.formats.sql.types import Field
 from veilkit.formats.sql.window import Window
 from veilkit.formats.table import Batch, Editor, Kind
 
+_ORDERINGS = ("<", "<=", ">", ">=", "<<", "<<=")
 _TEXT_KINDS = (Kind.TEXT, Kind.UNTYPED, Kind.JSON, Kind.XML, Kind.FIXED)
 
 
@@ -50,44 +53,42 @@ class CheckReader:
 
     def masked(self, tree: Tree, literals: Sequence[Literal], fields: Mapping[str, Field]) -> Tree:
         """Edit the literals in the script, and return the tree as it then reads."""
-        if not literals:
+        if all(literal.is_number and len(literal.value) < SHORTEST_PERSONAL_NUMBER for literal in literals):
             return tree
 
         def line(*_: int) -> int:
             return self._window.line(literals[0].start)
 
-        new: dict[str, str] = {}
+        new: dict[Any, Any] = {}
         for part in conjuncts(tree):
-            texts = [leaf[1] for leaf in walk(part) if leaf[0] == "value" and isinstance(leaf[1], str)]
             kinds = {leaf[2] for leaf in walk(part) if leaf[0] == "column"}
             if field := _listed_field(part, fields):
                 new |= self._as_cells(field, part, line)
             elif kinds and kinds.isdisjoint(_TEXT_KINDS):
-                # The bounds of dates, numbers and networks are no one's data, and no tag would load there.
-                new |= dict(zip(texts, texts, strict=True))
-        rest = [
-            text
-            for text in dict.fromkeys(one.value for one in literals)
-            if isinstance(text, str) and text not in new
-        ]
-        new |= zip(rest, self._editor.edit_text(rest, line, names=False) if rest else (), strict=True)
-        for literal in literals:
-            if isinstance(literal.value, str) and literal.start not in self.handled:
+                # What dates, numbers and networks are tested against is no one's data, and no tag would load.
+                new |= {leaf[1]: leaf[1] for leaf in walk(part) if leaf[0] == "value"}
+            new |= {bound: bound for bound in _numeric_bounds(part)}
+        values = [Decimal(str(one.value)) if one.is_number else one.value for one in literals]
+        rest = [value for value in dict.fromkeys(values) if not isinstance(value, bytes) and value not in new]
+        edited = self._editor.edit_text(list(map(str, rest)), line, names=False) if rest else []
+        for value, text in zip(rest, edited, strict=True):
+            new[value] = text if isinstance(value, str) else value if text == str(value) else Decimal(0)
+        for literal, old in zip(literals, values, strict=True):
+            if old in new and literal.start not in self.handled:
                 self.handled.add(literal.start)
-                if new[literal.value] != literal.value:
-                    self._window.splices.append(
-                        (literal.start, literal.end, literal.spell(new[literal.value]))
-                    )
+                if new[old] != old:
+                    self._window.splices.append((literal.start, literal.end, literal.spell(str(new[old]))))
+        changed = {old: value for old, value in new.items() if value != old}
         return with_leaves(
-            tree, lambda leaf: ("value", new.get(leaf[1], leaf[1])) if leaf[0] == "value" else leaf
+            tree, lambda leaf: ("value", changed.get(leaf[1], leaf[1])) if leaf[0] == "value" else leaf
         )
 
-    def _as_cells(self, field: Field, listing: Tree, line: Callable[..., int]) -> dict[str, str]:
+    def _as_cells(self, field: Field, listing: Tree, line: Callable[..., int]) -> dict[Any, Any]:
         """A list of all that a column may hold is masked as the column is."""
-        items = [item[1] for item in map(without_casts, listing[2:]) if isinstance(item[1], str)]
-        column = field.column._replace(checks=None)
-        edited = self._editor.edit(Batch([column], [items], line)).get(0, items) if items else []
-        return {old: new or old for old, new in zip(items, edited, strict=True)}
+        items = [item[1] for item in map(without_casts, listing[2:]) if isinstance(item[1], str | Decimal)]
+        cells, column = list(map(str, items)), field.column._replace(checks=None)
+        edited = self._editor.edit(Batch([column], [cells], line)).get(0, cells) if items else []
+        return {old: type(old)(new) if new else old for old, new in zip(items, edited, strict=True)}
 
 
 def find_checks(item: Sequence[Token]) -> list[tuple[str, Sequence[Token]]]:
@@ -104,13 +105,20 @@ def find_checks(item: Sequence[Token]) -> list[tuple[str, Sequence[Token]]]:
     return found
 
 
+def _numeric_bounds(tree: Tree) -> list[Any]:
+    """The limits of a range stay in a column of text too, where they are written in digits."""
+    sides = (side for part in walk(tree) if part[0] in _ORDERINGS for side in part[1:])
+    leaves = (leaf for side in sides for leaf in walk(side) if leaf[0] == "value")
+    return [leaf[1] for leaf in leaves if not any(map(str.isalpha, str(leaf[1])))]
+
+
 def _listed_field(tree: Tree, fields: Mapping[str, Field]) -> Field | None:
-    """The column of `column IN ('a', 'b')`, if it is a text column of a table."""
+    """The column of `column IN ('a', 'b')`, if it is a table's column of text or of whole numbers."""
     if tree[0] != "IN" or any(without_casts(item)[0] != "value" for item in tree[2:]):
         return None
     subject = without_casts(tree[1])
     field = fields[subject[1]] if subject[0] == "column" else None
-    return field if field and field.column.table and field.column.kind is Kind.TEXT else None
+    return field if field and field.column.table and field.column.kind in (Kind.TEXT, Kind.INTEGER) else None
 
 
 def _in_common_terms(tree: Tree, dialect: Dialect) -> Tree:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from veilkit.formats.relations import COMPUTED, Ignored
 from veilkit.formats.sql.expressions import Tree, walk, without_casts
-from veilkit.formats.sql.functions import FAILURES, FUNCTIONS, Caseless, as_datetime, equal
+from veilkit.formats.sql.functions import FAILURES, FUNCTIONS, Caseless, Raw, as_datetime, equal
+from veilkit.formats.stray_bytes import raw_bytes
 from veilkit.formats.table import Column, Kind
 
 Row = Mapping[str, Any]
@@ -92,7 +93,8 @@ def _outcome(evaluate: _Evaluate, row: Row) -> bool | None:
 @lru_cache(maxsize=512)
 def _compile(tree: Tree) -> _Evaluate:
     if tree[0] == "value":
-        return lambda _: tree[1]
+        value = Raw(tree[1].decode("latin-1")) if isinstance(tree[1], bytes) else tree[1]
+        return lambda _: value
     if tree[0] == "column":
         return partial(_cell, *tree[1:])
     operands = list(map(_compile, tree[1:]))
@@ -115,6 +117,10 @@ def _cell(name: str, kind: Kind, ignores: Ignored, row: Row) -> Any:
     cell = row[name]
     if cell is COMPUTED:
         raise ValueError
+    if kind is Kind.BINARY and isinstance(cell, str):
+        cell = bytes.fromhex(cell[2:]) if cell.startswith("\\x") else raw_bytes(cell)
+    if isinstance(cell, bytes):
+        return Raw(cell.decode("latin-1"))
     if not isinstance(cell, str):
         return cell
     if kind in (Kind.INTEGER, Kind.DECIMAL):
@@ -123,8 +129,6 @@ def _cell(name: str, kind: Kind, ignores: Ignored, row: Row) -> Any:
         return as_datetime(cell)
     if kind is Kind.FIXED:
         return _TRUTHS.get(cell, cell)
-    if kind is Kind.BINARY and cell.startswith("\\x"):
-        return bytes.fromhex(cell[2:])
     cell = cell.rstrip(" ") if ignores & Ignored.PADDING else cell
     return Caseless(cell) if ignores & Ignored.CASE else cell
 

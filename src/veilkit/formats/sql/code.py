@@ -7,7 +7,8 @@ from veilkit.formats.sql import passwords, types
 from veilkit.formats.sql.catalog import Catalog, Table, new_field
 from veilkit.formats.sql.dialect import MYSQL, ORACLE, Dialect
 from veilkit.formats.sql.field_cells import CellsByField, check_decoded, edit_fields
-from veilkit.formats.sql.literals import Literal, read_literal
+from veilkit.formats.sql.literals import SHORTEST_PERSONAL_NUMBER, Literal, read_literal
+from veilkit.formats.sql.object_names import is_object_name, only_names_an_object
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name, token_at
 from veilkit.formats.sql.types import Field, SqlType, read_type
 from veilkit.formats.sql.values import place_literal
@@ -19,7 +20,6 @@ _BEFORE_TABLE = {"FROM", "JOIN", "UPDATE", "INTO", "ON", "USING"}
 _COMPARISONS = {"=", "<>", "!=", ":="}
 _HOLD_PASSWORDS = (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER)
 _COUNTERS = {"SEQUENCE", "SETVAL", "IDENTITY", "AUTO_INCREMENT", "LO_CREATE", "LO_OPEN", "OBJECT"}
-_SHORTEST_PERSONAL_NUMBER = 7
 _LONGEST_BIT_MASK = 8
 # The dump tools' own headings are not searched: the table after "Name:" would be taken for a person.
 _HEADING = re.compile(
@@ -65,7 +65,7 @@ class Code:
                 self._add_cell(_PASSWORD, password)
             rest = self._window.text[password.end : command.end]
             self.add_text(Literal(password.end, command.end, rest, str), names=False)
-        else:
+        elif not only_names_an_object(command.text):
             is_prose = command.text[:3].upper() in ("REM", "PRO")
             self.add_comment(Token(Sort.COMMENT, command.text, command.start) if is_prose else command)
 
@@ -73,7 +73,7 @@ class Code:
         self, literal: Literal, names: bool, target_type: SqlType = types.TEXT, label: str = ""
     ) -> None:
         if text := literal.as_text():
-            if text.value.strip() and (not text.is_number or len(text.value) >= _SHORTEST_PERSONAL_NUMBER):
+            if text.value.strip() and (not text.is_number or len(text.value) >= SHORTEST_PERSONAL_NUMBER):
                 self._texts[names].append((text, target_type, label))
         elif len(literal.value) > _LONGEST_BIT_MASK:
             self._add_cell(new_field("", "literal", types.BINARY), literal)
@@ -131,7 +131,7 @@ class Code:
                 # A default is searched as text. As a cell, a mere 'unknown' would be given a pseudonym.
                 label = f"{default.column.name} DEFAULT '" if default.type.kind in _HOLD_PASSWORDS else ""
                 self.add_text(literal, False, default.type, label)
-            else:
+            elif not is_object_name(str(literal.value), tokens, position, self._catalog.names):
                 target_type = self._cast_of(tokens, position, dialect)
                 is_remark = verb == "COMMENT" or "COMMENT" in (
                     t.word for t in tokens[max(position - 2, 0) : position]

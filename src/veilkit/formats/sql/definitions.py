@@ -78,10 +78,10 @@ class Definitions:
     def _read_checks(self, table: Table, is_late: bool) -> None:
         for name, expression in self._unread_expressions.items():
             table.generated[name] = self.checks.parse(expression, table.fields, table.generated)[0]
-        if self._reading.ignores_checks(table):
-            return
         for description, expression in self._unread_checks:
             checks = self.checks.read(description, expression, table.fields, table.generated)
+            if self._reading.ignores_checks(table):
+                continue
             unknown = {
                 name for check in checks if check.original not in table.checks for name in check.columns
             }

@@ -46,7 +46,7 @@ class _NotUnderstood(Exception):
 
 
 class Parser:
-    """`is_column` says whether a name, in lower case, is a column's. `literals` gets each string."""
+    """`is_column` says whether a name, in lower case, is a column's. `literals` gets each that is parsed."""
 
     def __init__(self, dialect: Dialect, is_column: Callable[[str], bool]) -> None:
         self._dialect, self._is_column = dialect, is_column
@@ -199,10 +199,8 @@ class Parser:
         literal = read_literal([token], 0, self._dialect)
         if literal is None:
             raise _NotUnderstood
-        if literal.is_number:
-            return "value", Decimal(token.text)
         self.literals[token.start] = literal
-        return "value", literal.value
+        return "value", Decimal(token.text) if literal.is_number else literal.value
 
     def _named(self) -> Tree:
         parts, self._at = dotted_name(self._tokens, self._at - 1)

@@ -155,7 +155,9 @@ def _search_whole_cells(leaf: _Node, leaves: Sequence[_Node], editor: Editor) ->
     cells = leaf.gathered.cells
     places = dict(zip(cells, count()))
     places.pop(None, None)
-    distinct = list(places)
+    # SQLite's own tables list the names of the others, which stay unless they are e-mail addresses.
+    is_list_of_tables = leaf.gathered.field.column.table in ("sqlite_sequence", "sqlite_stat1")
+    distinct = [cell for cell in places if "@" in cell] if is_list_of_tables else list(places)
     masked = editor.edit_text(distinct, lambda at: leaf.line(places[distinct[at]]), names=False)
     found = {old: new for old, new in zip(distinct, masked, strict=True) if old != new}
     if leaf.gathered.field.type.layout is Layout.LEXEMES:

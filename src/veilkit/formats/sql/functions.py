@@ -35,6 +35,10 @@ class Exact(str):
     """Text that is compared byte for byte, whatever it is compared with."""
 
 
+class Raw(Exact):
+    """The cell of a binary column, with one character for each byte."""
+
+
 def as_datetime(value: Any) -> datetime:
     if isinstance(value, datetime):
         return value
@@ -60,7 +64,7 @@ def _as_text(value: Any) -> str:
 
 def _ignores_case(*values: Any) -> bool:
     kinds = set(map(type, values))
-    return Caseless in kinds and Exact not in kinds
+    return Caseless in kinds and kinds.isdisjoint((Exact, Raw))
 
 
 def _alike(left: Any, right: Any) -> tuple[Any, Any]:
@@ -85,7 +89,7 @@ def _ordered(test: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
         pairs = list(zip(left, right, strict=True))
         return _ordered(test, *next((pair for pair in pairs if not equal(*pair)), pairs[-1]))
     left, right = _alike(left, right)
-    if isinstance(left, str):
+    if isinstance(left, str) and not isinstance(left, Exact):
         # The server's collation is not known. Most ignore case, and some punctuation too.
         spellings = (str, str.lower, lambda text: re.sub(r"[\W_]", "", text.lower()))
         (answer,) = {test(spell(left), spell(right)) for spell in spellings}
@@ -196,11 +200,7 @@ def _elements(array: str, *_: Any) -> int:
 
 
 def _size(value: Any) -> int:
-    return len(value if isinstance(value, bytes) else _as_text(value).encode("utf-8", "surrogateescape"))
-
-
-def _length(value: Any) -> int:
-    return len(value if isinstance(value, bytes) else _as_text(value))
+    return len(value if isinstance(value, Raw) else _as_text(value).encode("utf-8", "surrogateescape"))
 
 
 def _position(text: Any, part: str) -> int:
@@ -240,7 +240,7 @@ _BY_NAMES: dict[str, Callable[..., Any]] = {
     "~*": partial(_search, flags="i"),
     "^@ STARTS_WITH": str.startswith,
     "|| CONCAT": lambda *parts: "".join(map(_as_text, parts)),
-    "LENGTH CHAR_LENGTH CHARACTER_LENGTH": _length,
+    "LENGTH CHAR_LENGTH CHARACTER_LENGTH": lambda text: len(_as_text(text)),
     "LEN": lambda text: len(_as_text(text).rstrip(" ")),
     "OCTET_LENGTH LENGTHB": _size,
     "LOWER LCASE": str.lower,

@@ -13,6 +13,7 @@ from veilkit.formats.sql.escapes import Escaping
 from veilkit.formats.sql.tokens import PLAIN_BODY, Sort, Token, token_at
 from veilkit.formats.stray_bytes import raw_bytes, raw_text
 
+SHORTEST_PERSONAL_NUMBER = 7
 DATE_FUNCTIONS = {"TO_DATE", "TO_TIMESTAMP", "TO_TIMESTAMP_TZ", "STR_TO_DATE"}
 
 _IS_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch

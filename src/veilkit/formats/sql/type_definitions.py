@@ -57,8 +57,7 @@ class TypeDefinitions:
             fields, checks = {VALUE: new_field("", VALUE, domain)}, list[Check]()
             for _, expression in find_checks(tokens):
                 checks += self._checks.read(f"the CHECK of its type {name}", expression, fields)
-            is_whole = domain.layout in types.WHOLE_CELLS and domain.kind not in (Kind.JSON, Kind.XML)
-            own = [check for check in checks if check.columns and is_whole]
+            own = [check for check in checks if check.columns and domain.is_checked_by_editor]
             self._catalog.types[name] = domain._replace(checks=(*domain.checks, *own))
 
     def _add_alias(self, arguments: Sequence[Token]) -> None:

@@ -51,6 +51,11 @@ class SqlType(NamedTuple):
     labels: tuple[str, ...] = ()
     """Of an enum, or of MySQL's SET."""
 
+    @property
+    def is_checked_by_editor(self) -> bool:
+        """An editor sees the whole of each cell, and so can hold its replacement to the column's checks."""
+        return self.may_be_text or (self.layout in WHOLE_CELLS and self.kind not in (Kind.JSON, Kind.XML))
+
     def distinct_label(self, old: str, new: str) -> str:
         """A masked label ends in its position, as no server takes two labels that are the same.
 
@@ -73,7 +78,9 @@ class Field(NamedTuple):
         column = self.column._replace(kind=part_type.kind, width=part_type.width, maximum=part_type.maximum)
         if name:
             column = column._replace(name=f"{column.title}.{name}", unique=False, key=False, references=None)
-        if name or self.type.layout not in WHOLE_CELLS:
+        if self.type.may_be_text and part_type.kind is Kind.TEXT:
+            column = column._replace(checks=(*part_type.checks, *(column.checks or ())))
+        elif name or self.type.layout not in WHOLE_CELLS:
             column = column._replace(checks=part_type.checks, ignores=part_type.ignores)
         return Field(column, part_type)
 

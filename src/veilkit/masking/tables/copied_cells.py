@@ -7,7 +7,7 @@ from itertools import compress, filterfalse, islice, pairwise
 from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.copies.finder import as_finding
-from veilkit.detect.copies.memory import Origin
+from veilkit.detect.copies.memory import STRICTEST, Origin
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.entities import entity
 from veilkit.formats.relations import Ignored
@@ -30,12 +30,10 @@ def following_its_source(plan: ColumnPlan, sample: Iterable[str], look: SecondLo
     values = list(islice(filterfalse(MISSING_MARKERS.__contains__, dict.fromkeys(sample)), _COMPARED_VALUES))
     if not values or 2 * sum(len(value) > _LONGEST_COMPARED for value in values) > len(values):
         return plan
-    follows_own_type = not (
-        plan.limits.ignores & Ignored.CASE or plan.limits.checks or plan.limits.has_foreign_key
-    )
-    origin = look.origin_of_column(
-        [value[:_LONGEST_COMPARED] for value in values], plan.type, follows_own_type
-    )
+    # A column with a foreign key follows the others of that key, and one with checks has its own to meet.
+    is_bound = plan.limits.has_foreign_key or plan.limits.checks
+    strictness = STRICTEST if is_bound else int(bool(plan.limits.ignores & Ignored.CASE))
+    origin = look.origin_of_column([value[:_LONGEST_COMPARED] for value in values], plan.type, strictness)
     # A password that equals a login does not make the logins passwords.
     if not origin or (plan.type and entity(origin.type).is_secret):
         return plan

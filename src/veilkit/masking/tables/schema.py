@@ -24,7 +24,7 @@ class Schema:
         name = name_of(column)
         if column.width:
             self._widths[name] = column.width
-        if column.checks or (column.ignores and name not in self._constrained):
+        if column.checks is not None and (column.checks or column.ignores or name in self._constrained):
             self._constrained[name] = column
         if column.unique or column.key:
             self.keys[name] = column
