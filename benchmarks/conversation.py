@@ -75,9 +75,9 @@ def main():
     args = parser.parse_args()
     veil, fake = Veil(), Faker("en_US")
     fake.seed_instance(0)
+    memory(Veil(ner=False), args.conversations)
     turns(veil, fake)
     live_pipe(fake)
-    memory(veil, args.conversations)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ _CIPHERTEXT = re.compile(
 )
 # These say where a secret is kept.
 _REFERENCE = re.compile(
-    r"op://|ref\+\w+://|vault:[\w-]+/|arn:aws:|(?:ssm|secretsmanager|file|env|classpath):|projects/[\w-]+/secrets/"
+    r"\${1,2}\(|op://|ref\+\w+://|vault:[\w-]+/|arn:aws:|(?:ssm|secretsmanager|file|env|classpath):|projects/[\w-]+/secrets/"
     r"|/(?:run|etc|var|opt|mnt)/|\.{1,2}/|~/|!(?:secret|env_var|include|Ref|Sub|GetAtt|ImportValue)\b|@Microsoft\.KeyVault"
 )
 # A setting such as `update_password` or `existingSecret` takes a keyword or the name of a Kubernetes object.

@@ -266,6 +266,20 @@ def test_records_are_data_even_with_keys_that_messages_have(chat):
 
 
 @pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda record: {"parts": [record]},
+        lambda record: [{"role": "tool", "content": record}],
+        lambda record: [{"role": "tool", "content": [record | {"type": "customer"}]}],
+        lambda record: [{"role": "user", "content": "Hi"} | record],
+    ],
+)
+def test_a_record_inside_a_message_keeps_no_field(wrap):
+    masked = VEIL.conversation().mask(wrap({"id": EMAIL, "password": "orchard"}))
+    assert masked == wrap({"id": "<EMAIL_1>", "password": "<SECRET_1>"})
+
+
+@pytest.mark.parametrize(
     "part",
     [{"image_url": {"url": "data:image/png;base64,iVBORw0KGgo="}}, {"source": {"data": "iVBORw0KGgo="}}],
 )

@@ -16,6 +16,7 @@ from veilkit.masking.policy import Policy
 
 Data = TypeVar("Data")
 
+_PROSE_KEYS = {"content", "text", "system", "instructions", "input", "output", "arguments"}
 _ANY_TAG = re.compile(r"<([A-Z][A-Z0-9_]{0,60})_(\d{1,9})>")
 
 
@@ -115,7 +116,7 @@ class Conversation:
         if place.is_speaker:
             self._finder.remember([(text, "PERSON")])
             return []
-        if not (place.is_data and place.key):
+        if not place.key or place.key in _PROSE_KEYS:
             return self._finder.detect(text)
         # The rules read a key as the label of its value.
         label = f'"{place.key}": "'

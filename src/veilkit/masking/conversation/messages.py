@@ -13,7 +13,7 @@ from veilkit.formats.table import MAX_DEPTH
 # These cover OpenAI's two APIs, Anthropic, Gemini, Bedrock, Ollama and LangChain.
 _MODEL_ROLES, _USER_ROLES = {"assistant", "model", "ai"}, {"user", "human"}
 _ROLES = {*_MODEL_ROLES, *_USER_ROLES, "system", "developer", "tool", "function"}
-_BODY_KEYS = {"content", "parts", "tool_calls", "function_call"}
+_BODY_KEYS = {"content", "parts", "tool_calls", "function_call", "function"}
 _LIST_KEYS = ("messages", "contents", "input")
 _KEPT_KEYS = {
     *("role", "type", "status", "model", "name", "media_type", "mime_type", "mimeType", "encrypted_content"),
@@ -24,6 +24,10 @@ _DATA_KEYS = {"args", "arguments", "input", "output", "response", "result", "jso
 """Below one of these, `id` and `name` are fields of the user's data like any other."""
 _ATTACHMENT_KEYS = {"data", "bytes", "file_data", "base64", "images"}
 _MODEL_ITEMS = {"function_call", "reasoning"}
+_ITEMS = {*_MODEL_ITEMS, "function_call_output", "tool_use", "tool_result"}
+_BLOCK_TYPE = re.compile(r"text|image|audio|file|document|thinking|tool_|reasoning|refusal|search_result")
+_PART_KEYS = {"text", "functionCall", "function_call", "functionResponse", "function_response"}
+_IDENTIFIER = re.compile(r"[\w.:/+=|-]*", re.ASCII)
 _DATA_URL = re.compile(r"data:[\w/+.-]{1,100};base64,")
 
 
@@ -61,8 +65,14 @@ def _is_message(fields: Any) -> bool:
     if not isinstance(fields, dict):
         return False
     role = str(fields.get("role") or fields.get("type"))
-    is_item = role in _MODEL_ITEMS or role == "function_call_output"
-    return is_item or "parts" in fields or (role in _ROLES and not _BODY_KEYS.isdisjoint(fields))
+    if "role" not in fields and isinstance(parts := fields.get("parts"), list):
+        return any(isinstance(part, dict) and not _PART_KEYS.isdisjoint(part) for part in parts)
+    return role in _ITEMS or (role in _ROLES and not _BODY_KEYS.isdisjoint(fields))
+
+
+def _is_block(fields: dict[Any, Any]) -> bool:
+    """True for a part of a message's `content`, and false for a record that a tool put there."""
+    return bool(_BLOCK_TYPE.search(str(fields["type"]))) if "type" in fields else len(fields) == 1
 
 
 class _Walk(NamedTuple):
@@ -89,7 +99,8 @@ class _Walk(NamedTuple):
         if keys is None:
             return rebuilt(value, None, [self.edited(one, place, depth + 1, is_in_message) for one in values])
         fields = dict(zip(keys, values, strict=True))
-        if not place.is_data and (is_in_message or holds_messages(fields)):
+        is_record = place.is_data or (place.key == "content" and not _is_block(fields))
+        if not is_record and (is_in_message or holds_messages(fields)):
             return rebuilt(value, keys, [self._field(fields, key, place, depth + 1) for key in keys])
         place = place._replace(is_data=True)
         values = [self.edited(one, place._replace(key=str(key)), depth + 1) for key, one in fields.items()]
@@ -100,8 +111,9 @@ class _Walk(NamedTuple):
     def _field(self, fields: dict[Any, Any], key: Any, place: Place, depth: int) -> Any:
         value, role = fields[key], str(fields.get("role") or fields.get("type"))
         is_speaker = key == "name" and role in _USER_ROLES
+        is_identifier = isinstance(value, str) and _IDENTIFIER.fullmatch(value)
         is_sealed = key == "data" and role == "redacted_thinking"
-        if is_sealed or (key in _KEPT_KEYS and isinstance(value, str) and not is_speaker):
+        if is_sealed or (key in _KEPT_KEYS and is_identifier and not is_speaker):
             return value
         # The `input` of a whole request is its list of messages, and that of a call is data.
         is_data = key in _DATA_KEYS and not (key in ("input", "output") and isinstance(value, list))
