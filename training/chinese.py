@@ -20,7 +20,7 @@ def by_rank(words: list[str], flatness: int) -> Maker:
 
 
 class Chinese:
-    def __init__(self) -> None:
+    def __init__(self, historical: list[str]) -> None:
         self._parts, jieba, cedict = (
             resources.chinese_name_parts(),
             resources.jieba_words(),
@@ -60,6 +60,7 @@ class Chinese:
         self._attested = [word for word in triples if set(word[1:]) <= usual and word not in cedict["place"]]
         people = sorted(word for word in cedict["person"] if len(word) > 1 and word not in cedict["common"])
         self._famous = [word for word in people if len(word) < 5 and is_chinese(word)]
+        self._famous += [name for name in historical if len(name) == 3 and name[0] in surnames]
         # Parents also choose characters that are on no list.
         self._unusual = [c for c, count in in_names.items() if count > 3 and c not in NOT_IN_GIVEN_NAMES]
 
@@ -173,6 +174,7 @@ class Chinese:
             (9, self.tricky_word),
             (6, lambda: choice("，，，。、")),
             (4, lambda: mark("PERSON", self.full_name())),
+            (1, self.person),
             (1, lambda: mark("PERSON", self.foreign_name())),
             (2, lambda: mark("LOCATION", self._place())),
             (0.5, lambda: mark("ORG", self.organisation())),
@@ -188,9 +190,11 @@ class Chinese:
             "某": lambda: mark("PERSON", self.surname() + choice(["某", "某", "某某", "某" + self._given()])),
             "译名": lambda: mark("PERSON", self.foreign_name()),
             "地": lambda: mark("LOCATION", self.place()),
-            "街名": lambda: mark("UNSURE", self._brand()),
+            "裸姓": self._surname,
+            "字号": self._brand,
             "机构": lambda: mark("ORG", self.organisation()),
             "词": lambda: one_of((9, self.word), (1, self.tricky_word)),
+            "疏排": lambda: " ".join("".join(self._by_tag["n"]() for _ in range(random.randint(1, 3)))),
             "易混词": self.tricky_word,
             "名词": self._by_tag["n"],
             "动词": self._by_tag["v"],

@@ -6,6 +6,7 @@ import string
 from collections import Counter
 from random import choice
 
+from faker import Faker
 from pypinyin import lazy_pinyin
 
 from training import resources
@@ -73,6 +74,7 @@ class English:
         surnames = {name.lower() for name, share in resources.census_surnames().items() if share > 0.008}
         names = first_names | surnames
         self._heading = weighted({w: weight for w, weight in common.items() if w not in names})
+        self._foreign = [Faker(locale) for locale in ("de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL")]
 
     def parts(self) -> tuple[str, str]:
         if random.random() < 0.6:
@@ -109,6 +111,12 @@ class English:
             (8, self.pinyin),
             (3, self._east_asian),
         )
+
+    def with_initials(self) -> str:
+        initials = "".join(
+            f"{letter}." for letter in random.choices(string.ascii_uppercase, k=choice([1, 1, 2]))
+        )
+        return initials + choice([" ", " ", ""]) + self.surname()
 
     def any_name(self) -> str:
         return one_of((55, self.full_name), (37, self.first_name), (8, self.surname))
@@ -161,11 +169,19 @@ class English:
                 f"{choice(TITLES.split('|'))} {mark('PERSON', choice([self.surname, self.full_name])())}"
             ),
             "LAST_FIRST": lambda: mark("PERSON", f"{self.surname()}, {self.first_name()}"),
+            "SHORT_NAME": lambda: (
+                mark("PERSON", f"{self.first_name()} {choice(string.ascii_uppercase)}") + "."
+            ),
+            "INITIAL_NAME": lambda: mark("PERSON", self.with_initials()),
+            "BARE_FIRST": self._first,
+            "BARE_SURNAME": self._last,
+            "BARE_PLACE": self.place,
             "PLAIN_NAME": lambda: mark("UNSURE", self.full_name()),
             "PLAIN_SURNAME": lambda: mark("LOCATION", choice([self._last, self._last, self.heading])()),
             "O": lambda: mark("ORG", self.organisation()),
             "L": lambda: mark("LOCATION", self.place()),
             "WORD": self.word,
+            "FOREIGN_WORDS": lambda: " ".join(choice(self._foreign).words(random.randint(1, 5))),
             "CAPITAL_WORD": lambda: self.heading(1),
             "UPPER_WORD": lambda: self.heading(1).upper(),
             "TITLE_WORDS": lambda: self.heading(4),

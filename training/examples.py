@@ -11,8 +11,17 @@ from veilkit.core.data import CORPORA
 SENTENCES = CORPORA / "ner" / "sentences"
 # Text under this label teaches nothing: it may or may not be a name.
 UNSURE = "UNSURE"
-LABELS = {"P": "PERSON", "O": "ORG", "L": "LOCATION", "U": UNSURE}
-_MARKED = re.compile(r"⟦([POLU]):(.*?)⟧")
+LABELS = {
+    "P": "PERSON",
+    "O": "ORG",
+    "L": "LOCATION",
+    "A": "ADDRESS",
+    "R": "RECORD_ID",
+    "H": "ACCOUNT",
+    "U": UNSURE,
+}
+_LETTERS = {label: letter for letter, label in LABELS.items()}
+_MARKED = re.compile(f"⟦([{''.join(LABELS)}]):(.*?)⟧")
 
 
 class Example(NamedTuple):
@@ -21,7 +30,7 @@ class Example(NamedTuple):
 
 
 def mark(label: str, text: str) -> str:
-    return f"⟦{label[0]}:{text}⟧"
+    return f"⟦{_LETTERS[label]}:{text}⟧"
 
 
 def unmark(marked: str) -> Example:
@@ -31,6 +40,16 @@ def unmark(marked: str) -> Example:
     for label, name, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         spans.append((len(text), len(text) + len(name), LABELS[label]))
         text += name + rest
+    return Example(text, spans)
+
+
+def joined(pieces: Iterable[tuple[str, str | None]]) -> Example:
+    """Join pieces of text, each with its label or with None."""
+    text, spans = "", []
+    for piece, label in pieces:
+        if label:
+            spans.append((len(text), len(text) + len(piece), label))
+        text += piece
     return Example(text, spans)
 
 

@@ -1,4 +1,4 @@
-"""Gather what is known of each word before training: python -m training.lexicon WORK
+"""Gather what is known of each word before training: python -m training.lexicon OPEN WORK
 
 Training squeezes these features into the few bytes a word that the model ships.
 """
@@ -20,14 +20,17 @@ from safetensors import safe_open
 from sklearn.decomposition import PCA
 
 from training import resources
-from training.examples import SENTENCES
+from training.jargon import medical_words
+from training.places import short_name
 from training.resources import is_chinese
+from training.sources import OpenText
+from training.templates import listed_words
 from veilkit.detect.ner.passages import HAN, LATIN
 from veilkit.detect.ner.tokens import NGRAM_LENGTHS, Kind, Tokenizer
 
-# The sizes that keep the model under 15 MB.
-LATIN_WORDS = 215_000
-CHINESE_VECTOR_WORDS = 250_000
+# The sizes that keep the model well under 30 MB.
+LATIN_WORDS = 260_000
+CHINESE_VECTOR_WORDS = 300_000
 RARE_HAN = "\u3400"
 JIEBA_TAGS = ("n", "nr", "nrt", "nrfg", "ns", "nt", "nz", "v", "vn", *"adilmtjbrfs")
 
@@ -78,7 +81,14 @@ class WordVectors:
         return (15 - log1p(self.ranks[word])) / 3 if word in self.ranks else 0
 
 
-def latin_words(vectors: WordVectors) -> tuple[list[str], np.ndarray]:
+def jargon_lists(text: OpenText) -> list[set[str]]:
+    """In lower case: medical words, clinical abbreviations, products and drugs, and chain shops."""
+    abbreviations = [short for short, _ in text.clinical_abbreviations()]
+    lists = [abbreviations, listed_words("PRODUCT", "DRUG", "DRUGS"), text.chain_shops()]
+    return [medical_words(text), *({word.lower().removesuffix("'s") for word in words} for words in lists)]
+
+
+def latin_words(vectors: WordVectors, jargon: list[set[str]]) -> tuple[list[str], np.ndarray]:
     wordnet = resources.wordnet()
     first, last = resources.census_first_names(), resources.census_surnames()
     world = [{name for locale in resources.world_names() for name in locale[part]} for part in (0, 1)]
@@ -96,7 +106,8 @@ def latin_words(vectors: WordVectors) -> tuple[list[str], np.ndarray]:
         {name.lower() for name in {*first, *world[0], *world[1], *famous, *pinyin} if plain(name)}
     )
     surnames = [name.lower() for name in last if name.lower() in seen]
-    words = list(dict.fromkeys([*islice(seen, LATIN_WORDS), *listed, *surnames]))
+    terms = sorted(filter(plain, set().union(*jargon)))
+    words = list(dict.fromkeys([*islice(seen, LATIN_WORDS), *listed, *surnames, *terms]))
     titles = [capitalised.get(word, word.title()) for word in words]
     facts = [
         [
@@ -104,6 +115,7 @@ def latin_words(vectors: WordVectors) -> tuple[list[str], np.ndarray]:
             *(title in wordnet[kind] for kind in ("place", "proper")),
             word in wordnet["common"],
             word in pinyin,
+            *(word in terms for terms in jargon),
             *(title in names for names in (famous, *world)),
             *(
                 log(shares[word.title()] * 1000 + 3) / 3 if word.title() in shares else 0
@@ -161,16 +173,34 @@ def chinese_characters(vectors: WordVectors) -> tuple[list[str], np.ndarray]:
     return characters, np.hstack([embeddings, vectors.of(characters), np.array(facts, np.float16)])
 
 
-def chinese_words(vectors: WordVectors) -> tuple[list[str], np.ndarray]:
+def division_names() -> list[Counter[str]]:
+    """How many villages lie in a province or city, a county, a town and a village of each name."""
+    villages = resources.chinese_villages()
+    levels = [Counter(village[level] for village in villages) for level in range(5)]
+    counts = [levels[0] + levels[1], *levels[2:]]
+    for names in counts:
+        for name, count in list(names.items()):
+            names[short_name(name)] += count
+    return counts
+
+
+def chinese_words(vectors: WordVectors, text: OpenText) -> tuple[list[str], np.ndarray]:
     jieba = resources.jieba_words()
     known = sorted(
         (w for w, (count, _) in jieba.items() if len(w) < 4 or count > 3), key=lambda w: -jieba[w][0]
     )
     defined = sorted(set().union(*resources.cedict().values()))
-    candidates = dict.fromkeys([*known, *defined, *islice(vectors.ranks, CHINESE_VECTOR_WORDS)])
+    divisions = division_names()
+    places = sorted({name for names in divisions for name, count in names.items() if count > 5})
+    terms = {word for topic in ("food", "medical", "chengyu", "IT") for word in text.chinese_terms(topic)}
+    commonest = islice(vectors.ranks, CHINESE_VECTOR_WORDS)
+    candidates = dict.fromkeys([*known, *defined, *commonest, *places, *sorted(terms)])
     words = [word for word in candidates if len(word) in NGRAM_LENGTHS and is_chinese(word)]
-    facts = np.array([chinese_facts(word, vectors) for word in words], np.float16)
-    return words, np.hstack([vectors.of(words), facts])
+    facts = [
+        [*chinese_facts(word, vectors), word in terms, *(log1p(names[word]) / 4 for names in divisions)]
+        for word in words
+    ]
+    return words, np.hstack([vectors.of(words), np.array(facts, np.float16)])
 
 
 def ordinary_words(english: WordVectors) -> list[str]:
@@ -186,25 +216,15 @@ def ordinary_words(english: WordVectors) -> list[str]:
     return sorted(words)
 
 
-def products() -> list[str]:
-    """The templates' products and drugs that are on no list of names. Jenkins and Cassandra may be people."""
-    names = {*resources.census_first_names(), *resources.census_surnames(), *resources.wordnet()["person"]}
-    names.update(name for locale in resources.world_names() for part in locale for name in part)
-    lines = (SENTENCES / "templates_en.txt").read_text("utf-8")
-    listed = "|".join(re.findall(r"^@(?:PRODUCT|DRUG) (.*)", lines, re.MULTILINE)).split("|")
-    return sorted({product for product in listed if product not in names and product.isalpha()})
-
-
-def main(work: Path) -> None:
+def main(text: OpenText, work: Path) -> None:
     kinds, folds = character_tables()
     tokenizer = Tokenizer(kinds, folds)
     english, chinese = WordVectors("en_core_web_lg", 96), WordVectors("zh_core_web_md", 64)
     (work / "ordinary_words.txt").write_text("\n".join(ordinary_words(english)) + "\n", "utf-8")
-    (work / "products.txt").write_text("\n".join(products()) + "\n", "utf-8")
     tables = {
-        "latin": latin_words(english),
+        "latin": latin_words(english, jargon_lists(text)),
         "han": chinese_characters(chinese),
-        "ngram": chinese_words(chinese),
+        "ngram": chinese_words(chinese, text),
     }
     arrays = {"kinds": kinds, "folds": folds}
     for name, (words, features) in tables.items():
@@ -216,4 +236,4 @@ def main(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(OpenText(Path(sys.argv[1])), Path(sys.argv[2]))

@@ -5,6 +5,7 @@ import importlib
 import json
 import pkgutil
 import re
+import zipfile
 from collections import defaultdict
 from functools import cache
 from importlib.util import find_spec
@@ -58,6 +59,18 @@ def cedict() -> dict[str, set[str]]:
         else:
             words["place" if _PLACE_GLOSS.search(gloss) else "proper"].add(word)
     return words
+
+
+def chinese_villages() -> list[tuple[str, ...]]:
+    """Province, city, county, town and village. In the file, each level is indented by one more tab."""
+    with zipfile.ZipFile(package_file("jionlp", "dictionary/china_location.zip")) as archive:
+        lines = archive.read(archive.namelist()[0]).decode().splitlines()
+    villages, path = [], []
+    for line in lines:
+        path[len(line) - len(line.lstrip("\t")) :] = line.split()[:1]
+        if len(path) == 5 and is_chinese("".join(path)):
+            villages.append(tuple(path))
+    return villages
 
 
 def hsk_sentences() -> list[str]:

@@ -1,31 +1,31 @@
-"""Label open English text and source code with two larger models: python -m training.teach WORK"""
+"""Label open text and source code with larger models: python -m training.teach OPEN WORK [--earlier MODEL]"""
 
+import argparse
 import bz2
 import random
 import re
-import sys
 import sysconfig
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 import mwparserfromhell
 import nltk
-import spacy
 import torch
 from nltk.tokenize.treebank import TreebankWordDetokenizer
-from transformers import pipeline
 
 from training import examples
-from training.examples import UNSURE, Example
 from training.resources import package_file
+from training.sources import OpenText
+from training.teachers import ChineseTeachers, EarlierTagger, EnglishTeachers
 from veilkit.detect.ner import passages
 
-TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "LOCATION"}
-SURE = 0.8
 LONGEST = 400
-CODE_PASSAGES = 16_000
+CODE_PASSAGES = 48_000
 SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{3}[.?!]) +(?=[A-Z])")
+CHINESE_SENTENCE = re.compile(r"[^。！？\n]+[。！？]?[”」]?")
+FULL_NAME = re.compile(r"[A-Z][a-z]+ (?:[a-z]+ |[A-Z]\. )?[A-Z][a-z]")
 
 
 def wikipedia() -> Iterator[str]:
@@ -52,33 +52,10 @@ def python_library() -> list[str]:
     library = Path(sysconfig.get_path("stdlib"))
     files = [path for path in library.rglob("*.py") if not {"site-packages", "test"} & set(path.parts)]
     found = {p for path in files for p in passages.split(path.read_text("utf-8", "replace"))[1::2]}
-    capitalised = sorted(p for p in found if re.search(r"\b[A-Z]", p))
-    lower = sorted(found.difference(capitalised, [""]))
-    return random.sample(capitalised, CODE_PASSAGES * 3 // 4) + random.sample(lower, CODE_PASSAGES // 4)
-
-
-class Teachers:
-    """DistilBERT gives the labels. Where it doubts, or spaCy sees another person, they must agree."""
-
-    def __init__(self) -> None:
-        model = "dslim/distilbert-NER"
-        self._bert = pipeline("ner", model, aggregation_strategy="first", dtype=torch.bfloat16)
-        self._spacy = spacy.load("en_core_web_lg", enable=["ner"])
-
-    def label(self, texts: list[str]) -> Iterator[Example]:
-        texts = sorted(texts, key=len)
-        opinions = zip(texts, self._bert(texts, batch_size=48), self._spacy.pipe(texts), strict=True)
-        for text, entities, document in opinions:
-            people = [(e.start_char, e.end_char) for e in document.ents if e.label_ == "PERSON"]
-            # Later spans are painted over earlier ones.
-            spans = [(*place, UNSURE) for place in people]
-            for entity in entities:
-                place = entity["start"], entity["end"]
-                if entity["score"] <= SURE:
-                    spans.append((*place, "PERSON" if place in people else UNSURE))
-                elif entity["entity_group"] in TYPES:
-                    spans.append((*place, TYPES[entity["entity_group"]]))
-            yield Example(text, spans)
+    # Capitals may be taken for names, and symbols for user names.
+    tricky = sorted(p for p in found if re.search(r"\b[A-Z]|[a-z][_.][a-z]", p))
+    plain = sorted(found.difference(tricky, [""]))
+    return random.sample(tricky, CODE_PASSAGES * 7 // 8) + random.sample(plain, CODE_PASSAGES // 8)
 
 
 def prose(sentences: Iterator[str], plain_share: float) -> list[str]:
@@ -87,14 +64,46 @@ def prose(sentences: Iterator[str], plain_share: float) -> list[str]:
     return [s for s in fitting if re.search(" [A-Z][a-z]", s) or random.random() < plain_share]
 
 
-def main(work: Path) -> None:
+def chinese_sentences(texts: Iterable[str]) -> list[str]:
+    sentences = {sentence.strip() for text in texts for sentence in CHINESE_SENTENCE.findall(text)}
+    return sorted(sentence for sentence in sentences if 3 < len(sentence) <= LONGEST // 2)
+
+
+def labelled_code(teachers: EnglishTeachers) -> Iterator[examples.Example]:
+    """The teachers never saw code. Of what they find there, only full names are worth believing."""
+    code = python_library()
+    yield from (examples.Example(text, []) for text in code if not FULL_NAME.search(text))
+    for text, spans in teachers.label(list(filter(FULL_NAME.search, code))):
+        yield examples.Example(text, [s for s in spans if s[2] == "PERSON" and FULL_NAME.match(text, *s[:2])])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("open", type=Path, help="the folder of checkouts of open text")
+    parser.add_argument("work", type=Path, help="where to write; what is already there is not made again")
+    parser.add_argument("--earlier", type=Path, help="a model whose sure labels spare DistilBERT most work")
+    args = parser.parse_args()
+
     random.seed(0)
     torch.set_num_threads(1)
-    teachers = Teachers()
-    examples.write(work / "code.jsonl", teachers.label(python_library()))
-    examples.write(work / "masc.jsonl", teachers.label(prose(masc(), 0.5)))
-    examples.write(work / "wikipedia.jsonl", teachers.label(prose(wikipedia(), 0.15)))
+    text, earlier = OpenText(args.open), EarlierTagger(args.earlier)
+    english, chinese = EnglishTeachers(earlier), ChineseTeachers(earlier)
+    clinical = (sentence for line in text.clinical_notes() for sentence in SENTENCE_END.split(line.strip()))
+    jobs = {
+        "zh_encyclopedia": lambda: chinese.label(chinese_sentences(text.chinese_encyclopedia())),
+        "zh_chats": lambda: chinese.label(chinese_sentences(text.chinese_chats())),
+        "zh_posts": lambda: chinese.label(chinese_sentences(text.chinese_posts())),
+        "clinical": lambda: english.label(prose(clinical, 0.3)),
+        "comments": lambda: earlier.label(list(text.comments())),
+        "code": lambda: labelled_code(english),
+        "masc": lambda: english.label(prose(masc(), 0.3)),
+        "wikipedia": lambda: english.label(prose(wikipedia(), 0.1)),
+    }
+    for name, job in jobs.items():
+        if not (path := args.work / f"{name}.jsonl").exists():
+            examples.write(path, list(job()))
+            print(f"{name}: {time.process_time():.0f} s", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

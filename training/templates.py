@@ -40,6 +40,8 @@ class Templates:
         for path in sorted(SENTENCES.glob("templates_*.txt")):
             for line in path.read_text("utf-8").splitlines():
                 if definition := re.fullmatch(r"@(\w+) (.*)", line):
+                    if definition[1] in self._lists or definition[1] in makers:
+                        raise ValueError(f"{path.name}: {definition[1]} is defined twice")
                     self._lists[definition[1]] = parse(definition[2])
                 elif not line.startswith(";"):
                     self._templates.setdefault(path.stem.removeprefix("templates_"), []).append(parse(line))
@@ -48,13 +50,25 @@ class Templates:
         return self._expand(random.choice(random.choice(self._templates[kind])))
 
     def fill(self, name: str) -> str:
-        return self._expand(random.choice(self._lists[name])) if name in self._lists else self._makers[name]()
+        if name in self._lists:
+            return self._expand(random.choice(self._lists[name]))
+        if name.startswith("TITLED_"):
+            return re.sub(r"\b[a-z]", lambda found: found[0].upper(), self.fill(name.removeprefix("TITLED_")))
+        return self._makers[name]()
 
     def _expand(self, template: Template) -> str:
         return "".join(part if isinstance(part, str) else self._choose(part) for part in template)
 
     def _choose(self, options: tuple[Template, ...]) -> str:
-        return self.fill(options[0][0]) if len(options) == 1 else self._expand(random.choice(options))
+        if len(options) == 1 and len(options[0]) == 1:
+            return self.fill(options[0][0])
+        return self._expand(random.choice(options))
+
+
+def listed_words(*names: str) -> list[str]:
+    """The entries of the templates' lists with these names."""
+    text = "\n".join(path.read_text("utf-8") for path in sorted(SENTENCES.glob("templates_*.txt")))
+    return "|".join(re.findall(f"^@(?:{'|'.join(names)}) (.*)", text, re.MULTILINE)).split("|")
 
 
 def weighted(weights: dict[str, float]) -> Maker:

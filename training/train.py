@@ -1,4 +1,4 @@
-"""Train the tagger: python -m training.train LABELLED WORK OUT"""
+"""Train the tagger: python -m training.train LABELLED OPEN WORK OUT [--earlier MODEL]"""
 
 import argparse
 import random
@@ -16,11 +16,12 @@ from training import examples
 from training.corpus import Corpus
 from training.examples import SENTENCES, UNSURE, Example, unmark
 from training.model import Model, Shape
+from training.sources import OpenText
 from veilkit.detect.ner.network import TAGS, TYPES
-from veilkit.detect.ner.passages import split
+from veilkit.detect.ner.passages import has_chinese, split
 from veilkit.detect.ner.tokens import Tokenizer, Tokens
 
-BATCH_PASSAGES = 160
+BATCH_PASSAGES = 128
 LEARNING_RATE = 3e-3
 IGNORED = TAGS
 
@@ -41,13 +42,18 @@ def tagged_passages(labelled: Iterable[Example]) -> Iterator[tuple[str, bytes]]:
 
 
 def batches(labelled: Iterable[Example], tokenizer: Tokenizer) -> Iterator[tuple[float, Tokens, np.ndarray]]:
-    """Shuffled batches, each with the share of the epoch that lies before it."""
+    """Shuffled batches of one script each, with the share of the epoch that lies before each."""
     passages = list(tagged_passages(labelled))
     random.shuffle(passages)
-    for start in range(0, len(passages), BATCH_PASSAGES):
-        texts, tags = zip(*passages[start : start + BATCH_PASSAGES], strict=True)
+    groups = []
+    for is_chinese in (False, True):
+        chosen = [passage for passage in passages if bool(has_chinese(passage[0])) == is_chinese]
+        groups += [chosen[start : start + BATCH_PASSAGES] for start in range(0, len(chosen), BATCH_PASSAGES)]
+    random.shuffle(groups)
+    for number, group in enumerate(groups):
+        texts, tags = zip(*group, strict=True)
         tokens = tokenizer.tokenize(list(texts))
-        yield start / len(passages), tokens, np.frombuffer(b"\0".join([b"", *tags]), np.uint8)[tokens.starts]
+        yield number / len(groups), tokens, np.frombuffer(b"\0".join([b"", *tags]), np.uint8)[tokens.starts]
 
 
 def forget_some(tokens: Tokens, tags: np.ndarray) -> None:
@@ -63,7 +69,7 @@ def frequent_words(corpus: Corpus, tokenizer: Tokenizer) -> np.ndarray:
     counts: Counter[int] = Counter()
     for _, tokens, tags in batches(corpus.epoch(), tokenizer):
         counts.update(tokens.words[tags == 0].tolist())
-    return np.array([key for key, count in counts.items() if count >= 25], np.uint32)
+    return np.array([key for key, count in counts.items() if count >= 10], np.uint32)
 
 
 def train(model: Model, corpus: Corpus, tokenizer: Tokenizer, epochs: int) -> None:
@@ -102,9 +108,11 @@ def write_held_out(corpus: Corpus, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labelled", type=Path, help="the folder of public training corpora")
+    parser.add_argument("open", type=Path, help="the folder of checkouts of open text")
     parser.add_argument("work", type=Path, help="where training.teach and training.lexicon wrote")
     parser.add_argument("out", type=Path, help="the folder for the model")
     parser.add_argument("--epochs", type=int, default=24)
+    parser.add_argument("--earlier", type=Path, help="a model of the same shape to continue from")
     parser.add_argument("--width", type=int, default=Shape().width)
     args = parser.parse_args()
 
@@ -115,13 +123,12 @@ def main() -> None:
     torch.set_flush_denormal(True)
     lexicon = dict(np.load(args.work / "lexicon.npz"))
     tokenizer = Tokenizer(lexicon["kinds"], lexicon["folds"])
-    corpus = Corpus(args.labelled, args.work)
+    corpus = Corpus(args.labelled, OpenText(args.open), args.work)
     write_held_out(corpus, args.work / "held_out")
-    model = Model(lexicon, frequent_words(corpus, tokenizer), Shape(args.width))
+    model = Model(lexicon, frequent_words(corpus, tokenizer), Shape(args.width), args.earlier)
     train(model, corpus, tokenizer, args.epochs)
     model.export(args.out)
-    for name in ("ordinary_words.txt", "products.txt"):
-        shutil.copy(args.work / name, args.out)
+    shutil.copy(args.work / "ordinary_words.txt", args.out)
 
 
 if __name__ == "__main__":
