@@ -27,5 +27,9 @@ def merge_overlaps(findings: list[Finding]) -> list[Finding]:
     return merged
 
 
-def _weight(finding: Finding) -> tuple[bool, int, float]:
-    return entity(finding.type).is_secret, finding.end - finding.start, finding.score
+def _weight(finding: Finding) -> tuple[bool, int, bool, float]:
+    # To the tagger, a passport number is just a person's code. A rule knows which kind it is.
+    is_specific = not (
+        finding.rule.startswith("ner.") and finding.type in ("RECORD_ID", "ACCOUNT", "ADDRESS")
+    )
+    return entity(finding.type).is_secret, finding.end - finding.start, is_specific, finding.score

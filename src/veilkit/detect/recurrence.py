@@ -7,10 +7,10 @@ from enum import IntEnum
 from itertools import accumulate
 
 from veilkit.core.finding import Finding
-from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.entities import types_where
 from veilkit.text.boundaries import is_spaced, splits_word
 from veilkit.text.folding import fold, same_length_lower, without_stray_bytes
+from veilkit.text.word_lists import ordinary_words
 
 RULE = "recurrence"
 NAME_TYPES = types_where(lambda type: type.is_proper_name)

@@ -25,6 +25,9 @@ PIECES = [
     "𠮷",
     "\udc80",
     "7",
+    "member ID: AB-48213",
+    "add me as ann_lee84",
+    "滨江区翠湖苑7-9-1702",
     *" \n\r\t\"'\\,:/{|",
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
@@ -83,7 +86,7 @@ def test_finds_organisations_and_places():
 def test_quality_on_sentences_that_were_not_trained_on():
     wanted = right = claimed = 0
     for line in (CORPORA / "ner" / "sentences" / "held_out.txt").read_text("utf-8").splitlines()[1:]:
-        names, ours = re.findall("⟦P:(.*?)⟧", line), found(re.sub("⟦P:|⟧", "", line))
+        names, ours = re.findall("⟦P:(.*?)⟧", line), found(re.sub("⟦.:|⟧", "", line))
         wanted, claimed, right = wanted + len(names), claimed + len(ours), right + len({*names} & {*ours})
     assert right / wanted > 0.88
     assert right / claimed > 0.88

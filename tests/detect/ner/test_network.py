@@ -13,7 +13,7 @@ def net():
 
 
 def test_the_model_is_small_and_holds_no_pickle():
-    assert sum(path.stat().st_size for path in (CORPORA / "ner").rglob("*") if path.is_file()) <= 15_000_000
+    assert sum(path.stat().st_size for path in (CORPORA / "ner").rglob("*") if path.is_file()) <= 30_000_000
     with np.load(MODEL / "network.npz", allow_pickle=False) as stored:
         assert all(stored[name].dtype.kind in "fiu" for name in stored)
     assert {path.suffix for path in MODEL.iterdir()} == {".npy", ".npz", ".txt"}
@@ -36,7 +36,7 @@ def test_case_accents_and_script_fold_to_one_key(net):
 
 
 def test_block_edges_do_not_show(net, monkeypatch):
-    tokens = net.tokenizer.tokenize(["昨天刘晓燕把合同交给了 Maria Okafor of Leeds, " * 10, "Ann"])
+    tokens = net.tokenizer.tokenize(["昨天刘晓燕把合同交给了 Maria Okafor of Leeds, " * 10, "安"])
     whole = net.probabilities(tokens)
     monkeypatch.setattr(network, "_BLOCK", 7)
     np.testing.assert_allclose(net.probabilities(tokens), whole, atol=1e-4)

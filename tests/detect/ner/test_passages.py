@@ -37,6 +37,9 @@ def test_machine_tokens_are_no_passages(text):
         "Ask Dr.O'Neil-Smith, e.g. on the 2nd floor",
         "昨天A4纸给了John Smith/李四。",
         "Zoë and/or Łukasz (45) left.",
+        "MRN: #SF-123456",
+        "ann_lee: my card is AB123456, or ask bo.chen84",
+        "翠湖天寓7-9-1702",
     ],
 )
 def test_a_sentence_stays_whole(text):

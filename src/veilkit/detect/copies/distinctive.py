@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 
 from veilkit.detect.copies.keys import NAME_WALL, WALL
-from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.validators.literals import account, literal
 from veilkit.detect.validators.people import is_listed_name
 from veilkit.entities import entity
 from veilkit.text.boundaries import splits_word
+from veilkit.text.word_lists import ordinary_words
 
 PROGRAM_WORDS = frozenset(
     """

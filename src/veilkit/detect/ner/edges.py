@@ -1,16 +1,90 @@
-"""Keep quotes and separators out of names: a model may take them in, and masking them breaks a file."""
+"""Correct the edges of what a model found.
+
+A model may take in quotes and separators, and masking those breaks a file. It may also stop in the middle
+of a code, and half a code is a leak. Each function gives the spans to report for `text[start:end]`.
+"""
 
 import re
 from collections.abc import Iterator
 
-_INSIDE = r"""[^"'`\\\t<>{}()\[\]|=;:/,，、；：（）“”]|(?<=\w)'(?=\w)|, """
-_PIECES = re.compile(rf"\w(?:(?:{_INSIDE})*[\w\u0300-\u036f])?").finditer
+from veilkit.detect.fields import field_type
+from veilkit.detect.ner.passages import has_chinese
+from veilkit.text.word_lists import ordinary_words
+
+Spans = Iterator[tuple[int, int]]
+
+_IN_A_NAME = r"""[^"'`\\\t<>{}()\[\]|=;:/,，、；：（）“”]|(?<=\w)'(?=\w)|, """
+_NAME_PIECES = re.compile(rf"\w(?:(?:{_IN_A_NAME})*[\w\u0300-\u036f])?").finditer
+_ADDRESS_PIECES = re.compile(rf"\w(?:(?:{_IN_A_NAME}|(?<=\d)/(?=\d))*[\w\u0300-\u036f])?").finditer
+_NUMERAL = "[零〇一二三四五六七八九十]"
+_PART = "(?:[号號][楼樓院铺]?|[栋棟幢座层層室户组社队排弄巷]|[楼樓](?![上下道])|单元|單元)"
+_NUMBERS = re.compile(
+    rf"[0-9]+(?:[A-Za-z](?![A-Za-z]))?{_PART}?(?:[东西中]户)?|(?:{_NUMERAL}|[A-Z]){_PART}|{_NUMERAL}[零〇]{_NUMERAL}"
+).finditer
+_MORE_NUMBERS = re.compile(
+    rf"(?:(?:(?<=[0-9])[-#]|(?<=[栋幢座元]) ?)[A-Z]?[0-9]{{1,4}}(?![0-9]){_PART}?){{0,3}}"
+).match
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+").fullmatch
+_CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
+_USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
+_LONGEST_CODE = 40
+_FEWEST_DIGITS, _FEWEST_LETTERS = 3, 3
 
 
-def name_pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def name_pieces(text: str, start: int, end: int) -> Spans:
     """
     >>> text = '''["Ann O'Neil","Bo"]'''
     >>> [text[start:end] for start, end in name_pieces(text, 1, len(text))]
     ["Ann O'Neil", 'Bo']
     """
-    return (piece.span() for piece in _PIECES(text, start, end) if not piece[0].isdigit())
+    return (piece.span() for piece in _NAME_PIECES(text, start, end) if not piece[0].isdigit())
+
+
+def person_pieces(text: str, start: int, end: int) -> Spans:
+    """A short label that the rules know (NINO, 加V信：) announces somebody's data, and is not somebody."""
+    name = text[start:end]
+    could_be_label = len(name) < 5 and (name.isupper() or text.startswith("：", end))
+    if not (could_be_label and field_type(name)):
+        yield from name_pieces(text, start, end)
+
+
+def address_pieces(text: str, start: int, end: int) -> Spans:
+    """A Chinese address ends with its last number. A place with no number is not an address.
+
+    >>> list(address_pieces("翠湖苑7-9-1702", 0, 4)), list(address_pieces("翠湖苑", 0, 3))
+    ([(0, 11)], [])
+    """
+    numbers = [number for number in _NUMBERS(text, start, end + 4) if number.start() < end]
+    if not numbers or sum(map(str.isalpha, text[start:end])) < _FEWEST_LETTERS:
+        return
+    if has_chinese(text, start, end):
+        more = _MORE_NUMBERS(text, numbers[-1].end())
+        end = more.end() if more else end
+    yield from (piece.span() for piece in _ADDRESS_PIECES(text, start, end))
+
+
+def whole_code(text: str, start: int, end: int) -> Spans:
+    """
+    >>> list(whole_code("ID: HPI-123456.", 8, 14))
+    [(4, 14)]
+    """
+    parts = _touched(_CODES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end)
+    parts = [part for part in parts if not _DECIMAL(part[0])]
+    if sum(char.isdigit() for part in parts for char in part[0]) >= _FEWEST_DIGITS:
+        numbered = [part for part in parts if not part[0].isalpha() or part[0].isupper()]
+        first, last = numbered[0].start(), numbered[-1].end()
+        yield from (piece.span() for piece in _ADDRESS_PIECES(text, first, last))
+
+
+def whole_user_name(text: str, start: int, end: int) -> Spans:
+    """
+    >>> list(whole_user_name("by ann_lee84.", 3, 6))
+    [(3, 12)]
+    """
+    for name in _touched(_USER_NAMES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end):
+        if len(name[0]) > 3 and name[0][0].isalpha() and name[0].lower() not in ordinary_words():
+            yield name.span()
+
+
+def _touched(matches: Iterator[re.Match[str]], start: int, end: int) -> list[re.Match[str]]:
+    return [match for match in matches if match.start() < end and start < match.end()]

@@ -1,7 +1,7 @@
 """The tagger's model: word vectors under a few dilated convolutions, run in NumPy."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +10,27 @@ from veilkit.detect.ner.tokens import NGRAM_LENGTHS, Hashes, Indexes, Tokenizer,
 
 Floats = NDArray[np.float32]
 
-TYPES = ("PERSON", "ORG", "LOCATION")
+TYPES = ("PERSON", "ORG", "LOCATION", "ADDRESS", "RECORD_ID", "ACCOUNT")
 # Tags: outside, then the inside of each type, then the beginning of each type.
 TAGS = 1 + 2 * len(TYPES)
 AFFIX_BUCKETS = 4096
 # Tokens in one pass: the working arrays then stay in the processor's cache.
 _BLOCK = 1024
+# From this many look-ups on, it is quicker to make them in sorted order, which spares the cache.
+_WORTH_SORTING = 1000
 
 
 def neighbour_offsets(dilations: list[int]) -> Indexes:
-    """Where each token looks: at the n-grams that cover it, then to both sides for each layer."""
+    """The offsets that a token reads: where the n-grams that cover it start, then three for each layer."""
     ngrams = [-back for back in range(NGRAM_LENGTHS[-1])]
     return np.array(ngrams + [side * dilation for dilation in dilations for side in (-1, 0, 1)])
 
 
 def neighbours(passages: Indexes, offsets: Indexes) -> Indexes:
-    """A row for each offset. What lies in another passage is one past the last token: a row of zeros."""
+    """For each offset, the index of each token's neighbour.
+
+    A neighbour outside the token's passage gets the index after the last token, where callers keep zeros.
+    """
     count = len(passages)
     own = np.arange(count)
     places = own + offsets[:, None]
@@ -34,14 +39,36 @@ def neighbours(passages: Indexes, offsets: Indexes) -> Indexes:
 
 
 def rows_of(keys: Hashes, wanted: Hashes) -> Indexes:
-    """Look hashes up in a sorted table. Row 0 stands for what is not there."""
-    rows = keys.searchsorted(wanted)
+    """Look hashes up in a sorted table. A hash that is not there gets row 0."""
+    if wanted.size < _WORTH_SORTING:
+        rows = keys.searchsorted(wanted)
+    else:
+        order = wanted.argsort(axis=None)
+        rows = np.empty(wanted.shape, np.intp)
+        rows.put(order, keys.searchsorted(wanted.take(order)))
     rows *= keys.take(rows, mode="clip") == wanted
     return rows
 
 
+class Weights(NamedTuple):
+    """There is one set for passages with a Chinese character, and one for the rest.
+
+    Each set has fewer things to learn than a common one would, and a token costs no more to read.
+    """
+
+    traits: Floats
+    affixes: Floats
+    from_words: Floats
+    from_affixes: Floats
+    from_ngrams: Floats
+    layers: Floats
+    biases: Floats
+    to_tags: Floats
+    tag_biases: Floats
+
+
 class Network:
-    """The lexicons are mapped, not read, so a short run pays only for the words that it meets."""
+    """The lexicons are memory-mapped, so a short run reads only the words that it meets."""
 
     def __init__(self, folder: Path) -> None:
         def mapped(name: str) -> NDArray[Any]:
@@ -52,17 +79,15 @@ class Network:
         with np.load(folder / "network.npz") as stored:
             self.tokenizer = Tokenizer(stored["kinds"], stored["folds"])
             dilations = stored["dilations"].tolist()
-            self._traits, self._affixes = stored["traits"], stored["affixes"]
-            self._from_words, self._from_affixes = stored["from_words"], stored["from_affixes"]
-            self._from_ngrams = stored["from_ngrams"]
-            self._layers = list(zip(stored["weights"], stored["biases"], strict=True))
-            self._to_tags, self._tag_biases = stored["to_tags"], stored["tag_biases"]
+            pairs = [stored[name] for name in Weights._fields]
+        self._latin, self._chinese = (Weights(*arrays) for arrays in zip(*pairs, strict=True))
         self._offsets = neighbour_offsets(dilations)
         self._reach = sum(dilations) + NGRAM_LENGTHS[-1]
 
     def probabilities(self, tokens: Tokens) -> Floats:
-        """A row for each tag, a column for each token."""
+        """A row for each tag, a column for each token. All passages must have Chinese, or none."""
         count = len(tokens.starts)
+        weights = self._chinese if len(tokens.han) else self._latin
         words = self._word_vectors.take(rows_of(self._word_keys, tokens.words), axis=0)
         affixes = tokens.affixes.T % AFFIX_BUCKETS
         ngrams = np.zeros((count, len(NGRAM_LENGTHS)), np.intp)
@@ -72,33 +97,44 @@ class Network:
         for start in range(0, count, _BLOCK):
             lead = min(start, self._reach)
             block = slice(start - lead, start + _BLOCK + self._reach)
-            hidden = self._hidden(
-                tokens.passages[block], tokens.traits[block], words[block], affixes[block], ngrams[block]
+            features = (
+                tokens.passages[block],
+                tokens.traits[block],
+                words[block],
+                affixes[block],
+                ngrams[block],
             )
-            scores[:, start : start + _BLOCK] = (hidden[lead : lead + _BLOCK] @ self._to_tags).T
-        scores += self._tag_biases
+            hidden = self._hidden(weights, *features)
+            scores[:, start : start + _BLOCK] = (hidden[lead : lead + _BLOCK] @ weights.to_tags).T
+        scores += weights.tag_biases
         scores -= scores.max(axis=0)
         np.exp(scores, out=scores)
         scores /= scores.sum(axis=0)
         return scores
 
     def _hidden(
-        self, passages: Indexes, traits: Indexes, words: NDArray[np.int8], affixes: Hashes, ngrams: Indexes
+        self,
+        weights: Weights,
+        passages: Indexes,
+        traits: Indexes,
+        words: NDArray[np.int8],
+        affixes: Hashes,
+        ngrams: Indexes,
     ) -> Floats:
         count = len(passages)
         places = neighbours(passages, self._offsets).T
-        padded = np.zeros((count + 1, self._traits.shape[1]), np.float32)
+        padded = np.zeros((count + 1, weights.traits.shape[1]), np.float32)
         hidden = padded[:count]
-        np.matmul(words.astype(np.float32), self._from_words, out=hidden)
-        hidden += self._traits.take(traits, axis=0)
-        hidden += self._affixes.take(affixes, axis=0).reshape(count, -1) @ self._from_affixes
+        np.matmul(words.astype(np.float32), weights.from_words, out=hidden)
+        hidden += weights.traits.take(traits, axis=0)
+        hidden += weights.affixes.take(affixes, axis=0).reshape(count, -1) @ weights.from_affixes
         column = NGRAM_LENGTHS[-1]
-        if ngrams.any():
-            starting = np.zeros((count + 1, len(self._from_ngrams) // column), np.float32)
+        if weights is self._chinese:
+            starting = np.zeros((count + 1, len(weights.from_ngrams) // column), np.float32)
             starting[:count] = self._ngram_vectors.take(ngrams, axis=0).reshape(count, -1)
-            hidden += starting.take(places[:, :column], axis=0).reshape(count, -1) @ self._from_ngrams
-        for weights, bias in self._layers:
-            change = padded.take(places[:, column : column + 3], axis=0).reshape(count, -1) @ weights
+            hidden += starting.take(places[:, :column], axis=0).reshape(count, -1) @ weights.from_ngrams
+        for layer, bias in zip(weights.layers, weights.biases, strict=True):
+            change = padded.take(places[:, column : column + 3], axis=0).reshape(count, -1) @ layer
             change += bias
             hidden += np.maximum(change, 0, out=change)
             column += 3

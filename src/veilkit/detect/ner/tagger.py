@@ -1,21 +1,29 @@
-"""From passages to the names in them."""
+"""Run the network on passages, and turn its probabilities into findings."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from pathlib import Path
 
 import numpy as np
 
 from veilkit.core.finding import Finding
-from veilkit.detect.ner.edges import name_pieces
-from veilkit.detect.ner.homonyms import is_no_person
+from veilkit.detect.ner.edges import address_pieces, name_pieces, person_pieces, whole_code, whole_user_name
 from veilkit.detect.ner.network import TYPES, Floats, Network
+from veilkit.detect.ner.passages import has_chinese
+from veilkit.detect.ner.tokens import Indexes
 
 RULE = "ner.builtin"
-# A name is a run of tokens that could each be part of one, since half a name is a leak. Its score is that
-# of its likeliest token, and the policy's threshold decides on that.
+# A token joins a finding from this probability on. It is low because half a name is a leak. The finding's
+# score is that of its likeliest token, and the policy's threshold applies to that score.
 POSSIBLE = 0.25
-_JOINTS = ".-·・•‧"
+_EDGES = {
+    "PERSON": person_pieces,
+    "ADDRESS": address_pieces,
+    "RECORD_ID": whole_code,
+    "ACCOUNT": whole_user_name,
+}
+_ADDRESS = TYPES.index("ADDRESS")
+_JOINING_MARKS = ".-·・•‧"
 _BATCH_CHARACTERS = 32_000
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 80
 
@@ -23,22 +31,23 @@ _MOST_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 80
 class Tagger:
     def __init__(self, folder: Path) -> None:
         self._network = Network(folder)
-        # A program logs the same few messages line by line. Passages with a name are never kept.
-        self._nameless: set[str] = set()
+        # A program logs the same few messages again and again, so passages with no finding are remembered.
+        self._harmless: set[str] = set()
 
     def tag(self, passages: Iterable[str]) -> dict[str, list[Finding]]:
-        """The names of each passage that has any, in order, with offsets into that passage."""
-        fresh = [passage for passage in passages if passage not in self._nameless]
+        """The findings of each passage that has any, in order, with offsets into that passage."""
+        fresh = [passage for passage in passages if passage not in self._harmless]
         found: dict[str, list[Finding]] = {}
-        for batch in _batches(fresh):
-            for passage, name in self._names(batch):
-                found.setdefault(passage, []).append(name)
-        if len(self._nameless) > _MOST_REMEMBERED:
-            self._nameless.clear()
-        self._nameless.update([p for p in fresh if len(p) <= _LONGEST_REMEMBERED and p not in found])
+        for of_one_script in (filter(has_chinese, fresh), filterfalse(has_chinese, fresh)):
+            for batch in _batches(list(of_one_script)):
+                for passage, finding in self._findings(batch):
+                    found.setdefault(passage, []).append(finding)
+        if len(self._harmless) > _MOST_REMEMBERED:
+            self._harmless.clear()
+        self._harmless.update([p for p in fresh if len(p) <= _LONGEST_REMEMBERED and p not in found])
         return found
 
-    def _names(self, batch: list[str]) -> Iterator[tuple[str, Finding]]:
+    def _findings(self, batch: list[str]) -> Iterator[tuple[str, Finding]]:
         tokens = self._network.tokenizer.tokenize(batch)
         probabilities = self._network.probabilities(tokens)
         chosen = (probabilities[0] < 1 - POSSIBLE).nonzero()[0]
@@ -46,22 +55,19 @@ class Tagger:
             return
         origins = list(accumulate((len(passage) + 1 for passage in batch), initial=1))
         starts, ends = tokens.starts.take(chosen).tolist(), tokens.ends.take(chosen).tolist()
-        owners = tokens.passages.take(chosen).tolist()
-        # After a dot or a hyphen that belongs to a name, the same name goes on.
-        joints = [
-            batch[owner][end - origins[owner] - 1] in _JOINTS for owner, end in zip(owners, ends, strict=True)
-        ]
-        for first, last, kind, score in _runs(
-            chosen.tolist(), owners, joints, probabilities.take(chosen, axis=1)
+        owners = tokens.passages.take(chosen)
+        text = "\n" + "\n".join(batch)
+        joins = np.array([text[end - 1] in _JOINING_MARKS for end in ends])
+        for first, last, owner, kind, score in _runs(
+            chosen, owners, joins, probabilities.take(chosen, axis=1)
         ):
-            passage, origin = batch[owners[first]], origins[owners[first]]
-            for start, end in name_pieces(passage, starts[first] - origin, ends[last] - origin):
-                name = passage[start:end]
-                # One Chinese character is a surname; one letter names nobody.
-                if (len(name) > 1 or not name.isascii()) and not (
-                    kind == "PERSON" and is_no_person(passage, start, end)
-                ):
-                    yield passage, Finding(start, end, kind, round(score, 2), RULE)
+            passage, origin = batch[owner], origins[owner]
+            for start, end in _EDGES.get(kind, name_pieces)(
+                passage, starts[first] - origin, ends[last] - origin
+            ):
+                # One Chinese character can be a surname, but one letter names nobody.
+                if end - start > 1 or not passage[start].isascii():
+                    yield passage, Finding(start, end, kind, score, RULE)
 
 
 def _batches(passages: list[str]) -> Iterator[list[str]]:
@@ -74,21 +80,25 @@ def _batches(passages: list[str]) -> Iterator[list[str]]:
 
 
 def _runs(
-    places: list[int], owners: list[int], joints: list[bool], probabilities: Floats
-) -> Iterator[tuple[int, int, str, float]]:
-    """Group neighbouring tokens into names: first and last index, type and score."""
+    places: Indexes, owners: Indexes, joins: Indexes, probabilities: Floats
+) -> Iterator[tuple[int, int, int, str, float]]:
+    """Group neighbouring tokens: the first and the last index, the passage, the type and the score.
+
+    `joins` marks the dots and hyphens, after which the same name goes on.
+    """
     inside, beginning = probabilities[1 : 1 + len(TYPES)], probabilities[1 + len(TYPES) :]
-    begins = (beginning.sum(axis=0) > 2 * inside.sum(axis=0)).tolist()
-    firsts = [
-        i
-        for i, place in enumerate(places)
-        if i == 0
-        or place != places[i - 1] + 1
-        or owners[i] != owners[i - 1]
-        or (begins[i] and not joints[i - 1])
-    ]
     by_type = inside + beginning
+    is_first = beginning.sum(axis=0) > 2 * inside.sum(axis=0)
+    # An address often holds the names of a town, a firm and a road, and it goes on over all of them.
+    in_address = by_type[_ADDRESS] > POSSIBLE
+    is_first[1:] &= ~(joins[:-1] | (in_address[1:] & in_address[:-1]))
+    is_first[1:] |= (places[1:] != places[:-1] + 1) | (owners[1:] != owners[:-1])
+    is_first[0] = True
+    firsts = is_first.nonzero()[0].tolist()
     peaks = np.maximum.reduceat(by_type, firsts, axis=1).T.tolist()
     kinds = np.add.reduceat(by_type, firsts, axis=1).argmax(axis=0).tolist()
-    for first, after, peak, kind in zip(firsts, [*firsts[1:], len(places)], peaks, kinds, strict=True):
-        yield first, after - 1, TYPES[kind], peak[kind]
+    afters = [*firsts[1:], len(places)]
+    for first, after, owner, peak, kind in zip(
+        firsts, afters, owners[firsts].tolist(), peaks, kinds, strict=True
+    ):
+        yield first, after - 1, owner, TYPES[kind], round(peak[kind], 2)

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS
-from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import is_listed_name
 from veilkit.entities import types_where
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
 from veilkit.text.folding import same_length_lower
+from veilkit.text.word_lists import ordinary_words
 
 TypedValues = list[tuple[str, str]]
 """Values, each with its type."""
