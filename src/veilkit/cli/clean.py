@@ -103,7 +103,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> None:
-    """An option that would have no effect is a mistake."""
+    """Refuse an option that would have no effect."""
     by_class = any(method in ("mean", "median", "mode", "random") for method, _, _ in args.impute)
     for given, needed, cause in (
         (args.key, args.drop_duplicates or args.drop_near_duplicates, "--key needs --drop-duplicates"),

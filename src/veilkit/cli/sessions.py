@@ -110,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_outputs(args: argparse.Namespace, files: list[str]) -> None:
-    """Before the long work."""
+    """Refuse outputs that cannot be written, before the logs are read."""
     from veilkit.formats.tabular import output_format
 
     others = [args.sessions, args.dropped, args.matrix, args.summary, args.plot]

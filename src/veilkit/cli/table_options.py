@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:
-    """The TABLE argument, and what can be said of how to read it."""
+    """Add the TABLE argument, and the options that say how to read it."""
     parser.add_argument(
         "table",
         nargs="?",

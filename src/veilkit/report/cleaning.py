@@ -53,7 +53,7 @@ def change_line(table: Table, change: Change) -> str:
 
 
 def change_table(table: Table, changes: Sequence[Change]) -> pd.DataFrame:
-    """A row for each cell that changed, and for each row that went."""
+    """A row for each cell that changed, and for each row that was dropped."""
     word, numbers = _numbering(
         table, np.concatenate([np.empty(0, int), *(change.rows for change in changes)])
     )

@@ -91,7 +91,7 @@ def heat_map(path: PathLike, table: pd.DataFrame, title: str = "", correlations:
 
 
 def histograms(path: PathLike, model: Histogram, title: str = "") -> None:
-    """Of the first twelve attributes. Area is count, so buckets of unequal width can be compared."""
+    """Plot the first twelve attributes. A bar's area is its count, so unequal buckets can be compared."""
     groups = list(model.table().groupby("attribute", sort=False))[:_MOST_HISTOGRAMS]
     columns = min(len(groups), 2 if len(groups) == 4 else 3)
     rows = ceil(len(groups) / columns)

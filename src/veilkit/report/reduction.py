@@ -39,7 +39,7 @@ _HEAT_ROWS, _HEAT_COLUMNS = 25, 12
 
 
 def plot_kinds(reducer: Any) -> tuple[str, ...]:
-    """The first is the default."""
+    """The kinds of plot that suit this reducer, with the default first."""
     reducer = unwrapped(reducer)
     if isinstance(reducer, Sampler | LogLinearModel | RoughSet):
         return ()
@@ -130,13 +130,13 @@ def _variance_shares(reducer: Any, inputs: Any) -> Any:
 
 
 def _correlations(reducer: Any, inputs: Any, outputs: pd.DataFrame) -> pd.DataFrame:
-    """Of the new attributes with the old ones that they follow most closely."""
+    """How the new attributes correlate with the old ones that they follow most closely."""
     is_sparse = sparse.issparse(inputs)
     names = getattr(reducer, "feature_names_in_", None) if is_sparse else inputs.columns
     old = inputs.astype(float) if is_sparse else inputs.to_numpy(float)
     new = outputs.to_numpy(float)[:, :_HEAT_COLUMNS]
     table = pd.DataFrame(_correlation_matrix(old, new), names, outputs.columns[:_HEAT_COLUMNS])
-    # Each new attribute gets its turn, or the first would fill the picture.
+    # The new attributes choose old ones in turn, or those of the first would fill the picture.
     ranks = table.abs().rank(ascending=False).min(axis=1).to_numpy()
     shown = table.iloc[np.argsort(ranks, kind="stable")[:_HEAT_ROWS]]
     return shown.sort_values(shown.columns[0], ascending=False)

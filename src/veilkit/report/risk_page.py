@@ -32,7 +32,7 @@ _LIMITS = (
 
 
 def write_risk_page(exposure: Exposure, path: PathLike) -> None:
-    """With the outcome of a trial release, where one is possible."""
+    """Write the report as HTML, with the outcome of a trial release where one is possible."""
     try:
         job = trial_job(exposure)
         findings = _comparison(job)

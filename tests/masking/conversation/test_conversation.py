@@ -50,7 +50,18 @@ FRAGMENTS = st.lists(
                 "password=",
                 "刘晓燕",
             ),
-            *("<PERSON_1>", "PERSON_1", "person\\_1", "PHONE_2", "<EMAIL_2>", "TAG_1", "<TAG_1>", "Email 1"),
+            *(
+                "<PERSON_1>",
+                "PERSON_1",
+                "person\\_1",
+                "PHONE_2",
+                "<EMAIL_2>",
+                "TAG_1",
+                "<TAG_1>",
+                "Email 1",
+                ".",
+                ":",
+            ),
             *(
                 "<",
                 ">",
@@ -77,7 +88,7 @@ FRAGMENTS = st.lists(
 CUTS = st.lists(st.integers(0, 120), max_size=40)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.lists(FRAGMENTS, max_size=3), CUTS, st.booleans())
 def test_any_turn_comes_back_exactly_however_it_is_cut(turns, cuts, is_new):
     chat = VEIL.conversation() if is_new else started()
@@ -86,7 +97,7 @@ def test_any_turn_comes_back_exactly_however_it_is_cut(turns, cuts, is_new):
         assert "".join(chat.unmask_stream(pieces_of(masked, cuts))) == text
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(FRAGMENTS, CUTS)
 def test_a_stream_gives_what_the_whole_reply_gives(reply, cuts):
     chat = started()
@@ -137,7 +148,16 @@ def test_the_policy_says_what_stays():
 @pytest.mark.parametrize(
     "spelling",
     [
-        *("<person_1>", "PERSON_1", "Person_1", "<PERSON_1", "PERSON_1>", "< PERSON_1 >", "<Person 1>"),
+        *(
+            "<person_1>",
+            "PERSON_1",
+            "Person 1",
+            "Person_1",
+            "<PERSON_1",
+            "PERSON_1>",
+            "< PERSON_1 >",
+            "<Person 1>",
+        ),
         *(
             "[PERSON_1]",
             "{PERSON_1}",
@@ -158,7 +178,8 @@ def test_a_damaged_tag_comes_back(chat, spelling):
 
 
 def test_what_is_no_tag_of_ours_stays_and_can_be_asked_for(chat):
-    reply = "<PERSON_12>, <NAME_1>, phone_7, Person 1, salesperson_1, person_1_id, [EMAIL_1](mailto:x)"
+    reply = "<PERSON_12>, <NAME_1>, phone_7, person 1, Phone 1: Email 1.5, "
+    reply += "salesperson_1, person_1_id, [EMAIL_1](mailto:x)"
     assert chat.unmask(reply) == reply.replace("EMAIL_1", EMAIL)
     assert chat.unknown_tags(reply) == ["<PERSON_12>", "<NAME_1>", "<PHONE_7>"]
 

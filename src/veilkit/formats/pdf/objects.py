@@ -158,7 +158,7 @@ class Objects:
             self._fields.add(parent, key)
         elif key in _RICH_TEXTS:
             # It repeats a plain text, with markup that may cut a value in two.
-            self._loose.add_text(re.sub("<[^>]*>", "", text), partial(_delete, parent, key))
+            self._loose.add_text(re.sub("<[^<>]*>", "", text), partial(_delete, parent, key))
         elif key == "/URI":
             add_link(text, self._loose, put, _SPELL_URI)
         else:

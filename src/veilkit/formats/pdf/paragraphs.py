@@ -24,10 +24,10 @@ _STARTS_AN_ITEM = re.compile(r"\s*(?:[•·▪■●◆○\ufffd]|[^\s\d:：，�
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。！？：][\"”’)）]?\s*$").search
 _HYPHENATED = re.compile(r"(?<![^\s(“\"])[^\W\d_]*[a-z]-\n[a-z]+(?![\w.-]*[@\d])").search
 _MAILBOX_CUT_AT_A_DOT = re.compile(
-    r"[a-z\d][._]\n[a-z\d._+-]*@|\w@[\w-]*\.?\n[a-z\d]+\S*\.|\w@[\w-]+\.\n[a-z]"
+    r"[a-z\d][._]\n[a-z\d._+-]*@|\w@[\w-]*\.?\n[a-z\d]\S*\.|\w@[\w-]+\.\n[a-z]"
 ).search
 _MAILBOX_CUT_ANYWHERE = re.compile(r"[\w.+-]+\n[a-z\d._+-]*@").match
-_CUT_CODE = re.compile(r"[^\W\d].*(?:\d[-.]?\n\d|@\S*\n[a-z])").search
+_CUT_CODE = re.compile(r"[^\W\d].{0,40}(?:\d[-.]?\n\d|@\S{0,40}\n[a-z])").search
 
 
 def find_values(lines: Sequence[Line], editor: Editor) -> Iterator[Value[Piece]]:

@@ -4,7 +4,7 @@ import re
 
 from veilkit.formats.sql.window import Window
 
-_BEFORE_ROW = re.compile(r"\s*(?:ROW\s*)?\Z", re.IGNORECASE)
+_BEFORE_ROW = re.compile(r"(?:(?<!\s)\s++)?(?:ROW\s*+)?\Z", re.IGNORECASE)
 _LINE_END = re.compile(r"[ \t]*\r?\n|")
 
 

@@ -21,7 +21,7 @@ class Dialect(NamedTuple):
         return cls(name, name == MYSQL)
 
 
-_COMMENT = r"--[^\n]*+|^\#[^\n]*+|/\*(?!M?!\d)(?s:.*?)\*/"
+_COMMENT = r"--[^\n]*+|^\#[^\n]*+|/\*(?!M?!\d)(?s:.*?)(?:\*/|\Z)"
 # Comments and strings are matched only to be passed over.
 _SIGNS = re.compile(
     rf"""{_COMMENT}|'[^']*+'

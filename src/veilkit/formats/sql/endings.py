@@ -5,7 +5,7 @@ import re
 _FIRST_AND_LAST_LINES = (
     # What a tool writes first, what it then always writes last, and what to call that.
     (
-        r"^-- Dumped by pg_dump .*\s+^SET statement_timeout",
+        r"^-- Dumped by pg_dump .*+\s+^SET statement_timeout",
         r"-- PostgreSQL database (cluster )?dump complete",
         "pg_dump",
     ),

@@ -50,7 +50,7 @@ def as_datetime(value: Any) -> datetime:
 
 
 def _as_interval(text: str) -> timedelta:
-    parts = re.findall(r"(-?\d+) ?(year|mon|week|day)", text.lower())
+    parts = re.findall(r"(-?(?<!\d)\d++) ?(year|mon|week|day)", text.lower())
     if not parts:
         raise ValueError
     return timedelta(sum(int(count) * _DAYS[unit] for count, unit in parts))

@@ -205,7 +205,7 @@ def in_word_order(lexemes: str) -> str:
     >>> in_word_order("'call':1 'okafor':3A 'tunde':2A")
     'call tunde okafor'
     """
-    entries = re.findall(r"'((?:[^']|'')++)':([\dA-D,]++)", lexemes)
+    entries = re.findall(r"(?<!')'((?:[^']|'')++)':([\dA-D,]++)", lexemes)
     placed = [(int(at), word) for word, places in entries for at in re.findall(r"\d{1,9}", places)]
     return " ".join(word for _, word in sorted(placed))
 

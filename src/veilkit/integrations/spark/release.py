@@ -141,7 +141,7 @@ def _joined(parts: Sequence[Release], count: int) -> Release:
 
 
 def _joined_risk(parts: Sequence[Risk]) -> Risk:
-    """Classes of two parts that happen to be alike count as two, which errs on the safe side."""
+    """The risk over all parts. Equal classes in two parts count as two, which can only overstate it."""
     rows = sum(part.rows for part in parts)
     return replace(
         parts[0],

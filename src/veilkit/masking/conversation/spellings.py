@@ -21,6 +21,8 @@ _NUMBER = r"(?P<number>\d{1,9})"
 # The letter or digit that ends an escape, such as `\n` or `%20`, does not make a longer word of what follows.
 _WORD_START = r"(?<!(?<!%[0-9a-f]|\\u[0-9a-f]{3}|\\)[a-z0-9]_?)"
 _WORD_END = r"(?!_?[a-z0-9])"
+_CAPITAL = r"(?-i:(?=[A-Z]))"
+_NO_LABEL_OR_NUMBER = r"(?![:：]|[.,/-]\d)"
 _NOT_A_LINK = r"(?!(?<=\])\()"
 
 # It reads the text backwards, since digits are quicker to find than words.
@@ -46,14 +48,15 @@ def label_of(type: str) -> str:
 class Spellings:
     """Finds the tags that have one of some labels.
 
-    Brackets may be of any kind or escaped, or lost. A tag without them must keep its underscore, since
-    "Address 1" is ordinary text. A backslash belongs to a tag only if both brackets have one, since it
-    may be part of a path.
+    Brackets may be of any kind or escaped, or lost. Models also write "Person 1", which counts if it
+    has a capital and is no label ("Phone 1:"). A backslash belongs to a tag only if both brackets have
+    one, since it may be part of a path.
     """
 
     def __init__(self, labels: frozenset[str]) -> None:
         self._labels = {label.replace("_", "").casefold(): label for label in sorted(labels)}
         self._bracketed, self._bare = (_name(labels, joint) for joint in (_ANY_JOINT, _UNDERSCORE))
+        self._spaced = _name(labels, "[ _]")
         self._endings = tuple({label.rpartition("_")[2].casefold()[::-1] for label in labels})
 
     def mentions(self, text: str, start: int = 0) -> Iterator[Mention]:
@@ -82,7 +85,8 @@ class Spellings:
         return regex.compile(
             rf"""(?: {_OPEN}[ ]?{self._bracketed}[ ]?{_CLOSE}{_NOT_A_LINK}
                    | \\{{1,2}}{_OPEN}{self._bracketed}\\{{1,2}}{_CLOSE}
-                   | (?:{_OPEN_ANGLE}|{_WORD_START}){self._bare}(?:{_CLOSE_ANGLE}|{_WORD_END}) )""",
+                   | (?:{_OPEN_ANGLE}|{_WORD_START}){self._bare}(?:{_CLOSE_ANGLE}|{_WORD_END})
+                   | {_CAPITAL}{_WORD_START}{self._spaced}{_WORD_END}{_NO_LABEL_OR_NUMBER} )""",
             regex.VERBOSE | regex.IGNORECASE,
         )
 
@@ -92,7 +96,8 @@ class Spellings:
         return regex.compile(
             rf"""(?: {_OPEN}[ ]?{self._bracketed}[ ]?{_CLOSE}(?:(?<!\])|.)
                    | \\{{1,2}}{_OPEN}{self._bracketed}\\{{1,2}}{_CLOSE}
-                   | (?:{_OPEN_ANGLE}|{_WORD_START}){self._bare}(?:{_CLOSE_ANGLE}|_.|[^\d_&]) )""",
+                   | (?:{_OPEN_ANGLE}|{_WORD_START}){self._bare}(?:{_CLOSE_ANGLE}|_.|[^\d_&])
+                   | {_CAPITAL}{_WORD_START}{self._spaced}(?:[_.,/-].|[^\d_.,/-]) )""",
             regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
         )
 
