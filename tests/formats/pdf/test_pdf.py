@@ -1,5 +1,6 @@
 import io
 import re
+import sys
 import zipfile
 import zlib
 from hashlib import sha256
@@ -17,6 +18,7 @@ from pikepdf import Array, Dictionary, Name
 from PIL import Image, ImageDraw
 
 from veilkit import Veil
+from veilkit.core import extras
 from veilkit.core.errors import InputError
 from veilkit.formats.pdf import contents
 
@@ -448,3 +450,13 @@ def test_a_damaged_file_is_masked_or_refused(tmp_path_factory, tokens, length):
         assert not PERSONAL.search(str(error))
     else:
         assert not PERSONAL.findall(everything_in(path.with_stem("out")))
+
+
+def test_without_the_extra_the_hook_skips_a_pdf_and_masking_names_the_extra(command, monkeypatch):
+    pdf_of(lines("手机：13907310042", font="Song")).save("a.pdf")
+    monkeypatch.delitem(sys.modules, "veilkit.formats.pdf")
+    monkeypatch.setitem(extras.EXTRAS, "pdf", ("not_installed",))
+    scan, mask = command("scan", "a.pdf"), command("mask", "a.pdf", "-o", "out.pdf")
+    assert (scan.returncode, mask.returncode) == (0, 2)
+    assert "skipped 1 file" in scan.stderr
+    assert "veilkit[pdf]" in mask.stderr
