@@ -3,12 +3,14 @@
 import re
 import runpy
 import sqlite3
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from veilkit import Veil
 from veilkit.core.errors import OutputError
 from veilkit.formats.relations import Ignored
 from veilkit.formats.sql.checks import Check
@@ -77,6 +79,18 @@ def test_a_check_may_follow_the_rows(mask):
     masked = mask("CREATE TABLE t (email text, n int);\n" + ROW * 1200 + late)
     (email,) = set(re.findall(r"\('(.*)', 1", masked))
     assert re.fullmatch(r"(?!ann)\w+@fernway\.org", email)
+
+
+def test_a_bent_pseudonym_can_be_unmasked(tmp_path):
+    rows = ", ".join(f"({n})" for n in range(41000, 41200))
+    script = f"CREATE TABLE t (badge int PRIMARY KEY CHECK (badge < 45000)); INSERT INTO t VALUES {rows};"
+    (tmp_path / "a.sql").write_text(script)
+    veil = Veil({"columns": {"badge": "RECORD_ID"}}, key=sha256(b"badge").digest(), ner=False)
+    veil.mask_file(tmp_path / "a.sql", tmp_path / "b.sql")
+    masked = sqlite3.connect(":memory:").executescript((tmp_path / "b.sql").read_text())
+    assert masked.execute("SELECT count(*), min(badge) < 41000 FROM t").fetchone() == (200, 1)
+    veil.unmask_file(tmp_path / "b.sql", tmp_path / "c.sql")
+    assert (tmp_path / "c.sql").read_text() == script
 
 
 def logins(mask, header, column_type, values):
@@ -181,6 +195,7 @@ def test_a_check_is_evaluated_as_a_server_does(condition):
     [
         "\\connect tquyll7\nSELECT pg_catalog.setval('public.tquyll7_id_seq', 1);\nSET ROLE 'tquyll7';\n",
         "CREATE TABLE tquyll7_a (n int DEFAULT nextval('tquyll7_n'::regclass));\nSELECT f('tquyll7_a');\n",
+        "-- Name: a; Type: TABLE; Schema: public; Owner: tquyll7; Tablespace: \n",
         "INSERT INTO sqlite_sequence VALUES ('tquyll7_a', 1);\nGRANT ALL ON a TO 'tquyll7'@'%';\n",
     ],
 )
@@ -188,3 +203,9 @@ def test_the_name_of_an_object_is_no_copy_of_a_login(mask, statements):
     rows = "CREATE TABLE users (login text);\nINSERT INTO users VALUES ('{}');\n-- by {}\n"
     masked = mask(rows.format("tquyll7", "tquyll7") + statements)
     assert masked.endswith("-- by <ACCOUNT>\n" + statements)
+
+
+def test_a_search_vector_in_another_table_loses_a_hidden_name(mask):
+    script = POSTGRESQL + "CREATE TABLE people (full_name text); CREATE TABLE search (words tsvector);\n"
+    script += "COPY people FROM stdin;\nZane Aquyll\n\\.\nCOPY search FROM stdin;\n{}\n'kettl':1\n\\.\n"
+    assert mask(script.format("'aquyll':3 'call':1 'zane':2")).endswith("stdin;\n\n'kettl':1\n\\.\n")

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_copy, is_distinctive
 from veilkit.detect.copies.ip_spellings import spelled_ips
 from veilkit.detect.copies.keys import NAME_WALL, WALL, is_disguised, joined, key_of, other_forms
-from veilkit.detect.ner.homonyms import ordinary_words
 from veilkit.entities import entity
 from veilkit.text.folding import fold
 from veilkit.text.payloads import readings
+from veilkit.text.word_lists import ordinary_words
 
 if TYPE_CHECKING:
     from veilkit.detect.copies.hashes import HashedKeys

@@ -23,7 +23,8 @@ _COUNTERS = {"SEQUENCE", "SETVAL", "IDENTITY", "AUTO_INCREMENT", "LO_CREATE", "L
 _LONGEST_BIT_MASK = 8
 # The dump tools' own headings are not searched: the table after "Name:" would be taken for a person.
 _HEADING = re.compile(
-    r"""--\ (?:(?:Data\ for\ )?Name:\ .*;\ Type:\ [A-Z ]+;\ Schema:\ \S+;\ Owner:\ [\w-]*
+    r"""--\ (?:(?:Data\ for\ )?Name:\ .*;\ Type:\ [A-Z ]+;\ Schema:\ [^@;]+;\ Owner:\ [^@;]*
+            (?:;\ Tablespace:[^@;]*)?
         |(?:(?:Table\ structure|Dumping\ data)\ for(?:\ table)?|Records\ of)\ `?\w+`?|-*)""",
     re.VERBOSE,
 )

@@ -158,12 +158,11 @@ def _search_whole_cells(leaf: _Node, leaves: Sequence[_Node], editor: Editor) ->
     # SQLite's own tables list the names of the others, which stay unless they are e-mail addresses.
     is_list_of_tables = leaf.gathered.field.column.table in ("sqlite_sequence", "sqlite_stat1")
     distinct = [cell for cell in places if "@" in cell] if is_list_of_tables else list(places)
-    masked = editor.edit_text(distinct, lambda at: leaf.line(places[distinct[at]]), names=False)
-    found = {old: new for old, new in zip(distinct, masked, strict=True) if old != new}
-    if leaf.gathered.field.type.layout is Layout.LEXEMES:
-        texts = list(map(layouts.in_word_order, distinct))
-        masked = editor.edit_text(texts, lambda at: leaf.line(places[distinct[at]]), names=False)
-        found |= {cell: "" for cell, old, new in zip(distinct, texts, masked, strict=True) if old != new}
+    is_vector = leaf.gathered.field.type.layout is Layout.LEXEMES
+    texts = list(map(layouts.in_word_order, distinct)) if is_vector else distinct
+    masked = editor.edit_text(texts, lambda at: leaf.line(places[distinct[at]]), names=False)
+    found = {cell: new for cell, old, new in zip(distinct, texts, masked, strict=True) if old != new}
+    if is_vector:
         rows = {other.gathered.row(at) for other in leaves for at, _ in other.changed}
         if rows or found:
             leaf.take(

@@ -31,6 +31,7 @@ _POINT = re.compile(rf"(?:SRID=\d+;)?(?:POINT ?)?\({_DEGREES}[, ]{_DEGREES}\)", 
 _HEX_POINT = re.compile(r"(?:0101000020.{8}|(?:.{8})?0101000000)(.{16})(.{16})")
 _IS_HEX = re.compile(r"(?:[0-9A-Fa-f]{2})*+").fullmatch
 _IS_LEXEMES = re.compile(r"(?:'(?:[^']|'')++':[\dA-D,]++(?: |\Z))++").fullmatch
+_PLACED_WORD = re.compile(r"'([^']++)':(\d{1,9})")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]").search
 _NOT_PRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\udc80-\udcff]").search
 _MAY_BE_DISGUISED = re.compile(r"\n(?:\\x|\{|')").search
@@ -205,9 +206,8 @@ def in_word_order(lexemes: str) -> str:
     >>> in_word_order("'call':1 'okafor':3A 'tunde':2A")
     'call tunde okafor'
     """
-    entries = re.findall(r"(?<!')'((?:[^']|'')++)':([\dA-D,]++)", lexemes)
-    placed = [(int(at), word) for word, places in entries for at in re.findall(r"\d{1,9}", places)]
-    return " ".join(word for _, word in sorted(placed))
+    placed = sorted(_PLACED_WORD.findall(lexemes), key=lambda entry: int(entry[1]))
+    return " ".join([word for word, _ in placed]) if 2 * len(placed) == lexemes.count("'") else lexemes
 
 
 def _unknown(cell: str, _: SqlType) -> list[Piece]:

@@ -18,10 +18,13 @@ from veilkit.maskers import Context
 from veilkit.maskers.pseudonym import Pseudonym
 from veilkit.masking.column_rules import AUTO, MASK, ColumnRule
 from veilkit.masking.policy import Policy
+from veilkit.masking.tables.bending import walked
 from veilkit.masking.tables.column_limits import TEXT_KINDS
+from veilkit.masking.tables.constraints import Checks
 from veilkit.masking.tables.documents import document_cells, edit_documents
 from veilkit.masking.tables.plan import UNNAMED_TYPE
 from veilkit.masking.tables.replacer import padded
+from veilkit.masking.tables.schema import Schema
 from veilkit.masking.unmasking import Unmasker
 
 
@@ -31,6 +34,7 @@ class UnmaskEditor:
         self._unmasker = Unmasker(policy.keys)
         self._restore = self._unmasker.text
         self._reversed = 0
+        self._schema = Schema()
 
     @property
     def count(self) -> int:
@@ -38,7 +42,8 @@ class UnmaskEditor:
         return self._unmasker.count + self._reversed
 
     def declare(self, columns: Sequence[Column]) -> None:
-        pass
+        for column in columns:
+            self._schema.learn(column)
 
     def is_field_name(self, text: str) -> bool:
         return is_field_name(text)
@@ -98,15 +103,24 @@ class UnmaskEditor:
         if rule.type is None:
             raise rule.name.error(f"to reverse `{rule.name.text()}`, give its `type` as well")
         context = Context(type_, None, column.kind, column.width, column.maximum)
-        reverse = padded(masker.reverse)
+        reverse, checks = padded(masker.reverse), self._checks(column)
 
         def restore(value: str) -> str:
             if value.strip() in MISSING_MARKERS:
                 return value
             self._reversed += 1
-            return reverse(value, context)
+            if not checks:
+                return reverse(value, context)
+            # Masking applied the pseudonym again until the checks allowed it, so that is undone alike.
+            original = walked(lambda text: reverse(text, context), value, partial(checks.allow, value))
+            if original is None and reverse(value, context) != value:
+                raise InputError(f"column {column.label} was bent to meet a check, and that cannot be undone")
+            return original or value
 
         return restore
+
+    def _checks(self, column: Column) -> Checks:
+        return Checks(self._schema.limits(column).checks, column, self._policy.keys)
 
     def _rule(self, column: Column) -> ColumnRule | None:
         rules = self._policy.columns.matching(column.table, column.name, column.position)
