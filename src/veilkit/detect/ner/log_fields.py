@@ -18,7 +18,7 @@ _AGREEING_SHARE = 0.25
 _TIME = re.compile(r"\d\d:\d\d").search
 _MARKS = ":,;[]()<>"
 # In syslog, the host stands between the time and the program: "10:00:00 marvin sshd[412]:".
-_SYSLOG_HOST = re.compile(r"\d\d:\d\d:\d\d\S* (\S+) (?:\S+\[\d+\]|kernel):").search
+_SYSLOG_HOST = re.compile(r"\d\d:\d\d:\d\d\S{0,20} (\S+) (?:\S+\[\d+\]|kernel):").search
 
 
 def without_fixed_fields(text: str, findings: list[Finding]) -> list[Finding]:

@@ -19,7 +19,7 @@ _LONGEST_FIELD = 200
 # A shorter table in which no field is named is running text as a whole.
 _FEWEST_ROWS = 5
 _LABEL = re.compile(r"^([^:：\n]{1,40})[:：]\s*\S", re.MULTILINE)
-_TYPE = re.compile(r"\s*([a-z]+)2?\s*([(（][\d, ]+[)）])?\s*").fullmatch
+_TYPE = re.compile(r"\s*([a-z]+)2?\s*+([(（][\d, ]+[)）])?\s*").fullmatch
 _IS_A_VALUE = re.compile(r"\d{2}\W?\d{2}\W?\d|\w@\w").search
 
 
