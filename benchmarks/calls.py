@@ -1,4 +1,4 @@
-"""The calls that overall.py times. Each function loads its input, and returns the call.
+"""The calls that overall.py and against.py time. Each function loads its input, and returns the call.
 
 python benchmarks/calls.py MODULE.FUNCTION WARM_UP_INPUT INPUT   # prints the call's CPU seconds
 """
@@ -33,6 +33,19 @@ def mask_text_by_rules(path):
 
 def mask_text(path):
     return partial(veilkit.mask, path.read_text("utf-8"))
+
+
+def mask_four_types(path):
+    veil = veilkit.Veil({"types": {"only": ["EMAIL", "IP", "BANK_CARD", "PHONE"]}})
+    return partial(veil.mask, path.read_text("utf-8"))
+
+
+def mask_file(path):
+    return partial(veilkit.Veil().mask_file, path, path.with_stem("masked"))
+
+
+def mask_file_by_rules(path):
+    return partial(veilkit.Veil(ner=False).mask_file, path, path.with_stem("masked"))
 
 
 def mask_each_line(path):

@@ -56,6 +56,20 @@ def presidio_by_line(path):
     return partial(deque, map(presidio_with_names(), lines(path)), 0)
 
 
+def datafog(path):
+    from datafog_core import scan_and_transform
+
+    return partial(
+        scan_and_transform, path.read_text("utf-8"), {"transform": {"default": {"strategy": "redact"}}}
+    )
+
+
+def fastscrub(path):
+    from fastscrub import scrub
+
+    return partial(scrub, path.read_text("utf-8"))
+
+
 def detect_secrets(path):
     from detect_secrets import SecretsCollection
     from detect_secrets.settings import default_settings
