@@ -5,13 +5,13 @@ of a code, and half a code is a leak. Each function gives the spans to report fo
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from veilkit.detect.fields import field_type
 from veilkit.detect.ner.passages import has_chinese
 from veilkit.text.word_lists import ordinary_words
 
-Spans = Iterator[tuple[int, int]]
+Spans = Iterable[tuple[int, int]]
 
 _IN_A_NAME = r"""[^"'`\\\t<>{}()\[\]|=;:/,，、；：（）“”]|(?<=\w)'(?=\w)|, """
 _NAME_PIECES = re.compile(rf"\w(?:(?:{_IN_A_NAME})*[\w\u0300-\u036f])?").finditer
@@ -37,6 +37,8 @@ def name_pieces(text: str, start: int, end: int) -> Spans:
     >>> [text[start:end] for start, end in name_pieces(text, 1, len(text))]
     ["Ann O'Neil", 'Bo']
     """
+    if text[start:end].replace(" ", "").isalpha():
+        return [(start, end)]
     return (piece.span() for piece in _NAME_PIECES(text, start, end) if not piece[0].isdigit())
 
 
@@ -44,8 +46,7 @@ def person_pieces(text: str, start: int, end: int) -> Spans:
     """A short label that the rules know (NINO, 加V信：) announces somebody's data, and is not somebody."""
     name = text[start:end]
     could_be_label = len(name) < 5 and (name.isupper() or text.startswith("：", end))
-    if not (could_be_label and field_type(name)):
-        yield from name_pieces(text, start, end)
+    return [] if could_be_label and field_type(name) else name_pieces(text, start, end)
 
 
 def address_pieces(text: str, start: int, end: int) -> Spans:

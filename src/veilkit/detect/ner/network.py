@@ -15,7 +15,9 @@ TYPES = ("PERSON", "ORG", "LOCATION", "ADDRESS", "RECORD_ID", "ACCOUNT")
 TAGS = 1 + 2 * len(TYPES)
 AFFIX_BUCKETS = 4096
 # Tokens in one pass: the working arrays then stay in the processor's cache.
-_BLOCK = 1024
+_BLOCK = 640
+# The last layer reads only the tokens whose score for "outside" leads all others by less than this.
+_SETTLED_LEAD = 6
 # From this many look-ups on, it is quicker to make them in sorted order, which spares the cache.
 _WORTH_SORTING = 1000
 
@@ -104,15 +106,13 @@ class Network:
                 affixes[block],
                 ngrams[block],
             )
-            hidden = self._hidden(weights, *features)
-            scores[:, start : start + _BLOCK] = (hidden[lead : lead + _BLOCK] @ weights.to_tags).T
-        scores += weights.tag_biases
+            scores[:, start : start + _BLOCK] = self._scores(weights, *features)[:, lead : lead + _BLOCK]
         scores -= scores.max(axis=0)
         np.exp(scores, out=scores)
         scores /= scores.sum(axis=0)
         return scores
 
-    def _hidden(
+    def _scores(
         self,
         weights: Weights,
         passages: Indexes,
@@ -133,9 +133,19 @@ class Network:
             starting = np.zeros((count + 1, len(weights.from_ngrams) // column), np.float32)
             starting[:count] = self._ngram_vectors.take(ngrams, axis=0).reshape(count, -1)
             hidden += starting.take(places[:, :column], axis=0).reshape(count, -1) @ weights.from_ngrams
-        for layer, bias in zip(weights.layers, weights.biases, strict=True):
-            change = padded.take(places[:, column : column + 3], axis=0).reshape(count, -1) @ layer
-            change += bias
-            hidden += np.maximum(change, 0, out=change)
-            column += 3
-        return hidden
+
+        def change(layer: int, tokens: slice | Indexes) -> Floats:
+            around = places[tokens, column + 3 * layer : column + 3 * layer + 3]
+            summed = padded.take(around, axis=0).reshape(-1, weights.layers.shape[1]) @ weights.layers[layer]
+            summed += weights.biases[layer]
+            return np.maximum(summed, 0, out=summed)
+
+        last = len(weights.layers) - 1
+        for layer in range(last):
+            hidden += change(layer, slice(None))
+        scores: Floats = weights.to_tags.T @ hidden.T
+        scores += weights.tag_biases
+        unsettled = (scores[0] - scores[1:].max(axis=0) < _SETTLED_LEAD).nonzero()[0]
+        if len(unsettled):
+            scores[:, unsettled] += (change(last, unsettled) @ weights.to_tags).T
+        return scores
