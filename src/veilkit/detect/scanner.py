@@ -65,8 +65,8 @@ class Scanner:
         tagger = self._ner if ner else None
         if tagger or self._dictionaries:
             detectors = [*self._dictionaries, tagger] if tagger else self._dictionaries
-            for findings, more in zip(results, _find_folded(detectors, texts), strict=True):
-                findings += filter(self._is_wanted, more)
+            for findings, more in zip(results, _find_folded(detectors, texts, self._is_wanted), strict=True):
+                findings += more
         self._add_encoded(texts, ner, results)
         if tagger or self._allowed:
             for number, findings in enumerate(results):
@@ -127,14 +127,16 @@ class Scanner:
         return findings
 
 
-def _find_folded(detectors: Sequence[Detector], texts: Sequence[str]) -> list[list[Finding]]:
+def _find_folded(
+    detectors: Sequence[Detector], texts: Sequence[str], is_wanted: Callable[[Finding], bool] | None = None
+) -> list[list[Finding]]:
     folded = list(map(fold, texts))
     plain = [text.text for text in folded]
     results: list[list[Finding]] = [[] for _ in texts]
     for detector in detectors:
         for text, findings, found in zip(folded, results, detector.find(plain), strict=True):
             if found:
-                findings += (f.moved_to(text.original_span(f.start, f.end)) for f in found)
+                findings += (f.moved_to(text.original_span(f.start, f.end)) for f in filter(is_wanted, found))
     return results
 
 

@@ -1,1 +1,0 @@
-from veilkit.text.word_lists import ordinary_words as ordinary_words
