@@ -113,6 +113,8 @@ class Original(Contents):
         for type_, values in located.whole.items():
             if type_ not in self.look.policy.kept_types or plan.rule:
                 somebodys = [value for value in values if _is_somebodys(value.strip())]
+                if plan.part_of:  # other attributes in the same column hold the same small numbers
+                    somebodys = [value for value in somebodys if not (value.isdigit() and len(value) < 4)]
                 self.personal[place].whole[type_].extend(map(hash, somebodys))
                 self.counts[type_] += len(values)
                 if plan.type and plan.column.kind is not Kind.NAMES:
