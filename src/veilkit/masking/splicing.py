@@ -10,6 +10,9 @@ from veilkit.masking.policy import Policy
 
 _JSON_KEY = re.compile(r'(\\{0,12}"): ?\Z').search
 _JSON_VALUE_END = re.compile(r"\s*[,}]").match
+_SIGN_OF_JSON = re.compile(r'[{\[] ?"|": ?"|", ?"|^[ \t]*+"').search
+_REST_OF_ESCAPE = re.compile(r'[bfnrt"/\\]|u[0-9A-Fa-f]{4}').match
+_JSON_REACH = 10_000
 
 
 class Splicer:
@@ -25,6 +28,8 @@ class Splicer:
         pieces: list[str] = []
         for first, last, type, _, _ in findings:
             masker, context = self._maskers.get(type) or self._first_of(type)
+            if text[first - 1 : first] == "\\":
+                first = min(_past_json_escape(text, first), last)
             value = text[first:last]
             new = masker(value, context)
             is_number = value.isdigit() or type == "COORDINATE"
@@ -38,6 +43,13 @@ class Splicer:
     def _first_of(self, type: str) -> tuple[Masker, Context]:
         entry = self._maskers[type] = self._policy.masker(type), Context(type, self.numbers)
         return entry
+
+
+def _past_json_escape(text: str, start: int) -> int:
+    r"""In JSON, the `\t` of `CORP\truiz` is a tab. Cut in two, it would make the JSON invalid."""
+    before = text[max(start - _JSON_REACH, 0) : start].rpartition("\n")[2]
+    is_escape = (len(before) - len(before.rstrip("\\"))) % 2 and _SIGN_OF_JSON(before)
+    return rest.end() if is_escape and (rest := _REST_OF_ESCAPE(text, start)) else start
 
 
 def _as_json(new: str, quote: str, masker: Masker) -> str:

@@ -4,7 +4,7 @@ import random
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from veilkit.core.checksums import luhn_digit
@@ -74,11 +74,25 @@ def test_a_value_is_found_exactly_however_it_is_spelled(rules_only, value, spell
     assert (finding.start, finding.end) == (len(before), len(before + spell(value)))
 
 
-# JSON writes a tab as \t, which cannot be told from the start of a login in CORP\truiz.
-@given(st.lists(PIECES.filter(lambda text: "\t" not in text), min_size=1, max_size=3), st.booleans())
+@example(["Login failed for user 'CORP\truiz'"], True)
+@example(["C:\\Users\nadia", "user CORP\bsmithson", "to\fann.lee@fernway.org"], False)
+@given(st.lists(PIECES, min_size=1, max_size=3), st.booleans())
 def test_json_strings_are_still_json(rules_only, texts, ascii_only):
     masked = rules_only.mask(json.dumps({"notes": texts, "n": 1}, ensure_ascii=ascii_only))
     assert len(json.loads(masked)["notes"]) == len(texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        (r"user 'CORP\truiz'", r"user 'CORP\<ACCOUNT>'"),
+        (r'INFO {"msg": "user CORP\\truiz"}', r'INFO {"msg": "user CORP\\<ACCOUNT>"}'),
+        (r'INFO {"msg": "user CORP\truiz"}', r'INFO {"msg": "user CORP\t<ACCOUNT>"}'),
+        (r'user=tokoye77 {"msg": "x\tokoye77"}', r'user=<ACCOUNT> {"msg": "x\t<ACCOUNT>"}'),
+    ],
+)
+def test_only_in_json_does_a_backslash_keep_the_letter_after_it(rules_only, text, masked):
+    assert rules_only.mask(text) == masked
 
 
 @pytest.mark.parametrize("text", EXAMPLES)
