@@ -9,7 +9,7 @@ from veilkit.core.finding import Finding
 from veilkit.detect.rules import distant_labels, hl7
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
-from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
+from veilkit.detect.rules.prefilter import Numbers, Prefilter
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
 from veilkit.detect.rules.spans import Pair
 from veilkit.detect.thresholds import Thresholds
@@ -44,7 +44,7 @@ class RuleDetector:
         self._labelled = LabelledMatchers([matcher for matcher in matchers if matcher.rule.labels])
         if len(plain) < len(matchers):
             self._matchers.append(self._labelled)
-            entries.append([loose_pattern(self._labelled.trigger, trusted=True)])
+            entries.append(self._labelled.required_patterns())
         # A user's rule may be written for the text with its escapes, so it also runs on the unfolded line.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
         self._prefilter = Prefilter([*entries, [DISGUISED], [distant_labels.TRIGGER]])

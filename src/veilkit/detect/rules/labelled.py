@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from veilkit.core.finding import Finding
+from veilkit.core.saved import saved
 from veilkit.detect.rules.labels import AFTER_LABEL, ASSIGNMENT, any_label_pattern
 from veilkit.detect.rules.matcher import Matcher
+from veilkit.detect.rules.prefilter import loosened
 from veilkit.detect.rules.words import WordFinder, is_mention
 from veilkit.detect.validators.literals import LONGEST_PLACEHOLDER
 
@@ -28,9 +30,10 @@ class LabelledMatchers:
         matchers = [matcher for matcher in self._matchers if matcher.rule.type in types]
         return LabelledMatchers(matchers) if matchers else None
 
-    @property
-    def trigger(self) -> str:
-        return any_label_pattern(self._by_label, self._spoken)
+    def required_patterns(self) -> list[str]:
+        is_builtin = all(matcher.rule.builtin for matcher in self._matchers)
+        make = saved(_any_label) if is_builtin else _any_label
+        return [make(tuple(self._by_label), tuple(sorted(self._spoken)))]
 
     @cached_property
     def _finder(self) -> WordFinder:
@@ -62,6 +65,10 @@ class LabelledMatchers:
                     reached = _add_further_items(text, reached, offset, findings)
                 if reached - start > LONGEST_PLACEHOLDER * 2:
                     done = reached - LONGEST_PLACEHOLDER  # skipping ahead keeps `a=a=a=...` linear
+
+
+def _any_label(labels: Sequence[str], spoken_labels: Sequence[str]) -> str:
+    return loosened(any_label_pattern(labels, spoken_labels))
 
 
 def _add_further_items(text: str, position: int, offset: int, findings: list[Finding]) -> int:

@@ -10,6 +10,7 @@ import regex
 
 from veilkit.core.errors import PolicyError
 from veilkit.core.finding import Finding
+from veilkit.core.saved import saved
 from veilkit.detect.rules.labels import mention_pattern
 from veilkit.detect.rules.prefilter import loose_pattern, searcher
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
@@ -57,7 +58,8 @@ class Matcher:
         shape = loose_pattern(rule.trigger or rule.pattern, rule.builtin)
         if not self._needs_context or rule.trigger or rule.multiline:
             return [shape]
-        return [loose_pattern(mention_pattern(rule.context), rule.builtin), shape]
+        mention = (saved(mention_pattern) if rule.builtin else mention_pattern)(rule.context)
+        return [loose_pattern(mention, rule.builtin), shape]
 
     def find(self, text: str, offset: int, findings: list[Finding]) -> None:
         """Add what matches, shifted by `offset`."""
@@ -126,7 +128,7 @@ class Matcher:
 
     @cached_property
     def _pattern(self) -> Any:
-        return regex.compile(self.rule.pattern, regex.MULTILINE)
+        return self._compile(self.rule.pattern)
 
     @cached_property
     def _group(self) -> int:
@@ -138,7 +140,7 @@ class Matcher:
 
     @cached_property
     def _certain(self) -> Any:
-        return self.rule.certain and regex.compile(self.rule.certain, regex.MULTILINE)
+        return self.rule.certain and self._compile(self.rule.certain)
 
     @cached_property
     def _search(self) -> Any:
@@ -165,6 +167,9 @@ class Matcher:
         }
         return list(map(joints.get, self._words.words))
 
+    def _compile(self, pattern: str) -> Any:
+        return (saved(_compiled) if self.rule.builtin else _compiled)(pattern, regex.__version__)
+
     def _timed(self, method: Any, text: str, position: int, end: int | None = None) -> Any:
         started = time.thread_time()
         allowed = self._seconds_left + (len(text) - position) * SECONDS_PER_CHARACTER / 4
@@ -184,6 +189,11 @@ class Matcher:
             f"the pattern of rule {self.rule.id} is too slow on this input, so the run was stopped; "
             "look for a repeat inside a repeat, such as (a+)+, or bound its repeats"
         )
+
+
+def _compiled(pattern: str, _regex_version: str) -> Any:
+    """The version is an argument because one version of `regex` cannot run what another has compiled."""
+    return regex.compile(pattern, regex.MULTILINE)
 
 
 def _is_in_uuid(text: str, begin: int, end: int) -> bool:

@@ -8,6 +8,7 @@ import regex
 
 from veilkit.core.config import Setting
 from veilkit.core.data import RULES
+from veilkit.core.saved import saved
 from veilkit.detect.rules.labels import SHORT_WORD, labelled_pattern, mention_pattern, words_pattern
 from veilkit.detect.rules.rule import Example, Rule
 from veilkit.detect.validators import VALIDATORS, find_validator, national
@@ -31,6 +32,7 @@ _ESCAPE_OR_CLASS = re.compile(r"\$|\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?")
 
 
 @cache
+@saved
 def builtin_rules() -> tuple[Rule, ...]:
     shared = _definitions(Setting.read(RULES / _SHARED_DEFINITIONS, shipped=True), _national_definitions())
     packs = sorted(path for path in RULES.glob("*.yaml") if path.name != _SHARED_DEFINITIONS)

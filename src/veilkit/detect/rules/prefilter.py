@@ -8,7 +8,7 @@ from typing import Any
 import re2
 
 from veilkit.core.errors import PolicyError
-from veilkit.detect.rules.re2_patterns import loosen
+from veilkit.core.saved import saved
 
 EVERY_LINE = "^"
 _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
@@ -17,6 +17,8 @@ _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
 _GROUP_CHARS = 6000
 _WORD_LIST_CHARS = 4000
 _DENSE_LINES = 2
+# Matching this much text line by line costs about as much as building the automaton that skips lines.
+_BYTES_BEFORE_SKIPPING = 50_000
 
 Numbers = tuple[int, ...]
 
@@ -30,14 +32,23 @@ def _options() -> Any:
 
 
 def loose_pattern(pattern: str, trusted: bool) -> str:
-    """Where a pattern cannot be loosened, every line is a candidate: slower, and never wrong."""
-    loose = loosen(pattern)
-    if loose and not trusted:
-        try:
-            re2.compile(loose, _options())
-        except re2.error:
-            return EVERY_LINE
-    return loose or EVERY_LINE
+    """Where a pattern cannot be loosened, every line is a candidate: slower, and never wrong.
+
+    A `trusted` pattern is one that is shipped, which the tests have compiled.
+    """
+    if trusted:
+        return saved(loosened)(pattern)
+    try:
+        re2.compile(loose := loosened(pattern), _options())
+    except re2.error:
+        return EVERY_LINE
+    return loose
+
+
+def loosened(pattern: str) -> str:
+    from veilkit.detect.rules.re2_patterns import loosen  # not needed once the results are saved
+
+    return loosen(pattern) or EVERY_LINE
 
 
 def searcher(loose: str) -> Any:
@@ -85,17 +96,20 @@ class _Group:
         self._entries = entries
         self._patterns = list(dict.fromkeys(pattern for entry in entries.values() for pattern in entry))
         self._entries_with = lru_cache(maxsize=1024)(self._complete_entries)
+        self._bytes_seen = 0
 
     def matching(self, line: bytes) -> Numbers:
         return self._entries_with(*self._match(line) or ())
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
-        skip_to_match, match_line, entries_with = self._skip_to_match, self._match, self._entries_with
+        match_line, entries_with = self._match, self._entries_with
+        self._bytes_seen += len(data)
+        skip_to_match = self._bytes_seen > _BYTES_BEFORE_SKIPPING and self._skip_to_match
         position = in_a_row = 0
         while position < len(data):
             start = position
             # Where line after line has a value, as in an access log, a search for the next one is wasted.
-            if in_a_row < _DENSE_LINES:
+            if skip_to_match and in_a_row < _DENSE_LINES:
                 if not (match := skip_to_match(data, position)):
                     return
                 start = data.rfind(b"\n", 0, match.end()) + 1
