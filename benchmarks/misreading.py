@@ -74,7 +74,7 @@ def made_up_name(faker, encoding):
 
 def damaged(damage, prose, commas, chance):
     """The lines to put before and after the rows."""
-    start = b"9," * commas
+    start = b"9" * bool(commas) + b"," * commas
     if damage == "cut character":
         return b"", start + prose[: chance.choice([1, 5, 7, 11, 13])]
     other = {

@@ -13,7 +13,7 @@ LONG_LIST = 100
 HEADER_KEYS = frozenset(
     {"columns", "cols", "column_names", "columnNames", "fields", "header", "headers", "meta"}
 )
-"""Under these stand the names of the cells of rows that are lists: each a text, or an object's `name`."""
+"""Where rows are lists, one of these keys holds the column names, as texts or as objects with a `name`."""
 
 _HEADING = re.compile(r"(?!.*(?:@|\d{3}))[^\W\d].{0,63}|")
 _SECRET_HEADERS = frozenset({"cookie", "set-cookie", "authorization", "proxy-authorization"})
@@ -22,13 +22,13 @@ _LIKE_A_VALUE = re.compile(r"(?=.{7})(?:.*[\d@=]|Basic |Bearer )")
 _DATA_KEY = re.compile(
     r"^[^\w$@#]*\d+(?![^\W\d]|_)|\d{4}|\w@|://|.{65}|^(?=.*\d)[0-9a-fA-F:-]{12,}$", re.DOTALL
 )
-# So is any key of an object that has had this many, or this many objects as values.
+# A key also counts as data once its object has had this many keys, or this many objects as values.
 _MAX_KEYS = 1000
 _MAX_OBJECTS = 50
 
 
 class Gathered:
-    """One column's cells so far, and for each whatever the format needs to put a new one in its place."""
+    """The cells of one column so far. Each has a `place`, which the format needs to write a new value."""
 
     def __init__(self, column: Column, path: "Path") -> None:
         self.column, self.path = column, path
@@ -46,7 +46,7 @@ class Path:
         self.children: dict[str, Path] = {}
         self._columns: dict[Kind, Gathered] = {}
         self.plain_keys: set[str] = set()
-        """Keys that the editor has seen here and left, which it need not be shown again."""
+        """Keys that the editor saw at this path and did not change. It need not see them again."""
         self.dropped = bool(name) and tree.editor.drops(Column(tree.table, name))
 
     def child(self, key: str) -> "Path":
@@ -77,7 +77,7 @@ class Path:
 
 
 class Tree:
-    """All the paths of one document, or of many alike."""
+    """All the paths of one document, or of many documents with the same shape."""
 
     def __init__(self, editor: Editor, table: str, root: str = "") -> None:
         self.editor, self.table = editor, table
@@ -85,7 +85,7 @@ class Tree:
         self.root = Path(self, root)
 
     def is_header(self, names: Sequence[Any], is_first_row: bool) -> bool:
-        """A first row needs more to show for it: `["Cookie", "a=b"]` is only the first of some pairs."""
+        """True for a list of column names. A first row needs more evidence: `["Cookie", "a=b"]` is a pair."""
         if is_first_row and not all(isinstance(name, str) and _HEADING.fullmatch(name) for name in names):
             return False
         known = sum(self.editor.is_field_name(name) for name in names if isinstance(name, str))
@@ -120,6 +120,6 @@ class Tree:
                     yield place, gathered.column.kind, after
         for position, gathered in enumerate(filled):
             if gathered.column.kind is Kind.NAMES:
-                left = gathered.path.children.keys() & edits.get(position, gathered.cells)
-                gathered.path.plain_keys |= left
+                unchanged = gathered.path.children.keys() & edits.get(position, gathered.cells)
+                gathered.path.plain_keys |= unchanged
             gathered.cells, gathered.rows, gathered.places = [], [], []
