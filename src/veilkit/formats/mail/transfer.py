@@ -5,7 +5,8 @@ import binascii
 import re
 
 UUENCODED = re.compile(
-    rb"(?m)^begin [0-7]{3,4} (?P<name>[^\r\n]+)\r?\n(?P<data>(?:(?:[!-M][ -`]*|[` ]?)\r?\n)*+)(?=end\b|\Z|--)"
+    rb"begin(?<![^\n]begin) [0-7]{3,4} (?P<name>[^\r\n]+)\r?\n"
+    rb"(?P<data>(?:(?:[!-M][ -`]*|[` ]?)\r?\n)*+)(?=end\b|\Z|--)"
 )
 _UU_LINE_BYTES = 45
 

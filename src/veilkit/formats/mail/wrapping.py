@@ -30,7 +30,8 @@ class Unwrapped:
                 marks[line["break"]] = free.pop()
             return line["words"] + marks.get(line["break"], line["break"])
 
-        self.text = re.sub(_FLOWED if is_flowed else _BROKEN_NUMBER, join, text)
+        may_be_wrapped = is_flowed or re.search(r"\n[> ]*+\d", text)  # far quicker than the pattern itself
+        self.text = re.sub(_FLOWED if is_flowed else _BROKEN_NUMBER, join, text) if may_be_wrapped else text
         self._breaks = {ord(mark): line_break for line_break, mark in marks.items()}
 
     def wrapped(self, new: str) -> str:

@@ -190,7 +190,7 @@ class _Parser(BlockParser):
         self._open.append(element)
         if path.dropped and not self._dropped_depth and len(self._open) > 2:
             self._dropped_depth = len(self._open)
-        if not self._dropped_depth:
+        if self._new_names.get(token["name"], True) and not self._dropped_depth:
             self._take_name(token, "name")
         for attribute in () if self._dropped_depth else found:
             self._take_attribute(attribute, path, is_naming=attribute is naming, is_pair=bool(naming))
