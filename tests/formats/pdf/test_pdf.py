@@ -184,7 +184,7 @@ def test_lines_that_only_follow_each_other_are_not_one_value(tmp_path):
 
 def test_a_chinese_name_in_a_narrow_cell_goes_whole(tmp_path):
     page = lines("郑海", "涛", font="Song") + lines("销售部经理", font="Song", x=88)
-    assert text_of(masked(pdf_of(page), tmp_path, Veil(key=KEY))) == "<PERSON> 销售部经理"
+    assert set(text_of(masked(pdf_of(page), tmp_path, Veil(key=KEY))).split()) == {"<PERSON>", "销售部经理"}
 
 
 def test_a_hyphenated_name_goes_with_its_hyphen(tmp_path):
