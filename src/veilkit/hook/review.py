@@ -203,7 +203,7 @@ def _outside(spans: Iterable[tuple[int, int]], findings: list[Finding]) -> list[
 
 
 def _is_incidental(finding: Finding) -> bool:
-    return finding.rule in _INCIDENTAL_RULES or (finding.rule, finding.type) == ("recurrence", "ACCOUNT")
+    return finding.rule in _INCIDENTAL_RULES
 
 
 def _is_weak_guess(text: str, finding: Finding) -> bool:

@@ -9,15 +9,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain
-from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.core.splices import Splice, spliced
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.nested.feeding import BlockParser
+from veilkit.formats.nested.json_grid import edit_as_grid
+from veilkit.formats.nested.json_tokens import NUMBER, STRING, decode, kind_of_number, rewritten
 from veilkit.formats.nested.paths import HEADER_KEYS, LONG_LIST, Path, Tree
-from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source
 from veilkit.formats.table import (
     MAX_DEPTH,
@@ -33,25 +33,19 @@ _BATCH_CHARS = 1 << 19
 _MAX_BATCH_CHARS = 1 << 22
 _MAX_COLUMNS = 1000
 
-_STRING = r'"(?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
-_NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?"
 _TOKEN = re.compile(
     rf"""\s*+(?P<comma>,\s*+)?(?:
-        (?:(?P<key>{_STRING})\s*+:\s*+)?
-        (?:(?P<string>{_STRING})(?!\s*:) | (?P<number>{_NUMBER})(?![\w.+-]) | (?P<open>[\[{{])
+        (?:(?P<key>{STRING})\s*+:\s*+)?
+        (?:(?P<string>{STRING})(?!\s*:) | (?P<number>{NUMBER})(?![\w.+-]) | (?P<open>[\[{{])
            | (?P<word>true|false|null|NaN|-?Infinity)(?!\w))
         | (?P<close>[\]}}]) | (?P<comment>//[^\r\n]*+|/\*(?s:.*?)\*/) | (?P<stuck>(?s:.*))
     )""",
     re.VERBOSE,
 )
-_IS_SCALAR = re.compile(f"{_STRING}|{_NUMBER}").match
-_PAIR = re.compile(rf'\s*"([A-Za-z][\w -]{{1,40}})"\s*,\s*({_STRING})\s*\]').match
-_IS_NUMBER = re.compile(_NUMBER).fullmatch
-_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
-_LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+_IS_SCALAR = re.compile(f"{STRING}|{NUMBER}").match
+_PAIR = re.compile(rf'\s*"([A-Za-z][\w -]{{1,40}})"\s*,\s*({STRING})\s*\]').match
 
 _DECODER = json.JSONDecoder(parse_int=str)
-_NUMBERS = (Kind.INTEGER, Kind.DECIMAL)
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
@@ -120,7 +114,7 @@ class _JsonLines:
 
 def _edit_lines(tree: Tree, name: str, part: tuple[str, int]) -> str:
     text, line = part
-    return "".join(_Parser(tree, name, line).edit([text]))
+    return edit_as_grid(tree, text, line) or "".join(_Parser(tree, name, line).edit([text]))
 
 
 class _Container:
@@ -222,7 +216,7 @@ class _Parser(BlockParser):
         """Gather one member or element."""
         what, path, dropped_from = token.lastgroup, parent.path, None
         if key is not None and not self._dropping:
-            key = _decode(key) if "\\" in key else key[1:-1]
+            key = decode(key) if "\\" in key else key[1:-1]
             path = path.children.get(key) or path.child(key)
             if path.dropped:
                 dropped_from = token.start("comma" if token["comma"] and parent.members else "key")
@@ -253,13 +247,11 @@ class _Parser(BlockParser):
         elif self._dropping:
             pass
         elif what == "string":
-            path.add(Kind.TEXT, cell := _decode(token[what]), self._row, token.start(what))
+            path.add(Kind.TEXT, cell := decode(token[what]), self._row, token.start(what))
             if parent.names is not None and key in (None, "name") and len(parent.names) < _MAX_COLUMNS:
                 parent.names.append(cell)
         elif what == "number":
-            number = token[what]
-            kind = Kind.INTEGER if number.lstrip("-").isdigit() else Kind.DECIMAL
-            path.add(kind, number, self._row, token.start(what))
+            path.add(kind_of_number(token[what]), token[what], self._row, token.start(what))
             parent.names = None
 
     def _labels_of_pair(self, start: int) -> Sequence[str | None]:
@@ -268,11 +260,10 @@ class _Parser(BlockParser):
 
     def _flush(self) -> str:
         text, splices, comments = self._text, self._splices, self._comments
-        for start, kind, new in self._tree.edit(lambda start, _: self.line(start)):
+        for start, _, new in self._tree.edit(lambda start, _: self.line(start)):
             old = _IS_SCALAR(text, start)
             assert old
-            stays_a_number = kind in _NUMBERS and _IS_NUMBER(new or "")
-            splices.append((start, old.end(), new if stays_a_number else _encode(new, old[0])))
+            splices.append((start, old.end(), rewritten(old[0], new)))
         if comments:
             old_texts = [text[start:end] for start, end in comments]
             new_texts = self._tree.editor.edit_text(old_texts, lambda at: self.line(comments[at][0]))
@@ -291,22 +282,3 @@ class _Parser(BlockParser):
         unread = self._text[self._at :]
         start = len(self._text) - len(unread.lstrip(", \t\r\n")) if unread.strip() else self._at
         return InputError(cause, self._name, self.line(start))
-
-
-def _decode(literal: str) -> str:
-    return json.loads(literal, strict=False) if "\\" in literal else literal[1:-1]
-
-
-def _encode(value: str | None, old_literal: str) -> str:
-    """Spell each character as the old literal did: JSON has several ways to escape one."""
-    if value is None:
-        return "null"
-    escapes_all = old_literal.isascii() or (
-        _LONE_SURROGATE.search(value) and not STRAY_BYTE.search(old_literal)
-    )
-    quote = encode_basestring_ascii if escapes_all else encode_basestring
-    if "\\" not in old_literal:
-        return quote(value)
-    spelling = {_decode(f'"{escape}"'): escape for escape in _ESCAPE.findall(old_literal)}
-    plain = {char: quote(char)[1:-1] for char in set(value)}
-    return '"' + value.translate(str.maketrans(plain | spelling)) + '"'

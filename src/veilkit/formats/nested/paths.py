@@ -63,12 +63,13 @@ class Path:
         child = self.children[key] = Path(self._tree, f"{self._name}.{key}" if self._name else key, self)
         return child
 
+    def column(self, kind: Kind) -> Column:
+        return Column(self._tree.table, self._name, kind, flexible=True)
+
     def add(self, kind: Kind, cell: str | bytes, row: int, place: Any) -> None:
         gathered = self._columns.get(kind)
         if gathered is None:
-            gathered = self._columns[kind] = Gathered(
-                Column(self._tree.table, self._name, kind, flexible=True), self
-            )
+            gathered = self._columns[kind] = Gathered(self.column(kind), self)
         if not gathered.cells:
             self._tree.filled.append(gathered)
         gathered.cells.append(cell)
