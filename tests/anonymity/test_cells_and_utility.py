@@ -111,6 +111,8 @@ def test_the_policy_applies(tmp_path):
     release = anonymize(tmp_path / "log.csv", "age", 2, policy=policy, **QUICK)
     assert set(release.table["note"]) == {"lost <BADGE>", "fine"}
     assert release.dropped == {"unit": "by the policy", "pin": "SECRET"}
+    with pytest.raises(PolicyError, match="leaves out no rows"):
+        anonymize(tmp_path / "log.csv", "age", 2, policy={"tables": {"log": {"drop": {"unit": "a"}}}})
     with pytest.raises(PolicyError, match="no column `units`"):
         anonymize(table, "age", 2, policy={"columns": {"units": "drop"}}, **QUICK)
 

@@ -36,6 +36,9 @@ def classify_table(
     planner.decide()
     if check_policy:
         planner.check_rules(unfinished=True)
+        for rule in veil.policy.tables:
+            if rule.removes_rows and rule.is_for_one_called(table_name):
+                raise rule.name.error("anonymize leaves out no rows by a policy; take them out beforehand")
     return {name: planner.plan(columns[name]) for name in chosen}
 
 
