@@ -131,7 +131,7 @@ def _dots(axes: Axes, across: Array, up: Array, labels: Any) -> None:
 def _spots(across: Array, up: Array, groups: Array, amounts: Array) -> pd.DataFrame:
     """One row for each group's points in each place that the eye cannot split, in the order of drawing.
 
-    Groups that share a place become rings, as the `rows` of each include those that are drawn over it.
+    `rows` counts all in the place. Groups that share it become rings, and `share` says how far each reaches.
     """
     column, row = (((one - one.min()) / (np.ptp(one) or 1) * _PLACES).round() for one in (across, up))
     points = pd.DataFrame({"x": across, "y": up, "amount": amounts, "group": groups})
@@ -142,8 +142,9 @@ def _spots(across: Array, up: Array, groups: Array, amounts: Array) -> pd.DataFr
     )
     # In random order among equals, so that no class lies on top of the others.
     spots = spots.reset_index().sample(frac=1, random_state=0).sort_values("rows", kind="stable")
-    spots["rows"] = spots.groupby("place")["rows"].cumsum()
-    return spots.sort_values("rows", ascending=False, kind="stable")
+    in_place = spots.groupby("place")["rows"]
+    spots = spots.assign(rows=in_place.transform("sum"), share=in_place.cumsum() / in_place.transform("sum"))
+    return spots.sort_values(["rows", "share"], ascending=False, kind="stable")
 
 
 def _draw_spots(axes: Axes, spots: pd.DataFrame, **colours: Any) -> Any:
@@ -151,7 +152,8 @@ def _draw_spots(axes: Axes, spots: pd.DataFrame, **colours: Any) -> Any:
     most, least_area = int(spots["rows"].max()), float(np.clip(12_000 / len(spots), 2, 24))
     power = min(np.log(min(_LARGEST_SPOT / least_area, 25)) / np.log(max(most, 2)), 1)
     style: dict[str, Any] = {"linewidths": 0, "alpha": 0.85, "rasterized": len(spots) > 5000}
-    dots = axes.scatter(spots["x"], spots["y"], least_area * spots["rows"] ** power, **style, **colours)
+    areas = least_area * spots["rows"] ** power * spots["share"]
+    dots = axes.scatter(spots["x"], spots["y"], areas, **style, **colours)
     if most > 1:
         counts = sorted({1, round(most**0.5), most})
         sizes = [np.sqrt(least_area * count**power) for count in counts]
