@@ -128,7 +128,7 @@ def test_json_and_parquet_keep_their_types(run, tmp_path):
     columns = {"n": [1, None, 3], "ok": [True, None, True], "cost": [Decimal("1.50"), None, Decimal("2.01")]}
     table = pa.table(columns | {"id": [2**60 + 1, None, 5], "tags": [["a"], None, []]})
     pq.write_table(table, tmp_path / "in.parquet")
-    run(None, "--impute mean --impute mode --drop-duplicates -o out.parquet", "in.parquet")
+    run(None, "--impute mean --impute ok=mode --drop-duplicates -o out.parquet", "in.parquet")
     result = pq.read_table(tmp_path / "out.parquet")
     assert result.schema.types == table.schema.types and result["id"] == table["id"]
     assert result.slice(1, 1).select(["n", "ok"]).to_pylist() == [{"n": 2, "ok": True}]

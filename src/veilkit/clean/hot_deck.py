@@ -11,7 +11,8 @@ from sklearn.utils import check_random_state
 from veilkit.clean.base import Outputs
 from veilkit.clean.columns import Columns, Floats, Mask, Positions, floats, is_number, put
 from veilkit.clean.design import Design
-from veilkit.clean.imputing import BaseImputer, nothing_to_learn
+from veilkit.clean.imputing import BaseImputer
+from veilkit.clean.typical import nothing_to_learn
 from veilkit.core.checks import whole
 from veilkit.core.codes import group_codes
 

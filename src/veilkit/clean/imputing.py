@@ -10,19 +10,15 @@ from sklearn.utils import check_random_state
 from veilkit.clean.base import Outputs, TableTransformer
 from veilkit.clean.columns import (
     Columns,
-    Floats,
     Positions,
-    finite,
-    floats,
     is_date,
     is_nested,
     is_number,
     listed,
     put,
-    sortable,
-    sorted_positions,
 )
 from veilkit.clean.groups import Groups
+from veilkit.clean.typical import typical_value, typical_values_by_class, without_infinities
 from veilkit.core.checks import one_of
 from veilkit.core.errors import MethodError
 
@@ -76,14 +72,16 @@ class Imputer(BaseImputer):
         if self.strategy == "constant":
             self.values_ = self._constants(frame)
             return classes
-        columns = {name: _usable(frame[name]) for name in self.columns_}
-        self.values_ = {name: _typical(column, self.strategy) for name, column in columns.items()}
+        columns = {name: without_infinities(frame[name]) for name in self.columns_}
+        self.values_ = {name: typical_value(column, self.strategy) for name, column in columns.items()}
         if self.strategy == "random":
             self._seed = check_random_state(self.random_state).randint(2**31)
             self._donors = {name: _Donors(column, classes) for name, column in columns.items()}
         elif by:
             for name, column in columns.items():
-                self._by_class[name] = _typical_by_class(column, classes, self.strategy, self.values_[name])
+                self._by_class[name] = typical_values_by_class(
+                    column, classes, self.strategy, self.values_[name]
+                )
         return classes
 
     def _constants(self, frame: pd.DataFrame) -> dict[Hashable, Any]:
@@ -128,57 +126,3 @@ class _Donors:
 
     def draw(self, classes: Positions, random: np.random.Generator) -> Any:
         return self._values[self._starts[classes] + random.integers(self._sizes[classes])]
-
-
-def _usable(column: pd.Series) -> pd.Series:
-    """Infinity is no value to fill a gap with."""
-    return put(column, np.isinf(floats(column)), np.nan) if column.dtype.kind == "f" else column
-
-
-def _zero_filled(column: pd.Series) -> tuple[Floats, Positions]:
-    values = floats(column).copy()
-    gaps = np.flatnonzero(np.isnan(values))
-    values[gaps] = 0
-    return values, gaps
-
-
-def _typical(column: pd.Series, strategy: str) -> Any:
-    if is_number(column) and strategy == "mean":
-        values, gaps = _zero_filled(column)
-        typical = values.sum() / (len(values) - len(gaps)) if len(gaps) < len(values) else None
-    elif is_number(column) and strategy != "mode":
-        values = finite(floats(column))
-        typical = np.median(values) if len(values) else None
-    elif is_date(column) and strategy in ("mean", "median"):
-        typical = column.agg(strategy)
-    else:
-        counts = column.value_counts(sort=False)
-        tied = sortable(counts.index[(counts == counts.max()) & (counts > 0)])
-        typical = tied[sorted_positions(tied)[0]] if len(tied) else None
-    if pd.isna(typical):
-        raise nothing_to_learn(column.name)
-    return typical
-
-
-def _typical_by_class(column: pd.Series, classes: Positions, strategy: str, overall: Any) -> Any:
-    """A value for each class, and last the one for a class that is new."""
-    count = classes.max() + 2
-    if strategy == "mean" and is_number(column):
-        values, gaps = _zero_filled(column)
-        sizes = np.bincount(classes, minlength=count) - np.bincount(classes[gaps], minlength=count)
-        return np.where(sizes, np.bincount(classes, values, count) / sizes.clip(1), overall)
-    if strategy != "mode" and (is_number(column) or is_date(column)):
-        typical = (pd.Series(floats(column)) if is_number(column) else column).groupby(classes).agg(strategy)
-    else:
-        codes, levels = column.factorize()
-        order = sorted_positions(sortable(pd.Index(levels)))
-        cells = classes * len(levels) + order.argsort()[codes]
-        pairs, counts = np.unique(cells[codes >= 0], return_counts=True)
-        best = pairs[pd.Series(counts).groupby(pairs // len(levels)).idxmax()]
-        typical = pd.Series(pd.Index(levels)[order[best % len(levels)]], best // len(levels))
-    positions = typical.dropna().index.get_indexer(pd.RangeIndex(count))
-    return pd.concat([typical.dropna(), pd.Series([overall], dtype=typical.dtype)]).array[positions]
-
-
-def nothing_to_learn(name: Hashable) -> MethodError:
-    return MethodError(f"column {name} has no value to fill its gaps from; leave it out, or give a constant")

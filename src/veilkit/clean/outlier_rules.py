@@ -6,8 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from veilkit.clean.columns import Columns, Floats, finite, floats, matrix
-from veilkit.clean.regression import Trend
+from veilkit.clean.columns import Columns, Floats, Mask, finite, floats, matrix
 from veilkit.core.errors import MethodError
 
 Limits = tuple[float | None, float | None]
@@ -16,6 +15,41 @@ _CLUSTER_ROWS = 5_000
 
 class Rule(Protocol):
     def clip(self, frame: pd.DataFrame) -> Mapping[Hashable, Floats]: ...
+
+
+def fit_rule(
+    name: str,
+    frame: pd.DataFrame,
+    columns: list[Hashable],
+    *threshold: float,
+    limits: Mapping[Hashable, Limits] | None = None,
+    on: Columns = None,
+    clusters: int = 8,
+    random_state: Any = 0,
+) -> Rule:
+    """Each rule has its own default `threshold`."""
+    if name == "cluster":
+        return Clusters(frame, columns, clusters, random_state, *threshold)
+    if name == "regression":
+        return Residuals(frame, columns, on, *threshold)
+    if limits is None:
+        limits_of = sigma_limits if name == "3sigma" else quartile_limits
+        limits = {column: limits_of(floats(frame[column]), *threshold) for column in columns}
+    return Bounds(limits)
+
+
+def judge(rule: Rule, frame: pd.DataFrame) -> dict[Hashable, tuple[Mask, Floats]]:
+    """For each column, which cells are outliers, and every cell's nearest allowed value."""
+    judged = {}
+    for name, clipped in rule.clip(frame).items():
+        values = floats(frame[name])
+        judged[name] = (clipped < values) | (clipped > values) | np.isinf(values), clipped
+    return judged
+
+
+def mean_of_the_rest(column: pd.Series, outside: Mask) -> float:
+    usual = finite(floats(column)[~outside])
+    return float(usual.mean()) if len(usual) else np.nan
 
 
 class Bounds:
@@ -54,6 +88,8 @@ def quartile_limits(values: Floats, threshold: float = 1.5) -> Limits:
 
 class Residuals:
     def __init__(self, frame: pd.DataFrame, names: list[Hashable], on: Columns, threshold: float = 3) -> None:
+        from veilkit.clean.regression import Trend  # it loads SciPy
+
         self._trends, self._threshold = {name: Trend(frame, name, on) for name in names}, threshold
 
     def clip(self, frame: pd.DataFrame) -> Mapping[Hashable, Floats]:

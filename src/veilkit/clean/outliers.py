@@ -7,16 +7,8 @@ import numpy as np
 import pandas as pd
 
 from veilkit.clean.base import ADDED, Outputs, TableEstimator, TableTransformer
-from veilkit.clean.columns import Columns, Floats, Mask, finite, floats, is_flag, is_number, listed, put
-from veilkit.clean.outlier_rules import (
-    Bounds,
-    Clusters,
-    Limits,
-    Residuals,
-    Rule,
-    quartile_limits,
-    sigma_limits,
-)
+from veilkit.clean.columns import Columns, Mask, floats, is_flag, is_number, listed, put
+from veilkit.clean.outlier_rules import Bounds, Limits, fit_rule, judge, mean_of_the_rest
 from veilkit.clean.rows import RowFilter
 from veilkit.core.checks import one_of, whole
 from veilkit.core.errors import MethodError
@@ -46,7 +38,7 @@ class _Finder(TableEstimator):
         """For each cell of the columns that are judged, whether it is an outlier."""
         frame = self._frame(X)
         found = pd.DataFrame(
-            {name: outside for name, (outside, _) in self._judge(frame).items()}, frame.index
+            {name: outside for name, (outside, _) in judge(self._rule, frame).items()}, frame.index
         )
         return like(found, X) if library_of(X) else found.to_numpy()
 
@@ -64,30 +56,22 @@ class _Finder(TableEstimator):
         if self.threshold is not None and not self.threshold > 0:
             raise MethodError("threshold must be above 0")
         threshold = () if self.threshold is None else (self.threshold,)
-        self._rule: Rule
-        if self.rule == "cluster":
-            self._rule = Clusters(frame, self.columns_, self.clusters, self.random_state, *threshold)
-        elif self.rule == "regression":
-            self._rule = Residuals(frame, self.columns_, self.on, *threshold)
-        else:
-            limits_of = sigma_limits if self.rule == "3sigma" else quartile_limits
-            self._rule = bounds = Bounds(
-                {name: limits_of(floats(frame[name]), *threshold) for name in self.columns_}
-                if self.limits is None
-                else self.limits
-            )
-            self.limits_, self.columns_ = bounds.limits, listed(list(bounds.limits), frame)
-
-    def _judge(self, frame: pd.DataFrame) -> dict[Hashable, tuple[Mask, Floats]]:
-        judged = {}
-        for name, clipped in self._rule.clip(frame).items():
-            values = floats(frame[name])
-            judged[name] = (clipped < values) | (clipped > values) | np.isinf(values), clipped
-        return judged
+        self._rule = fit_rule(
+            self.rule,
+            frame,
+            self.columns_,
+            *threshold,
+            limits=self.limits,
+            on=self.on,
+            clusters=self.clusters,
+            random_state=self.random_state,
+        )
+        if isinstance(self._rule, Bounds):
+            self.limits_, self.columns_ = self._rule.limits, listed(list(self._rule.limits), frame)
 
     def _rows(self, frame: pd.DataFrame) -> Mask:
         found = np.zeros(len(frame), bool)
-        for outside, _ in self._judge(frame).values():
+        for outside, _ in judge(self._rule, frame).values():
             found |= outside
         return found
 
@@ -128,9 +112,8 @@ class Outliers(_Finder, TableTransformer):
         super()._learn(frame, y)
         self.means_ = {}
         if self.action == "mean":
-            for name, (outside, _) in self._judge(frame).items():
-                usual = finite(floats(frame[name])[~outside])
-                self.means_[name] = usual.mean() if len(usual) else np.nan
+            for name, (outside, _) in judge(self._rule, frame).items():
+                self.means_[name] = mean_of_the_rest(frame[name], outside)
 
     def _added(self) -> list[str]:
         return ["outlier"] if self.action == "flag" else []
@@ -146,7 +129,7 @@ class Outliers(_Finder, TableTransformer):
                     clipped[outside] if self.action == "clip" else self.means_.get(name, np.nan),
                 )
             ]
-            for name, (outside, clipped) in self._judge(frame).items()
+            for name, (outside, clipped) in judge(self._rule, frame).items()
         }
 
 

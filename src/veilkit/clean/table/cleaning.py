@@ -13,7 +13,9 @@ import pandas as pd
 from veilkit import clean
 from veilkit.anonymity.roles.classifying import personal_types
 from veilkit.clean.columns import Mask, Positions, is_number, put
+from veilkit.clean.outlier_rules import Bounds, fit_rule, judge, mean_of_the_rest
 from veilkit.clean.table.profile import ColumnProfile
+from veilkit.clean.typical import typical_value, without_infinities
 from veilkit.core.codes import combine
 from veilkit.core.errors import InputError
 from veilkit.detect.columns.names import column_meaning
@@ -169,31 +171,24 @@ class _Work:
             return
         predictors = self._having("number") if step.method == "regression" else []
         view, action = self._view([*names, *predictors], numbers=names), self._plan.outlier_action
-        finder = clean.Outliers(
-            step.method,
-            names,
-            action=action if action in _MENDED else "missing",
-            limits=dict.fromkeys(names, step.argument) if step.method == "range" else None,
-            random_state=self._plan.seed,
-        ).fit(view)
-        found, mended = finder.find(view), finder.transform(view)
-        for name in names:
-            outside = found[name].to_numpy()
+        limits = dict.fromkeys(names, step.argument) if step.method == "range" else None
+        rule = fit_rule(step.method, view, names, limits=limits, random_state=self._plan.seed)
+        anywhere = np.zeros(len(view), bool)
+        for name, (outside, clipped) in judge(rule, view).items():
             if step.method != "range" and outside.any() and view[name][~outside].nunique() < 2:
                 self._spared.append(Change(name, "left, as all the others are equal", self._rows[outside]))
-                found[name] = False
                 continue
-            what = f"outlier ({step.method})"
-            if step.method in ("3sigma", "iqr", "range"):
-                low, high = finder.limits_[name]
+            anywhere |= outside
+            rows, what = self._rows[outside], f"outlier ({step.method})"
+            if isinstance(rule, Bounds):
+                low, high = rule.limits[name]
                 what = f"outside {low:.6g}..{high:.6g} ({step.method})"
             if action in _MENDED:
-                self._write(name, self._rows[outside], mended[name][outside], f"{what}, {_MENDED[action]}")
+                fill = mean_of_the_rest(view[name], outside) if action == "mean" else np.nan
+                values = pd.Series(clipped[outside] if action == "clip" else fill, rows)
+                self._write(name, rows, values, f"{what}, {_MENDED[action]}")
             else:
-                self._record(
-                    name, f"{what}, {'flagged' if action == 'flag' else 'row dropped'}", self._rows[outside]
-                )
-        anywhere = found.any(axis=1).to_numpy()
+                self._record(name, f"{what}, {'flagged' if action == 'flag' else 'row dropped'}", rows)
         if action == "drop":
             self._rows = self._rows[~anywhere]
         elif action == "flag":
@@ -215,7 +210,7 @@ class _Work:
             predictors = self._having("number", "category") if step.method in ("hot-deck", "model") else by
             view = self._view([*names, *predictors], numbers)
             names = [name for name in names if name not in by and (step.columns or _varies(view[name]))]
-            filled = self._imputer(step.method, names, by).fit_transform(view)
+            filled = self._filled(step.method, view, names, by)
             for name in names:
                 gaps = self._gaps(name)
                 what = f"filled ({step.method}{' by class' * bool(by)})"
@@ -234,11 +229,15 @@ class _Work:
                 left.append(Change(name, f"still missing ({profile.role}; see --impute {step})", gaps))
         return Cleaned(self._frame.iloc[self._rows], self._changes, left)
 
-    def _imputer(self, method: str, names: list[Hashable], by: list[Hashable]) -> Any:
+    def _filled(self, method: str, view: pd.DataFrame, names: list[Hashable], by: list[Hashable]) -> Any:
+        """By name, the columns with their gaps filled."""
+        if method in ("mean", "median", "mode") and not by:  # which needs no scikit-learn
+            values = {name: typical_value(without_infinities(view[name]), method) for name in names}
+            return {name: view[name].fillna(value) for name, value in values.items()}
         if method in ("hot-deck", "model"):
             kind = clean.HotDeckImputer if method == "hot-deck" else clean.ModelImputer
-            return kind(names, random_state=self._plan.seed)
-        return clean.Imputer(method, names, by=by, random_state=self._plan.seed)
+            return kind(names, random_state=self._plan.seed).fit_transform(view)
+        return clean.Imputer(method, names, by=by, random_state=self._plan.seed).fit_transform(view)
 
     def _suited(self, step: Step) -> list[Hashable]:
         roles = ["number"] if step.method in ("mean", "median") else ["number", "category"]
