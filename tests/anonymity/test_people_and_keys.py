@@ -43,6 +43,12 @@ def test_a_key_that_repeats_is_the_person(name, number, shuffled):
     assert fewest_people(table, release) >= 5
 
 
+def test_a_few_people_are_found_if_their_key_stands_first():
+    table = visits(6)
+    for numbers in (table.index + 1, table.index.map("T{}".format)):
+        assert risk(pd.concat([pd.DataFrame({"tier": numbers}, table.index), table], axis=1)).person == "tier"
+
+
 def test_unique_keys_and_rare_codes_go_and_measurements_stay():
     random = np.random.default_rng(1)
     table = {

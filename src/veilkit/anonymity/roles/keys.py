@@ -15,6 +15,7 @@ from veilkit.formats.tabular import Table
 _ENOUGH_VALUES = 8
 """Fewer different values show no pattern."""
 _MANY_VALUES = 10
+_FEW_PEOPLE, _MANY_PEOPLE = 5, 12
 _LABEL_ROWS = 5
 _SAMPLE = 1000
 _MOST_PAIRS = 20_000
@@ -182,8 +183,13 @@ def _is_numbering(values: Values) -> bool:
 
 
 def _is_repeated_numbering(values: Values, traits: Sequence[Values]) -> bool:
-    if values.distinct < _ENOUGH_VALUES or not _are_many(values) or not _are_numbered(values):
+    # The fewer the values, the more the column must also stand as a key does: first, and sorted.
+    fewest = (_MANY_PEOPLE, _ENOUGH_VALUES, _FEW_PEOPLE)[values.is_first + values.is_in_blocks]
+    if values.distinct < fewest or not _are_many(values):
         return False
+    if not _are_numbered(values) or values.distinct < _ENOUGH_VALUES:
+        is_possible = values.is_first and (_are_numbered(values) or values.distinct >= _ENOUGH_VALUES)
+        return is_possible and bool(follows_people(values, traits))
     looks_handed_out = values.are_codes or values.is_first
     if (numbers := values.whole_numbers) is not None:
         distinct, firsts = np.unique(numbers, return_index=True)

@@ -54,7 +54,7 @@ is_amount = _Pattern(
 )
 """Something that is measured or counted."""
 is_id = _Pattern(
-    r"\b(id|uuid|guid|pk|nbr|seqn|mrn|identifier|row ?names|unnamed)$|^id\b|[序编学工单历院诊]号$"
+    r"\b(id|uuid|guid|pk|nbr|seqn|mrn|identifier|row ?names|unnamed)$|^id\b|^(key|nr)$|[序编学工单历院诊]号$"
     r"|\b(?!(p|medic|first|unp|prep)?aid$|(in)?valid$|\w*(acid|fluid|lipid|covid|oid|grid|brid|solid|rapid)$"
     r"|(m|k|b|l|d|squ|liqu|hum|morb|comorb|vo|sa)id$)[a-z]+id$"
 )

@@ -31,14 +31,15 @@ def person_candidates(
         return _narrowed(repeating) or [next(v.name for v in own_rows if not names.is_bare_id(v.name))]
     if named:
         return _narrowed(named)
-    unnamed = [
-        values
-        for values in keys
-        if values.repeats
-        and not (names.is_group(values.name) or names.is_other_person_id(values.name))
-        and follows_people(values, traits) is not False
-    ]
+    unnamed = [values for values in keys if values.repeats and _may_be_people(values, traits)]
     return _narrowed([*unnamed, *repeating]) or [values.name for values in own_rows[:1]]
+
+
+def _may_be_people(key: Values, traits: Sequence[Values]) -> bool:
+    """The traits decide. Where they show nothing, only a name such as `ward_id` rules a key out."""
+    if (is_person := follows_people(key, traits)) is not None:
+        return is_person
+    return not (names.is_group(key.name) or names.is_other_person_id(key.name))
 
 
 def _narrowed(candidates: Sequence[Values]) -> list[Hashable]:
