@@ -1,5 +1,4 @@
 import gzip
-import io
 import json
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -11,9 +10,9 @@ from hypothesis import strategies as st
 
 import veilkit
 from veilkit import InputError, PolicyError
-from veilkit.formats.streams import as_source
 from veilkit.weblog import blocks
 from veilkit.weblog.kernels import NO_TIME
+from veilkit.weblog.sessionizing import SessionOptions, split_lines
 from veilkit.weblog.spans import Spans
 from veilkit.weblog.times import read_times
 
@@ -140,8 +139,7 @@ def test_the_other_messages_of_containers_are_counted_but_are_no_log_by_themselv
 @given(st.lists(st.sampled_from([COMBINED, HAPROXY, BALANCER, "junk"]), max_size=4), st.data())
 def test_every_line_is_accounted_for_however_it_is_cut_and_wrapped(lines, data):
     lines = [data.draw(st.sampled_from(WRAPPERS))(line)[: data.draw(st.integers(1, 400))] for line in lines]
-    source = as_source(io.BytesIO("\n".join([*lines, COMBINED]).encode()), "lines")
-    log = veilkit.sessionize(source, mask=False)
+    log = split_lines([*lines, COMBINED], SessionOptions(mask=False))
     assert log.tally.lines == len(lines) + 1 == len(log.requests()) + len(log.dropped())
 
 

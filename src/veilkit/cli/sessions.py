@@ -1,6 +1,7 @@
 """`veilkit sessions`."""
 
 import argparse
+from dataclasses import fields
 
 from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.core.errors import OutputError
@@ -12,11 +13,6 @@ from veilkit.formats.streams import STDIO
 from veilkit.maskers.keys import Keys
 from veilkit.masking.veil import Veil
 from veilkit.report.progress import progress_bar
-
-_PASSED_ON = (
-    *("rule", "timeout", "user", "time", "page", "timezone", "log_format", "encoding", "date_order"),
-    *("methods", "statuses", "suffixes", "robots", "exclude", "agents"),
-)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -80,11 +76,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from veilkit.report.sessions import plot_summary, summarize, summary_line, write_summary
     from veilkit.weblog.blocks import log_files
-    from veilkit.weblog.sessionizing import sessionize
+    from veilkit.weblog.sessionizing import SessionOptions, sessionize
 
     files = log_files(args.logs or [STDIO])
     _check_outputs(args, files)
-    options = {name: getattr(args, name) for name in _PASSED_ON if getattr(args, name) is not None}
+    given = {option.name: getattr(args, option.name, None) for option in fields(SessionOptions)}
+    options = {name: value for name, value in given.items() if value is not None}
     veil = not args.no_mask and Veil(policy_of(args), Keys(file=args.key_file), ner=not args.no_ner)
     with progress_bar(files) as progress:
         log = sessionize(files, mask=veil, progress=progress, **options)

@@ -1,8 +1,5 @@
 """Parse, clean and mask a Spark DataFrame that holds a web log's lines, as `spark.read.text` gives it."""
 
-import io
-from typing import Any
-
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
@@ -10,13 +7,11 @@ from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
 from veilkit.core.errors import InputError
-from veilkit.formats.streams import as_source
 from veilkit.formats.tabular.streaming import decoded
 from veilkit.integrations.spark.frames import Shipped, map_tables, places, positional
 from veilkit.weblog.cleaning import LineOutcome
 from veilkit.weblog.collecting import check_forms, check_user_fields
-from veilkit.weblog.log import SessionLog
-from veilkit.weblog.sessionizing import sessionize
+from veilkit.weblog.sessionizing import SessionOptions, split_lines
 
 _REQUESTS = (
     "row long, user string, time timestamp, method string, path string, query string, status short, "
@@ -27,15 +22,15 @@ _COUNTS = "lines long, messages long, failures long, unseen array<string>, has_d
 _OPTIONAL = ("site", "agent")
 
 
-def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame, list[str]]:
+def logged_events(frame: DataFrame, options: SessionOptions) -> tuple[DataFrame, list[str]]:
     """The requests that are kept, after their `row`, `user` and `time`; and their columns' names."""
-    _split([], options)  # a wrong option is an error here, and not on an executor
+    split_lines([], options)  # a wrong option is an error here, and not on an executor
     shipped, schema = Shipped(options), StructType.fromDDL(f"{_REQUESTS}, {_COUNTS}")
     empty = to_arrow_schema(schema, timezone="UTC").empty_table()
 
     def requests(rows: pa.Table) -> pa.Table:
         lines = [(line or "").replace("\n", " ") for line in rows.column(0).to_pylist()]
-        log = _split(lines, shipped.get())
+        log = split_lines(lines, shipped.get())
         kept = decoded(pa.concat_tables(log.request_parts())).drop_columns("session")
         dropped = log.tally.dropped
         messages = dropped.get(LineOutcome.OTHER_MESSAGE.label, 0)
@@ -63,13 +58,9 @@ def logged_events(frame: DataFrame, options: dict[str, Any]) -> tuple[DataFrame,
         raise InputError("a W3C log's lines mean nothing away from their #Fields; split it on one machine")
     if messages and failures == lines:  # not one line was a request
         lines = failures = lines + messages
-    check_forms(failures or 0, lines or 0, has_format=bool(options.get("log_format")))
+    check_forms(failures or 0, lines or 0, has_format=bool(options.log_format))
     check_user_fields([name for name in (unseen or [[]])[0] if all(name in other for other in unseen)])
     absent = [name for name, count in zip(_OPTIONAL, filled, strict=True) if not count]
     names = [name for name in StructType.fromDDL(_REQUESTS).names[2:] if name not in absent]
     events = found.where("row is not null").select("row", "user", sql.unix_micros("time"), *names)
     return events.toDF("row", "user", "time", *places(len(names))), names
-
-
-def _split(lines: list[str], options: dict[str, Any]) -> SessionLog:
-    return sessionize(as_source(io.BytesIO("\n".join(lines).encode()), "<lines>"), **options)

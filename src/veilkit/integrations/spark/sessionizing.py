@@ -1,7 +1,7 @@
 """`veilkit.sessions` for Spark: events or log lines, which are masked before they are shuffled."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -23,23 +23,21 @@ from veilkit.integrations.spark.frames import (
 )
 from veilkit.integrations.spark.log_lines import logged_events
 from veilkit.integrations.spark.masking import FrameVeil
-from veilkit.masking.defaults import default_veil
-from veilkit.masking.veil import Veil
 from veilkit.weblog.events import url_columns
 from veilkit.weblog.log import TIME
-from veilkit.weblog.sessionizing import listed, sessionize
+from veilkit.weblog.sessionizing import SessionOptions, listed, split_table
 from veilkit.weblog.splitting import Splitting
 
 _RENAMED = {"user": "original_user", "session": "original_session"}
 
 
-def session_frame(frame: DataFrame, mask: Veil | bool = True, **options: Any) -> DataFrame:
-    veil = default_veil() if mask is True else mask
-    splitting = Splitting(**{name: options[name] for name in ("rule", "timeout") if name in options})
-    if [kind for _, kind in frame.dtypes] == ["string"] and options.get("time") is None:
-        events, names = logged_events(frame, options | {"mask": veil or False})
+def session_frame(frame: DataFrame, options: SessionOptions) -> DataFrame:
+    options = replace(options, mask=options.veil or False)  # the executors must use the driver's key
+    splitting = options.splitting
+    if [kind for _, kind in frame.dtypes] == ["string"] and options.time is None:
+        events, names = logged_events(frame, options)
     else:
-        events, names = _events(frame, veil or None, options)
+        events, names = _events(frame, options)
     # A session is known by the number of its first row, and numbered in that order, as on one machine.
     split = _split(events, splitting).localCheckpoint()
     firsts = ranked(split.where("row = first").select("first"), ["first"], "before")
@@ -47,23 +45,23 @@ def session_frame(frame: DataFrame, mask: Veil | bool = True, **options: Any) ->
     return rows.select("user", sql.col("before") + 1, *places(len(names))).toDF("user", "session", *names)
 
 
-def _events(frame: DataFrame, veil: Veil | None, options: dict[str, Any]) -> tuple[DataFrame, list[str]]:
+def _events(frame: DataFrame, options: SessionOptions) -> tuple[DataFrame, list[str]]:
     """The rows that are kept, masked, after their `row`, `user` and `time`; and their columns' names."""
-    names, fields = frame.columns, frame.schema.fields
-    users = positions_of(frame, listed(options.get("user")) or ["user"])
-    (time,) = positions_of(frame, [options.get("time") or "time"])
+    names, fields, veil = frame.columns, frame.schema.fields, options.veil
+    users = positions_of(frame, listed(options.user) or ["user"])
+    (time,) = positions_of(frame, [options.time or "time"])
     spoken_for = [names[at] for at in (*users, time)]
-    urls = positions_of(frame, url_columns(as_table(no_rows(frame)), options.get("page"), spoken_for))
+    urls = positions_of(frame, url_columns(as_table(no_rows(frame)), options.page, spoken_for))
     read = sorted({*users, time, *urls})
     others = [at for at in range(len(names)) if at not in read]
     rest = positional(frame).select(*(f"_{at}" for at in others)).toDF(*(names[at] for at in others))
     rest_veil = FrameVeil(veil.policy, veil.masking_scanner, rest) if veil and others else None
     others_kept = [others[at] for at in rest_veil.kept] if rest_veil else others
     kept = sorted({time, *urls, *others_kept})
-    shipped: Shipped[dict[str, Any]] = Shipped(options | {"mask": veil or False})
+    shipped = Shipped(options)
 
     def events(rows: pa.Table) -> pa.Table:
-        log = sessionize(rows.select(read).rename_columns([names[at] for at in read]), **shipped.get())
+        log = split_table(rows.select(read).rename_columns([names[at] for at in read]), shipped.get())
         requests = log.requests()
         times = pa.chunked_array([part["time"] for part in log.request_parts()], TIME).cast(pa.int64())
         rows, made = rows.take(requests.index.to_numpy()), to_arrow(requests)
