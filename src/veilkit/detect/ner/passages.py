@@ -71,6 +71,9 @@ def split(text: str) -> list[str]:
     >>> list(filter(None, split('GET /a/b.png took 35 ms user_id=7 msg="Mail Ann Lee"')[1::2]))
     ['GET ', ' took 00 ms ', ' msg="', 'Mail Ann Lee"']
     """
+    return list(chain.from_iterable(_PAIRS(zeroed(text))))
+
+
+def zeroed(text: str) -> str:
     # Bytes translate quickly whatever the script; a str does so only when it is ASCII.
-    zeroed = text.encode("utf-8", "surrogatepass").translate(_ZEROS).decode("utf-8", "surrogatepass")
-    return list(chain.from_iterable(_PAIRS(zeroed)))
+    return text.encode("utf-8", "surrogatepass").translate(_ZEROS).decode("utf-8", "surrogatepass")
