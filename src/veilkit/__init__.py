@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from veilkit.anonymity.exposure import risk
     from veilkit.masking.defaults import mask, scan, verify
     from veilkit.masking.veil import Veil
-    from veilkit.normalizing import normalize
+    from veilkit.normalizing.tokens import normalize
     from veilkit.weblog.sessionizing import sessionize, sessions
 
 __version__ = VERSION
@@ -43,7 +43,7 @@ _MODULE_OF = {
     "verify": "masking.defaults",
     "anonymize": "anonymity.anonymizing",
     "risk": "anonymity.exposure",
-    "normalize": "normalizing",
+    "normalize": "normalizing.tokens",
     "sessions": "weblog.sessionizing",
     "sessionize": "weblog.sessionizing",
 }

@@ -15,7 +15,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
-from veilkit import InputError, PolicyError, Veil, normalize, normalizing
+from veilkit import InputError, PolicyError, Veil, normalize
 from veilkit.cli.main import main
 from veilkit.formats.sparse import read_matrix
 from veilkit.reduce import PCA
@@ -156,7 +156,7 @@ def test_a_long_file_keeps_its_lines(tmp_path):
 
 
 def test_a_document_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(normalizing, "MAX_DOCUMENT", 10)
+    monkeypatch.setattr("veilkit.normalizing.tokens.MAX_DOCUMENT", 10)
     (tmp_path / "a.txt").write_text("x" * 11)
     with pytest.raises(InputError, match="more than 10 characters"):
         normalize(tmp_path / "a.txt")

@@ -1,20 +1,18 @@
 """`veilkit normalize`."""
 
 import argparse
-import json
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from veilkit.cli.options import add_policy_option, policy_of
 from veilkit.cli.table_options import COLUMNS
-from veilkit.core.errors import InputError, OutputError, PolicyError
+from veilkit.core.errors import OutputError, PolicyError
 from veilkit.core.messages import say
 from veilkit.core.wording import counted
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import STDIO, open_source
 from veilkit.masking.veil import Veil
-from veilkit.normalizing import column_tokens, file_tokens, read_lines, tokenizer_for
+from veilkit.normalizing import files
+from veilkit.normalizing.tokens import read_lines, tokenizer_for
 from veilkit.report.progress import progress_bar
 from veilkit.text.steps import CHOICES, WORD_LISTS, Steps
 from veilkit.text.tokenizer import Tokenizer
@@ -26,8 +24,6 @@ _SWITCHES = {
     "lowercase": "keep letter case",
     "stop_words": "do not use the built-in stop words",
 }
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
-_TOKENS = "tokens"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -80,21 +76,25 @@ def run(args: argparse.Namespace) -> int:
     refuse_overwriting(
         [args.path, *(file for name in WORD_LISTS for file in getattr(args, name))], [args.output]
     )
+    if not args.column and (args.keep or args.sheet or args.header is not None):
+        raise PolicyError("--keep, --sheet and --header are for a table, and need --column")
     tokenizer = _tokenizer(args)
     if args.column:
-        kept, documents = _from_table(args, tokenizer)
-    elif args.keep or args.sheet or args.header is not None:
-        raise PolicyError("--keep, --sheet and --header are for a table, and need --column")
-    else:
-        kept, documents = {}, _from_file(args, tokenizer)
+        from veilkit.formats.tabular import ReadOptions, read_table
 
-    if suffix == ".npz":
-        _write_matrix(args, kept, documents)
-    elif kept or suffix in _TABLES:
-        _write_table(args, kept, documents)
+        table = read_table(
+            args.path, ReadOptions(encoding=args.encoding, sheet=args.sheet, header=args.header)
+        )
+        for note in table.notes:
+            say(f"{table.name}: {note}")
+        documents = files.table_documents(table, args.column, args.keep, tokenizer)
     else:
-        with open_sink(args.output) as sink:
-            sink.writelines(f"{document}\n".encode() for document in documents)
+        documents = files.Documents(_lines(args, tokenizer), {})
+    if suffix == ".npz":
+        rows, terms = files.write_tfidf(documents, args.output, args.min_df, args.max_features, args.ngrams)
+        say(f"wrote {counted(rows, 'document')} by {counted(terms, 'term')}")
+    else:
+        files.write_documents(documents, args.output)
     return 0
 
 
@@ -110,44 +110,6 @@ def _tokenizer(args: argparse.Namespace) -> Tokenizer:
     return tokenizer_for(**steps)
 
 
-def _from_file(args: argparse.Namespace, tokenizer: Tokenizer) -> Iterator[str]:
+def _lines(args: argparse.Namespace, tokenizer: Tokenizer) -> Iterator[str]:
     with progress_bar([args.path]) as progress, open_source(args.path, progress) as source:
-        if source.suffix in _TABLES:
-            raise InputError("is a table; name the column of text with --column", source.name)
-        for batch in file_tokens(source, tokenizer, args.encoding, args.whole):
-            yield from map(" ".join, batch)
-
-
-def _from_table(args: argparse.Namespace, tokenizer: Tokenizer) -> tuple[dict[str, Any], Iterator[str]]:
-    from veilkit.formats.tabular import ReadOptions, as_text, read_table
-
-    table = read_table(args.path, ReadOptions(encoding=args.encoding, sheet=args.sheet, header=args.header))
-    for note in table.notes:
-        say(f"{table.name}: {note}")
-    kept = {str(name): table.frame[name] for name in table.columns(args.keep)}
-    if _TOKENS in kept:
-        raise InputError(f"a column called {_TOKENS} cannot be kept: the output has its own", table.name)
-    return kept, map(" ".join, column_tokens(as_text(table.frame[table.column(args.column)]), tokenizer))
-
-
-def _write_table(args: argparse.Namespace, kept: dict[str, Any], documents: Iterable[str]) -> None:
-    import pandas as pd
-
-    from veilkit.formats.tabular import write_table
-    from veilkit.formats.tabular.text_dtype import STR
-
-    write_table(pd.DataFrame({**kept, _TOKENS: pd.array(list(documents), STR)}), args.output)
-
-
-def _write_matrix(args: argparse.Namespace, kept: dict[str, Any], documents: Iterable[str]) -> None:
-    from veilkit.formats.sparse import NamedMatrix, write_matrix
-    from veilkit.text.transformers import fit_tfidf
-
-    tfidf, values = fit_tfidf(
-        documents, min_df=args.min_df, max_features=args.max_features, ngram_range=(1, args.ngrams)
-    )
-    rows = {
-        name: json.loads(cells.to_json(orient="values", date_format="iso")) for name, cells in kept.items()
-    }
-    write_matrix(args.output, NamedMatrix(values, tfidf.get_feature_names_out().tolist(), rows))
-    say(f"wrote {counted(values.shape[0], 'document')} by {counted(values.shape[1], 'term')}")
+        yield from files.text_documents(source, tokenizer, args.encoding, args.whole)

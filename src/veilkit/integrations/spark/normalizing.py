@@ -8,7 +8,7 @@ from pyspark.sql.types import ArrayType, StringType
 
 from veilkit.core.errors import InputError
 from veilkit.integrations.spark.frames import Shipped, by_position, map_tables, positional, positions_of
-from veilkit.normalizing import column_tokens, resolved_steps, tokenizer_for
+from veilkit.normalizing.tokens import column_tokens, resolved_steps, tokenizer_for
 
 
 def normalize_frame(frame: DataFrame, column: str | None = None, **steps: Any) -> DataFrame:
