@@ -382,3 +382,16 @@ def test_a_damaged_or_oversized_document_is_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="over 1 MB of XML"):
         masked(write_docx(tmp_path / "a.docx", "<w:p/>" * 200_000))
     assert not (tmp_path / "out.docx").exists()
+
+
+def test_a_chart_keeps_no_day_number_that_its_workbook_lost(tmp_path):
+    show, data = pptx.Presentation(), CategoryChartData()
+    data.categories = ["north", "south"]
+    data.add_series("birth_date", (30758, 27940), "yyyy-mm-dd")
+    data.add_series("sales", (31250, 4100))
+    shapes = show.slides.add_slide(show.slide_layouts[6]).shapes
+    shapes.add_chart(pptx.enum.chart.XL_CHART_TYPE.LINE, 0, 0, 10**6, 10**6, data)
+    show.save(tmp_path / "a.pptx")
+    births, sales = pptx.Presentation(masked(tmp_path / "a.pptx")).slides[0].shapes[0].chart.plots[0].series
+    assert not {30758, 27940, 0} & set(births.values)
+    assert sales.values == (31250, 4100)

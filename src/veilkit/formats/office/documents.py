@@ -8,6 +8,7 @@ from typing import BinaryIO
 from veilkit.core.errors import InputError
 from veilkit.formats.archives.zip_container import open_zip
 from veilkit.formats.loose import LooseText
+from veilkit.formats.office.chart_data import replaced_numbers
 from veilkit.formats.office.own_data import edit_own_data, is_own_data
 from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml
 from veilkit.formats.office.parts import Part
@@ -44,6 +45,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
                     name, package.text(name), loose, editor, binaries.removed, story, place
                 )
         edit_story(story, editor, replaced)
+        replaced |= replaced_numbers(package, binaries.contents)
         loose.edit()
         own_data = {
             name: edit_own_data(package.text(name), editor, "document")
