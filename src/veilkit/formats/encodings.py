@@ -97,7 +97,7 @@ def guess_encoding(data: bytes) -> str:
     guess = codec_name(named or "cp1252")
     if guess not in SEEN_THROUGH and is_scant and (guess == "cp1251" or re.search(_CHINESE_WORD, sample)):
         raise InputError(f"has too little text to tell whether it is {guess} or GBK; {ADVICE}")
-    if any(_is_foreign(word, guess) for word in words):
+    if any(_is_foreign(word, guess) for word in words) or (guess == "gb18030" and _are_not_all_gbk(words)):
         raise InputError(f"seems to mix {guess} with another encoding; {ADVICE}")
     return guess
 
@@ -164,7 +164,18 @@ def _is_foreign(word: bytes, guess: str) -> bool:
         return False
     if guess == "gb18030":
         return decodes(word, "big5") and bool(re.search(_BIG5_AS_GBK, word.decode(guess, "ignore")))
-    return guess == "cp1252" and bool(re.search(rb"[\x81-\xfe]{3}[@-\xfe]{2}|[\x81-\xfe]{4}", word))
+    return guess == "cp1252" and bool(
+        re.search(rb"[\x81-\xfe]{3}[@-\xfe]{2}|[\x81-\xfe]{4}|[\xa4-\xbf][@-\xfe][\xa4-\xc6][@-\xfe]", word)
+    )
+
+
+def _are_not_all_gbk(words: list[bytes]) -> bool:
+    """True if many words lack any common Chinese character, or do not decode. One may be cut short."""
+    unusual = [word for word in words if not decodes(word, "gb2312")]
+    odd = sum(
+        not (re.search(rb"[\xb0-\xf7][\xa1-\xfe]", word) and decodes(word, "gb18030")) for word in unusual
+    )
+    return odd > 1 and 2 * odd >= len(words)
 
 
 def _is_mostly(letter: bytes, sample: bytes, share: float = 0.85) -> bool:
