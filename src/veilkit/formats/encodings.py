@@ -77,6 +77,8 @@ def codec_name(encoding: str) -> str:
 
 def guess_encoding(data: bytes) -> str:
     """From the first words that go beyond ASCII. Where a wrong guess could hide a name, it is an error."""
+    if decodes(data, "utf-8") and re.search(CHINESE_IN_UTF8, data):
+        return "utf-8"  # the common case, which needs no sample
     words = _sample(data)
     sample = b" ".join(words)
     is_scant = len(sample.translate(None, _ASCII)) < _ENOUGH_BYTES
