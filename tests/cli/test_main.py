@@ -28,6 +28,7 @@ PEOPLE = pd.DataFrame(
 DUMP = "CREATE TABLE customer (phone text);\nINSERT INTO customer VALUES ('13800138000');\n"
 TEXTS = {
     "reviews.txt": "退款太慢，电话13800138000\n",
+    "prompt.txt": "call 13800138000\n",
     "reply.txt": "nothing to undo\n",
     "app.log": "call 13800138000\n",
     "logs/app.log": "call 13800138000\n",
@@ -41,13 +42,16 @@ TEXTS = {
     + "".join(f"{at},t{at % 2},w{at % 2} x{at % 7} y{at % 11}\n" for at in range(40)),
 }
 SETUP = {
-    "unmask": "veilkit keygen -o shop.key && cp customers.csv safe.csv",
+    "unmask": "veilkit keygen -o shop.key && cp customers.csv safe.csv"
+    " && veilkit mask prompt.txt --conversation chat.veil",
+    "verify": "veilkit mask dump.sql -o safe.sql && veilkit mask exports/ -o safe/",
     "reduce": "veilkit sessions access.log --matrix pages.npz",
     "compare": "veilkit normalize tickets.csv --column text --keep topic -o tfidf.npz",
     "scan": "git init -q . && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a"
     " && git update-ref refs/remotes/origin/main HEAD",
 }
 STAND_INS = "set -o pipefail; pg_dump() { cat dump.sql; }; psql() { grep INSERT; }; "
+STAND_INS += "tail() { cat app.log; }; "
 
 
 def make_files():

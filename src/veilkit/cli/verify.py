@@ -10,7 +10,7 @@ from veilkit.report.verification import fault_lines, summary_lines
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = """examples:
   veilkit verify dump.sql safe.sql
-  veilkit verify exports/ safe/ --policy veilkit.yaml"""
+  veilkit verify exports/ safe/ --policy hipaa"""
     parser.add_argument("original", metavar="ORIGINAL", help="a file or folder")
     parser.add_argument("masked", metavar="MASKED", help="its masked copy, made by any tool")
     parser.add_argument("--all", action="store_true", help="list every unchanged column, not the first few")
