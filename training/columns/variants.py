@@ -23,6 +23,9 @@ _VALUE_MAKERS: dict[str, Callable[[Random], str]] = {
     "times": lambda random: (
         f"2024-0{random.randint(1, 9)}-1{random.randint(0, 9)} 10:2{random.randint(0, 9)}:00"
     ),
+    "roles": lambda random: random.choice(
+        ("teacher", "Student", "doctor", "member", "客户", "员工", "admin")
+    ),
     "links": lambda random: f"/upload/{random.randint(1, 999)}.jpg",
 }
 _KEYBOARDS = ("asdfghjkl", "qwerty123", "Testabc ", "撒大声地发的分")
@@ -32,6 +35,7 @@ _IMPERSONAL: dict[str, Callable[[str], bool]] = {
     "switches": lambda label: True,
     "row numbers": lambda label: label in ("PERSON", "ADDRESS", "EMAIL"),
     "times": lambda label: label not in ("BIRTH_DATE", "SECRET"),
+    "roles": lambda label: False,
     "links": lambda label: label not in ("ACCOUNT", "SECRET"),
 }
 _STAND_IN = re.compile(r"[\u3400-\u9fff]+\d")
@@ -48,6 +52,8 @@ def variants(table: Table, random: Random) -> Iterator[Table]:
     if any(map(is_personal, table.labels)):
         yield _with_other_values(table, random)
         yield _moved(table, random)
+    if "PERSON" in table.labels and random.random() < 0.5:
+        yield _named_like_people(table, random)
     if "PERSON" in table.labels and random.random() < 0.3:
         yield _misread(table)
 
@@ -86,7 +92,9 @@ def _with_other_values(table: Table, random: Random) -> Table:
         else:
             kinds = (Kind.UNTYPED, Kind.INTEGER if cells[at][0].isdigit() else Kind.TEXT)
             columns[at] = columns[at]._replace(kind=random.choice(kinds))
-            labels[at] = HARMLESS if _IMPERSONAL[what](label) else DOUBTFUL
+            says_who = what == "roles" and heading_of(columns[at]).meaning.role == "people"
+            is_harmless = len(set(cells[at]) - {"admin"}) > 0 and (says_who or _IMPERSONAL[what](label))
+            labels[at] = HARMLESS if is_harmless else DOUBTFUL
     return Table(table.application, columns, cells, labels)
 
 
@@ -99,6 +107,14 @@ def _moved(table: Table, random: Random) -> Table:
     columns = [table.columns[at]._replace(table=name) for at in kept]
     labels = [DOUBTFUL if entity(table.labels[at]).is_place else table.labels[at] for at in kept]
     return Table(table.application, columns, [table.cells[at] for at in kept], labels)
+
+
+def _named_like_people(table: Table, random: Random) -> Table:
+    """A catalogue whose brands, artists or products have people's names."""
+    thing = random.choice(("brand", "artist", "product", "category", "hotel", "tag", "movie", "city"))
+    name = random.choice(("name", f"{thing}_name"))
+    cells = table.cells[table.labels.index("PERSON")]
+    return Table(table.application, [Column(thing, name, Kind.TEXT, position=1)], [cells], [HARMLESS])
 
 
 def _is_plainly_named(column: Column) -> bool:

@@ -96,6 +96,7 @@ class Exposure:
             measured,
             suggested=tuple(self.roles.suggested),
             identifiers=identifiers,
+            looks_sensitive=dict(self.roles.categories),
             unique_on_all_columns=unique_on(others, classes, self.person),
         )
 

@@ -38,6 +38,8 @@ class Risk:
     """Columns that look like quasi-identifiers."""
     identifiers: dict[Hashable, str] = field(default_factory=dict)
     """Columns that identify people directly, whatever the figures say, each with its type."""
+    looks_sensitive: dict[Hashable, str] = field(default_factory=dict)
+    """Columns of health, religion, pay and the like, each with its category."""
     person: Hashable = None
     """The column by which people were counted, or None if rows were."""
     suppressed: int = 0

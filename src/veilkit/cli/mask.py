@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
     audit = veil.start_audit(args.audit, "mask", sources, [*targets, args.key_file, args.schema])
     folder = output_folder(args.paths or [STDIO], args.output)
     with progress_bar(sources) as progress:
-        options = file_options_of(args, sources)._replace(progress=progress)
+        options = file_options_of(args, sources)._replace(progress=progress, lists_sensitive=bool(audit))
         masking = Run(veil.policy, veil.masking_scanner, pairs, options, folder, args.in_place)
         with marked_unfinished(args.paths, args.output, masking.targets) as failed_writes:
             outcomes = masking.outcomes()
@@ -84,7 +84,14 @@ def run(args: argparse.Namespace) -> int:
     for source, outcome in zip(sources, outcomes, strict=True):
         if isinstance(outcome, Masked):
             if audit:
-                audit.add(source, "masked", outcome.counts, outcome.columns, output=outcome.output)
+                audit.add(
+                    source,
+                    "masked",
+                    outcome.counts,
+                    outcome.columns,
+                    outcome.sensitive,
+                    output=outcome.output,
+                )
             if gate:
                 gate.accept_masked(Target(str(outcome.output)), outcome.counts.total())
         else:

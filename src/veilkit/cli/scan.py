@@ -56,15 +56,22 @@ def run(args: argparse.Namespace) -> int:
     paths = [file.path for file in files]
     audit = veil.start_audit(args.audit, "scan", paths, [args.schema, args.baseline])
     with progress_bar(paths) as progress:
-        gate = Gate(
-            veil, file_options_of(args, paths)._replace(progress=progress), args.baseline, args.strict
-        )
+        options = file_options_of(args, paths)._replace(progress=progress, lists_sensitive=bool(audit))
+        gate = Gate(veil, options, args.baseline, args.strict)
         outcomes = list(gate.judge_all(files))
     if audit:
         for outcome in outcomes:
             (path, blob), counts = outcome.target, outcome.counts + Counter({BINARY: outcome.unread_values})
             commit = blob and (blob.commit or "staged")
-            audit.add(path, outcome.status, counts, outcome.hits, commit=commit, error=outcome.error)
+            audit.add(
+                path,
+                outcome.status,
+                counts,
+                outcome.hits,
+                outcome.sensitive,
+                commit=commit,
+                error=outcome.error,
+            )
         audit.write()
     if args.accept:
         _accept(gate, outcomes)

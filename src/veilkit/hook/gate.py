@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from enum import StrEnum
@@ -49,6 +49,8 @@ class FileOutcome:
         """How many binary cells and embedded files could not be read."""
         self.unread_cause = ""
         """Why a document could not be read whole."""
+        self.sensitive: Mapping[str, str] | None = None
+        """For an audit record: the columns of health, religion, pay and the like."""
         self.error: InputError | None = None
 
     def clear(self) -> None:
@@ -194,12 +196,12 @@ class Gate:
         if role is Role.DOCUMENT and not self._strict:
             _read_document(scan, outcome)
             return
-        scan()
+        outcome.sensitive = scan()
         if is_sample and role is Role.DATA and not self._strict and is_toy_fixture(outcome.hits):
             outcome.clear()
 
 
-def _read_document(scan: Callable[[], None], outcome: FileOutcome) -> None:
+def _read_document(scan: Callable[[], object], outcome: FileOutcome) -> None:
     """A document that cannot be read whole is skipped, unless the part that was read blocks it."""
     try:
         scan()

@@ -63,6 +63,7 @@ class Audit:
         status: str,
         counts: Mapping[str, int] | None = None,
         hits: Iterable[Hit] = (),
+        sensitive: Mapping[str, str] | None = None,
         **details: object,
     ) -> None:
         """Only the hits in columns are used. Details that are None are left out."""
@@ -81,6 +82,7 @@ class Audit:
                 **{name: str(detail) for name, detail in details.items() if detail is not None},
                 "counts": _in_order(counts or {}),
                 "columns": {name: _in_order(types) for name, types in columns.items()},
+                **({"sensitive": dict(sensitive)} if sensitive else {}),
             }
         )
 

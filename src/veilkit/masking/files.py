@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,8 @@ class FileOptions(NamedTuple):
     checks_columns: bool = True
     """The file must have every column that the policy names."""
     dialect: str | None = None
+    lists_sensitive: bool = False
+    """Find out which columns are sensitive, as an audit record needs to."""
 
     @property
     def of_format(self) -> Options:
@@ -68,6 +70,7 @@ class Masked(NamedTuple):
     output: PathLike = STDIO
     schema: "Schema | None" = None
     """Set if a dump declared a constraint after data that breaks it. The next reading starts with it."""
+    sensitive: Mapping[str, str] | None = None
 
 
 class FileJob(NamedTuple):
@@ -110,7 +113,9 @@ def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: Binary
                 source.name,
             )
         schema = editor.planner.schema_for_next_reading() if editor.broken_constraints else None
-        return Masked(editor.counts(), editor.state.tally.hits(), list(losses.items()), schema=schema)
+        sensitive = editor.sensitive_columns() if options.lists_sensitive else None
+        hits = editor.state.tally.hits()
+        return Masked(editor.counts(), hits, list(losses.items()), schema=schema, sensitive=sensitive)
 
 
 def unmask_file(
@@ -127,8 +132,12 @@ def unmask_file(
 
 def scan_source(
     policy: Policy, scanner: Scanner, source: Source, options: FileOptions, report: Callable[[Hit], None]
-) -> None:
-    """Text is reported value by value, and a table once for each column and type."""
+) -> Mapping[str, str] | None:
+    """Text is reported value by value, and a table once for each column and type.
+
+    Returns the sensitive columns, where the options ask for them.
+    """
+    sensitive = None
     format_ = options.format_of(source)
     with counting_losses() as losses:
         if format_ is PLAIN_TEXT:
@@ -142,8 +151,10 @@ def scan_source(
             finally:  # what was found before an error must still stop a commit
                 for hit in editor.state.tally.hits():
                     report(hit)
+            sensitive = editor.sensitive_columns() if options.lists_sensitive else None
     if stray_bytes := losses[Loss.STRAY_BYTE]:
         report(Hit(source.name, 1, None, 1, None, BINARY, 1.0, "undecodable", values=stray_bytes))
+    return sensitive
 
 
 def _read_through(path: PathLike, format_: Format, editor: "TableEditor") -> None:

@@ -115,11 +115,13 @@ class Veil:
     ) -> Counter[str]:
         """Write a masked copy, whole or not at all, and return the count for each type."""
         record = self.start_audit(audit, "mask", [source], [target, schema])
-        options = FileOptions(encoding, input_format, schema, jobs, dialect=dialect)
+        options = FileOptions(
+            encoding, input_format, schema, jobs, dialect=dialect, lists_sensitive=bool(record)
+        )
         look = SecondLook.first(self.policy, self.masking_scanner)
         masked = mask_file(FileJob(source, target, in_place), options, look)
         if record:
-            record.add(source, "masked", masked.counts, masked.columns, output=target)
+            record.add(source, "masked", masked.counts, masked.columns, masked.sensitive, output=target)
             record.write()
         return masked.counts
 
@@ -152,11 +154,13 @@ class Veil:
         record = self.start_audit(audit, "scan", [source], [schema])
         hits: list[Hit] = []
         with open_source(source) as opened:
-            options = FileOptions(encoding, input_format, schema, jobs, dialect=dialect)
-            files.scan_source(self.policy, self.scanner, opened, options, hits.append)
+            options = FileOptions(
+                encoding, input_format, schema, jobs, dialect=dialect, lists_sensitive=bool(record)
+            )
+            sensitive = files.scan_source(self.policy, self.scanner, opened, options, hits.append)
         if record:
             counts = count_by_type(hits)
-            record.add(source, "findings" if counts.keys() - {BINARY} else "clean", counts, hits)
+            record.add(source, "findings" if counts.keys() - {BINARY} else "clean", counts, hits, sensitive)
             record.write()
         return hits
 

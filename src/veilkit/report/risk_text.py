@@ -55,6 +55,7 @@ def roles(exposure: Exposure) -> dict[str, str]:
         "quasi-identifiers": listed(risk.qi) + " (suggested)" * (exposure.request.qi is None),
         "also suggested": listed(name for name in risk.suggested if name not in risk.qi),
         "sensitive": listed(exposure.roles.sensitive),
+        "looks sensitive": _explained(risk.looks_sensitive),
         "direct identifiers": _explained(risk.identifiers),
         "person": "" if risk.person is None else listed(people),
     }

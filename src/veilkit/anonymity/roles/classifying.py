@@ -1,10 +1,11 @@
 """Classify the columns of a whole table once, as `mask` would under the same policy."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from pathlib import PurePath
 
 import pandas as pd
 
+from veilkit.detect.columns.sensitive import sensitive_columns
 from veilkit.entities import entity
 from veilkit.formats.table import SAMPLE_ROWS, Column, Kind
 from veilkit.formats.tabular import Table, as_text
@@ -13,6 +14,7 @@ from veilkit.masking.tables.plan import ColumnPlan
 from veilkit.masking.tables.planner import Planner
 from veilkit.masking.veil import Veil
 
+_ROWS_FOR_CATEGORIES = 200
 _KINDS = {"i": Kind.INTEGER, "u": Kind.INTEGER, "f": Kind.DECIMAL, "M": Kind.DATE, "b": Kind.FIXED}
 
 
@@ -40,6 +42,14 @@ def classify_table(
             if rule.removes_rows and rule.is_for_one_called(table_name):
                 raise rule.name.error("anonymize leaves out no rows by a policy; take them out beforehand")
     return {name: planner.plan(columns[name]) for name in chosen}
+
+
+def sensitive_categories(table: Table, plans: Mapping[Hashable, ColumnPlan]) -> dict[Hashable, str]:
+    first_rows = table.frame.head(_ROWS_FOR_CATEGORIES)
+    found = sensitive_columns(
+        {plan.column: sample_of(first_rows[name]).tolist() for name, plan in plans.items()}
+    )
+    return {name: found[plan.column] for name, plan in plans.items() if plan.column in found}
 
 
 def personal_types(table: Table, names: Collection[Hashable]) -> dict[Hashable, str]:

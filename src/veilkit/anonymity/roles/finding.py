@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from veilkit.anonymity.request import Names, RiskRequest
 from veilkit.anonymity.roles import names
-from veilkit.anonymity.roles.classifying import classify_table
+from veilkit.anonymity.roles.classifying import classify_table, sensitive_categories
 from veilkit.anonymity.roles.keys import Values, is_key, traits_among
 from veilkit.anonymity.roles.people import person_candidates
 from veilkit.core.errors import InputError
@@ -31,6 +31,8 @@ class Roles:
     """The columns that are wholly of a personal type, or are keys."""
     plans: Mapping[Hashable, ColumnPlan]
     """What `mask` would do with each column."""
+    categories: Mapping[Hashable, str]
+    """The columns of health, religion, pay and the like, whether or not the user called them sensitive."""
 
     @property
     def person(self) -> Hashable:
@@ -73,7 +75,7 @@ def find_roles(table: Table, request: RiskRequest, check_policy: bool = False) -
     if not qi:
         raise InputError("name the quasi-identifiers: the columns that others may know of a person (--qi)")
     in_order = {name: type_ for name in table.frame if (type_ := types.get(name))}
-    return Roles(qi, sensitive, people, suggested, in_order, plans)
+    return Roles(qi, sensitive, people, suggested, in_order, plans, sensitive_categories(table, plans))
 
 
 def _without(columns: Iterable[Values], taken: Sequence[Hashable]) -> list[Values]:

@@ -227,6 +227,10 @@ def _is_wordy(sample: Sample) -> bool:
 
 
 def _in_words(meaning: Meaning) -> str:
+    if not meaning.role or meaning.type:
+        return _ROLES[meaning.role] + {"person": ", with a person", "thing": ", with a thing"}.get(
+            meaning.owner, ""
+        )
     return _ROLES[meaning.role] + _OWNERS[meaning.owner]
 
 

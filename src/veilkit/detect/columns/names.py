@@ -37,6 +37,7 @@ _KEY_ENDINGS = ("id", "ids", "no", "key", "by")
 
 _LEADING_TYPES = types_where(lambda type: type.is_contact and not type.has_any_shape)
 _NUMBERED_PART = re.compile(r"(?i)(^|[\W_])(part|chunk|shard|split|batch|block|file|page)[\W_]*([mr]-)?\d.*")
+_RUN_TOGETHER = re.compile(r"(.{3,})(id|date)")
 _TABLE_PREFIX = re.compile(r"^(tbl?|t$)")
 _TABLE_SUFFIX = re.compile(r"(?i)(?<=[a-z]{3})(tbl|details|master|info)$")
 
@@ -64,6 +65,8 @@ def column_meaning(name: str) -> Meaning:
     if len(words) > 1 and (words[0] in word_list("flags") or words[0] + words[1] in word_list("flags")):
         return Meaning("labels")
     meaning = _meaning(words)
+    if meaning.type and (apart := _taken_apart(words)) and not (plain := _meaning(apart)).type:
+        meaning = plain  # `adminid` does not end in a `nid`
     if parents and not meaning.type:
         # Only the two together may say it, as in phone.number and Tel.No.
         joined, parent = _meaning(parents[-1] + words), _meaning(parents[-1])
@@ -232,6 +235,12 @@ def refers_to_person(name: str) -> bool:
     """True for a key such as `user_id`."""
     words = words_of(name)
     return words[-1:] == ("id",) and _subject(words[:-1]) == "person"
+
+
+def _taken_apart(words: Words) -> Words | None:
+    """The words with the last one split, if that is an ordinary word run together with `id` or `date`."""
+    match = _RUN_TOGETHER.fullmatch(words[-1]) if words else None
+    return (*words[:-1], *match.groups()) if match and match[1] in ordinary_words() else None
 
 
 def _meaning(words: Words) -> Meaning:

@@ -42,6 +42,8 @@ def score(guess: Guess, signs: tuple[str, ...]) -> Score:
     total = sum(weights.values())
     side = 1 if total > 0 else -1
     telling = [sign for sign in signs if side * weights[sign] >= _WORTH_TELLING and sign != FIRST_LOOK]
+    if side > 0 and guess.ground.startswith("its name"):  # the ground has said that already
+        telling = [sign for sign in telling if not sign.startswith("its name")]
     return Score(total, tuple(sorted(telling, key=lambda sign: -side * weights[sign])[:_REASONS]))
 
 

@@ -12,6 +12,7 @@ from veilkit.detect.columns.scorer import Score
 from veilkit.detect.columns.values import FRACTION, LABEL, LINK, ONE_LATIN_WORD, SERIAL, SURE
 from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
 from veilkit.detect.columns.vocabulary import ends_in, mentions
+from veilkit.detect.dictionary import DICTIONARY_RULE
 from veilkit.detect.scanner import Scanner
 from veilkit.entities import entity
 
@@ -39,7 +40,15 @@ def plan_search(case: Case, rejected: Mapping[Guess, Score]) -> ColumnVerdict:
         if confidence < 0.99 and closest.reasons:
             reason = f"not {guess.type}: {'; '.join(closest.reasons)}"
     lengths = frozenset() if tagging is Tagging.EVERY_NAME else _serial_lengths(case)
-    return ColumnVerdict(None, reason, confidence, False, tagging, impersonal_type, lengths)
+    return ColumnVerdict(
+        None,
+        reason,
+        confidence,
+        tagging=tagging,
+        impersonal_type=impersonal_type,
+        holds_choices=_holds_choices(case),
+        serial_lengths=lengths,
+    )
 
 
 def _as_text(case: Case) -> tuple[str, Tagging] | None:
@@ -47,7 +56,7 @@ def _as_text(case: Case) -> tuple[str, Tagging] | None:
     role = heading.meaning.role
     if _are_figures(case):
         return "figures", Tagging.SENTENCES_ONLY
-    if mentions(heading.column.table, "lookup_tables") and not case.neighbours.are_of_people:
+    if _holds_choices(case):
         return "a list of choices", Tagging.NEVER
     is_answer = name.endswith(("?", "？")) and case.sample.share(LABEL) < 0.5
     if role == "prose" or (role == "descriptions" and heading.subject != "thing") or is_answer:
@@ -84,6 +93,10 @@ def _as_unknown(case: Case) -> tuple[str, Tagging]:
     return "nothing in its name or first values", Tagging.SURE_NAMES if are_labels else Tagging.FULL_NAMES
 
 
+def _holds_choices(case: Case) -> bool:
+    return mentions(case.heading.column.table, "lookup_tables") and not case.neighbours.are_of_people
+
+
 def _is_catalogue_text(case: Case) -> bool:
     return case.heading.meaning.role in ("names", "descriptions") and is_of_works(case.heading.column.table)
 
@@ -112,7 +125,9 @@ def search_cells(
         for at, findings in zip(places, scanner.find([values[at] for at in places]), strict=True):
             found[at] = findings
     for value, findings in compress(zip(values, found, strict=True), found):
-        if len(findings) > 1 or not _is_chance(value, findings[0], verdict):
+        if len(findings) == 1 or verdict.holds_choices:
+            findings = [found for found in findings if not _is_chance(value, found, verdict)]
+        if findings:
             yield value, findings
 
 
@@ -121,10 +136,14 @@ def _is_chance(cell: str, found: Finding, verdict: ColumnVerdict) -> bool:
     value = cell.strip()
     if found.type == verdict.impersonal_type or _PERMISSION.fullmatch(value):
         return True
+    kind = entity(found.type)
+    is_loosely_found = kind.is_contact and (kind.has_any_shape or kind.is_vague_heading)
+    if verdict.holds_choices and is_loosely_found and found.rule != DICTIONARY_RULE:
+        return True
     if cell[: found.start].endswith(".") and FRACTION.fullmatch(value):
         return True  # the digits after a decimal point
     if found.type == "PERSON" and found.rule.startswith("ner") and verdict.tagging < Tagging.EVERY_NAME:
         is_doubtful = verdict.tagging is Tagging.SURE_NAMES and found.score < SURE and LABEL.fullmatch(value)
         return bool(is_doubtful or ONE_LATIN_WORD.fullmatch(value))
     is_of_series = len(value) in verdict.serial_lengths and bool(SERIAL.fullmatch(value))
-    return is_of_series and not entity(found.type).is_never_chance
+    return is_of_series and not kind.is_never_chance

@@ -56,7 +56,7 @@ _SHAPES = {
 }
 _NAMES = (None, *_SHAPES)
 
-PLAIN_WORDINGS = ("ordinary words", "roles or stand-ins")
+PLAIN_WORDINGS = ("ordinary words", "roles", "stand-ins")
 ORGANISATION = re.compile(
     r"(?i).*(公司|集团|中心|..[厂店部局院所社校]|银行"
     r"|\b(inc|ltd|limited|ll[cp]|corp|corporation|co|gmbh|plc|pty|s\.?r\.?l|group|company|holdings|partners)\.?"
@@ -84,8 +84,10 @@ def wording_of(value: str) -> str:
     """
     if ORGANISATION.fullmatch(value):
         return "names of firms"
-    if _STAND_IN.search(value) or (column_meaning(value).role == "people" and not is_listed_name(value)):
-        return "roles or stand-ins"
+    if _STAND_IN.search(value):
+        return "stand-ins"
+    if column_meaning(value).role == "people" and not is_listed_name(value):
+        return "roles"
     if _CHINESE.fullmatch(value):
         if value in ordinary_words() or len(value) > 4:
             return "ordinary words"

@@ -30,6 +30,8 @@ class ColumnVerdict(NamedTuple):
     tagging: Tagging = Tagging.NEVER
     impersonal_type: str | None = None
     """A search ignores this type, which is not personal here. A shop's postcode is an example."""
+    holds_choices: bool = False
+    """The cells are a lookup table's labels or templates, so a search ignores logins and addresses."""
     serial_lengths: frozenset[int] = frozenset()
     """Numbers and codes of these lengths belong to a series, and pass a check digit only by chance."""
 

@@ -212,7 +212,8 @@ def _items(text: str, label: str, end: int) -> Iterator[Pair]:
 
 def _table(text: str, rows: Sequence[Sequence[Span]]) -> Iterable[Pair]:
     """In a form, what stands under a label is the next label."""
-    from veilkit.detect.columns.names import ends_in, is_field_name
+    from veilkit.detect.columns.names import is_field_name
+    from veilkit.detect.columns.vocabulary import ends_in
 
     firsts = (text[slice(*_trimmed(text, row[0]))] for row in rows[1:_FORM_ROWS] if len(row) in (2, 4))
     is_form = any(is_field_name(first) or ends_in(first[:_LONGEST_LABEL], "traits") for first in firsts)

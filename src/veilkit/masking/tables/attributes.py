@@ -1,6 +1,7 @@
 """Tables of attributes, in which one column names the field that another holds: `first_name`, `Ann`."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 
 from veilkit.detect.columns.heading import once_per_column
@@ -81,6 +82,17 @@ def _names_beside(batch: Batch, position: int) -> Iterator[tuple[Column, Sequenc
             yield other, names
         elif len(by_row := dict(zip(name_rows, names, strict=True))) == len(names):
             yield other, [by_row.get(row) for row in rows]
+        elif batch.offsets:
+            yield other, _nearest_names(batch, position, at)
+
+
+def _nearest_names(batch: Batch, position: int, names_at: int) -> list[str | None]:
+    """For a list whose objects keep their values under different keys: the name next to each value."""
+    assert batch.offsets
+    starts, names = batch.offsets[names_at], [None, *batch.cells[names_at], None]
+    values = (at for at, column in enumerate(batch.columns) if _may_hold_fields(column) and _names_fields_of(batch.columns[names_at], column))
+    names_follow = any(batch.offsets[at][0] < starts[0] for at in values)
+    return [names[bisect(starts, start) + names_follow] for start in batch.offsets[position]]
 
 
 def _names_fields_of(other: Column, column: Column) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from veilkit.core.errors import InputError
 from veilkit.detect.scanner import Scanner
@@ -20,14 +20,18 @@ from veilkit.masking.tables.tally import BINARY, Tally
 
 _PREAMBLE = f"""\
 # A veilkit policy, drafted from the data. Read it through, then: veilkit mask DATA --policy THIS_FILE
+# As it stands, it masks this data as the defaults do. The least sure verdicts come first.
 # A column may be given:
+#   {{type: PHONE, use: auto}}       every cell is replaced, as a column found to be of this type would be
 #   {{type: PHONE, use: pseudonym}}  every cell is replaced, by this masker or another (hash, encrypt, ...)
-#   auto                           each cell is searched, and only what is found is replaced
-#   search                         the same, and always for names too
+#   auto                           it is classified as usual; below, that means that each cell is searched
+#   search                         each cell is searched, and always for names too
 #   keep                           nothing is changed
 #   drop                           the column is left out, or emptied
 version: {POLICY_VERSION}
+unlisted: auto  # with `error`, a column that has no entry below stops the run
 columns:"""
+_DOUBTFUL = 0.95
 _PLAIN_KEY = re.compile(r"[^\W\d][\w.]*")
 _WIDEST_ALIGNED = 70
 
@@ -39,49 +43,73 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
     editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format)
     editor.edit_file(source, None, format_)
     tally, planner = editor.state.tally, editor.planner
-    for plan in planner.plans.values():
+    for plan in list(planner.plans.values()):
         if not plan.verdict and plan.column.position:
             planner.sample([plan.column], {0: ()})  # an empty column may be filled by the next export
     planner.decide()
     found: dict[str, list[str]] = {}
     for hit in tally.hits():
         found.setdefault(hit.field, []).append(f"{hit.type} {hit.values:,}")
+    sensitive = editor.sensitive_columns()
 
-    # JSON has a plan for each kind of value at a path, and a dump one for each declaration.
-    chosen: dict[str, ColumnPlan] = {}
-    for plan in sorted(planner.plans.values(), key=lambda plan: plan.column.table):
-        label = tally.label(plan.column).casefold()
-        is_column = plan.column.kind is not Kind.NAMES and (plan.column.name or plan.column.position)
-        if is_column and not plan.part_of and (label not in chosen or _rank(plan) > _rank(chosen[label])):
-            chosen[label] = plan
-    entries = list(
-        _entries(list(chosen.values()), tally, found, one_table=format_.one_table or format_.name == "json")
-    )
+    entries = []
+    for plans in sorted(_plans_by_column(planner.plans.values(), tally), key=_confidence):
+        column = plans[0].column
+        label = tally.label(column)
+        name = (
+            tally.label(column._replace(table="")) if format_.one_table or format_.name == "json" else label
+        )
+        key = name if _PLAIN_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False)
+        why = _why(plans, ", ".join(found.get(label, ())), sensitive.get(label))
+        entries.append((f"{key}: {_entry(plans)}", why))
     width = max((len(entry) for entry, _ in entries if len(entry) <= _WIDEST_ALIGNED), default=0)
     return "\n".join([_PREAMBLE, *(f"  {entry:<{width}}  # {why}" for entry, why in entries), ""])
 
 
-def _rank(plan: ColumnPlan) -> tuple[bool, bool]:
-    return bool(plan.verdict and plan.verdict.type), bool(plan.verdict)
+def _plans_by_column(plans: Iterable[ColumnPlan], tally: Tally) -> list[list[ColumnPlan]]:
+    """JSON has a plan for each kind of value at a path, and a dump one for each declaration.
+
+    A column's most telling plan comes first.
+    """
+    by_label: dict[str, list[ColumnPlan]] = {}
+    for plan in sorted(plans, key=lambda plan: plan.column.table):
+        column = plan.column
+        # An object gets no entry, since that would also stand for any key that is added to it later.
+        has_cells = column.position or (column.name and (plan.verdict or column.kind is not Kind.UNTYPED))
+        if has_cells and column.kind is not Kind.NAMES and not plan.part_of:
+            by_label.setdefault(tally.label(column).casefold(), []).append(plan)
+    return [
+        sorted(own, key=lambda plan: (not plan.sample_size, not plan.type, not plan.verdict))
+        for own in by_label.values()
+    ]
 
 
-def _entries(
-    plans: list[ColumnPlan], tally: Tally, found: dict[str, list[str]], one_table: bool
-) -> Iterator[tuple[str, str]]:
-    for plan in plans:
-        column, verdict = plan.column, plan.verdict
-        name = tally.label(column._replace(table="") if one_table else column)
-        key = name if _PLAIN_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False)
-        # Another file of the same kind need not have every path that this one has.
-        optional = ", optional: true" * (column.position is None)
-        counts = ", ".join(found.get(tally.label(column), ()))
-        if verdict and verdict.type:
-            yield f"{key}: {{type: {verdict.type}, use: pseudonym{optional}}}", f"from {verdict.reason}"
-            continue
-        if counts.startswith(BINARY):
-            why = "binary, so it is emptied"
-        elif verdict and plan.sample_size:
-            why = f"{verdict.reason}; found {counts or 'nothing'}"
-        else:
-            why = "no values" if column.kind in TEXT_KINDS else f"{column.kind}: nothing to search"
-        yield f"{key}: {{use: {AUTO}{optional}}}" if optional else f"{key}: {AUTO}", why
+def _confidence(plans: list[ColumnPlan]) -> float:
+    """All the sure verdicts count as equal, so that they stay in the order of the data."""
+    verdict = plans[0].verdict
+    return min(verdict.confidence, _DOUBTFUL) if verdict else _DOUBTFUL
+
+
+def _entry(plans: list[ColumnPlan]) -> str:
+    # Where one kind of value at a path has a type and another has none, naming the type would mask more.
+    types = {plan.type for plan in plans if plan.sample_size or (plan.column.flexible and not plan.verdict)}
+    parts = [f"type: {plans[0].type}"] if plans[0].type and len(types) < 2 else []
+    parts.append(f"use: {AUTO}")
+    if plans[0].column.position is None:
+        parts.append("optional: true")  # another file of the same kind need not have every path
+    return f"{{{', '.join(parts)}}}" if len(parts) > 1 else AUTO
+
+
+def _why(plans: list[ColumnPlan], counts: str, category: str | None) -> str:
+    plan, verdict = plans[0], plans[0].verdict
+    if verdict and verdict.type:
+        why = verdict.reason
+    elif counts.startswith(BINARY):
+        why = "binary, so it is emptied"
+    elif verdict and plan.sample_size:
+        why = f"{verdict.reason}; found {counts or 'nothing'}"
+    else:
+        why = "no values" if plan.column.kind in TEXT_KINDS else f"{plan.column.kind}: nothing to search"
+    if (confidence := _confidence(plans)) < _DOUBTFUL:
+        why = f"{confidence:.0%} sure: {why}"
+    return f"SENSITIVE ({category}), and not masked; {why}" if category and not plan.type else why

@@ -56,6 +56,14 @@ class TableEditor:
     def counts(self) -> Counter[str]:
         return self.text_counts + count_by_type(self.state.tally.hits())
 
+    def sensitive_columns(self) -> dict[str, str]:
+        """The columns of health, religion, pay and the like, by their labels, each with its category."""
+        from veilkit.detect.columns.sensitive import sensitive_columns
+
+        plans, samples = self.planner.plans, self.planner.samples
+        found = sensitive_columns({column: samples.get(column, ()) for column in plans})
+        return {self.state.tally.label(column): category for column, category in found.items()}
+
     def declare(self, columns: Sequence[Column]) -> None:
         state = self.state
         for column in columns:

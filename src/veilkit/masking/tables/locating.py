@@ -8,7 +8,8 @@ from itertools import chain, compress, filterfalse
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
-from veilkit.detect.columns.names import column_meaning, ends_in, table_subject
+from veilkit.detect.columns.names import column_meaning, table_subject
+from veilkit.detect.columns.vocabulary import ends_in
 from veilkit.detect.columns.searching import search_cells
 from veilkit.detect.columns.values import LOGIN, NAME
 from veilkit.detect.columns.verdict import ColumnVerdict

@@ -28,8 +28,13 @@ MAX_REMEMBERED = 1_000_000
 """How many replacements one pass remembers, at about 100 bytes each, to see collisions by."""
 
 _ATTEMPTS = 30
-# Padding stays where it was, and so does the ".0" that a spreadsheet or pandas gave a phone number.
-_PADDED = re.compile(r"(\s*)((?:\d{7,}(?=\.0$)|.*\S)?)(.*)", re.DOTALL)
+# Padding stays where it was, and so does the ".0" that a spreadsheet or pandas gave a phone number,
+# and the marks that make a spreadsheet keep a number as text: '123, `123 and ="123".
+_TEXT_MARK = r"""['`](?=[A-Z+]{0,2}\d)|="(?=[^"]+"\s*$)"""
+_PADDED = re.compile(
+    rf"""(\s*(?:{_TEXT_MARK})?)((?:\d{{7,}}(?=\.0$)|(?<==")[^"]+(?="\s*$)|.*\S)?)(.*)""", re.DOTALL
+)
+_MAY_BE_PADDED = ("\0'", "\0`", '\0="', ".0\0")
 _MAY_BE_FORMULA = re.compile(r"\0[\s=+@-]")
 
 
@@ -123,7 +128,8 @@ class Replacer:
         )
         if self._state.keeps_lengths:
             contexts = [each._replace(width=len(value)) for each, value in zip(contexts, values, strict=True)]
-        is_padded = list(map(str.strip, values)) != values or ".0\0" in "\0".join([*values, ""])
+        joined = "\0".join(["", *values, ""])
+        is_padded = list(map(str.strip, values)) != values or any(mark in joined for mark in _MAY_BE_PADDED)
         call = padded(masker) if is_padded else masker
         news: list[Any]
         if isinstance(call, Pseudonym) and not self._state.keeps_lengths:
