@@ -10,7 +10,7 @@ FILES = {
     "people.sql": "CREATE TABLE users (id INT, name TEXT, pic BLOB);\nCREATE TABLE empty (email TEXT);\n"
     "INSERT INTO users VALUES (1, 'Ann Lee', X'FFD8');\n",
     "mixed.csv": 'login,name,meta\nann7,Ann Lee,"{""phone"": 5550182}"\n'
-    'a@qq.com,13800138000,{}\nbo3,Bo Wu,\n',
+    "a@qq.com,13800138000,{}\nbo3,Bo Wu,\n",
     "kinds.jsonl": '{"owner": "Ann Lee", "contact": 7}\n{"owner": 12, "contact": "13800138000"}\n',
     "attributes.csv": "user_id,key,value\n1,first_name,Ann\n1,theme,dark\n",
 }

@@ -20,7 +20,7 @@ from training.columns import tables
 from training.columns.tables import ANY_TYPE, DOUBTFUL, Table, is_personal
 from training.columns.variants import variants
 from veilkit import Veil
-from veilkit.detect.columns.guesses import Guess
+from veilkit.detect.columns.guesses import Guess, guesses
 from veilkit.detect.columns.scorer import BASE_RATE, WEIGHTS, scopes
 from veilkit.detect.columns.table import SampledTable, SeenFrom
 from veilkit.detect.scanner import Scanner
@@ -56,7 +56,7 @@ class _LabelledTable(SampledTable):
         ]
 
     def first_type(self, at: int) -> str | None:
-        has_grounds = any(not guess.is_precaution for guess in self.judgement(at).guesses)
+        has_grounds = any(not guess.is_precaution for guess in guesses(self.judgement(at).case))
         return self._types[at] if has_grounds else None
 
 
@@ -69,7 +69,7 @@ def examples_of(table: Table, weight: float, scanner: Scanner, random: Random) -
         copies = judgement.as_copy(others)
         own = [
             guess
-            for guess in judgement.guesses
+            for guess in guesses(judgement.case)
             if not guess.is_precaution or judgement.is_among_people(others)
         ]
         for guess, is_right in _graded([*own, *copies], label):
@@ -78,10 +78,10 @@ def examples_of(table: Table, weight: float, scanner: Scanner, random: Random) -
                 yield Example(table.application, guess, judgement.first_look_signs(guess), is_right, weight)
 
 
-def _graded(guesses: Sequence[Guess], label: str) -> Iterator[tuple[Guess, bool]]:
+def _graded(in_order: Sequence[Guess], label: str) -> Iterator[tuple[Guess, bool]]:
     """A guess of another type is wrong only where it would take the place of the right one."""
-    fits = [_fits(guess, label) for guess in guesses]
-    for at, guess in enumerate(guesses):
+    fits = [_fits(guess, label) for guess in in_order]
+    for at, guess in enumerate(in_order):
         if not is_personal(label) or fits[at]:
             yield guess, is_personal(label)
         elif any(fits[at:]) and not any(fits[:at]):

@@ -51,11 +51,16 @@ class Judgement:
 
     def __init__(self, case: Case) -> None:
         self.case = case
-        self.guesses = guesses(case) if case.sample.values else []
 
     @cached_property
     def _first_scores(self) -> dict[Guess, Score]:
-        return {guess: score(guess, self.first_look_signs(guess)) for guess in self.guesses}
+        """The guesses up to the first that is plainly right, since no later one could take its place."""
+        scores = {}
+        for guess in guesses(self.case) if self.case.sample.values else ():
+            scores[guess] = score(guess, self.first_look_signs(guess))
+            if scores[guess].log_odds >= _PLAINLY_RIGHT and not (guess.is_tentative or guess.is_precaution):
+                break
+        return scores
 
     @property
     def first_type(self) -> str | None:

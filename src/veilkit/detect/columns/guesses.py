@@ -19,7 +19,8 @@ from veilkit.detect.validators.national import column_type as national_type
 from veilkit.entities import entity
 
 _NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
-_ENOUGH_VALUES = 3
+_ENOUGH_VALUES, _FIRST_FEW = 3, 5
+_HAS_DIGITS = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\D*\d){5}").match
 
 # Columns that are known by their values alone, though no rule would report one such cell.
 _TELLING_PATTERNS = {
@@ -80,21 +81,22 @@ class Guess(NamedTuple):
     """The values are too few to speak for the cells to come, which are searched. Neighbours go by it."""
 
 
-def guesses(case: Case) -> list[Guess]:
+def guesses(case: Case) -> Iterator[Guess]:
     """In the order of precedence: where the scorer accepts several, the first gives the type."""
-    hinted = list(_from_hints(case))
-    named = [*(guess for guess, first in hinted if first), *_from_name(case)]
-    found = list(_from_rules(case))
-    others = [
-        *_from_numbering(case),
-        *_from_patterns(case),
-        *_from_documents(case),
-        *_from_role(case),
-        *(guess for guess, first in hinted if not first),
-        *_from_nothing(case),
-    ]
-    first = [*named, *found] if named and not _do_values_overrule(named[0].type, case) else [*found, *named]
-    return [guess for guess in (*first, *others) if can_hold(case.heading.column, guess.type)]
+    column = case.heading.column
+    return (guess for guess in _in_order(case) if can_hold(column, guess.type))
+
+
+def _in_order(case: Case) -> Iterator[Guess]:
+    named = [*_from_hints(case, overruling=True), *_from_name(case)]
+    values_first = not named or _do_values_overrule(named[0].type, case)
+    yield from () if values_first else named
+    yield from _from_rules(case)
+    yield from named if values_first else ()
+    for source in (_from_numbering, _from_patterns, _from_documents, _from_role):
+        yield from source(case)
+    yield from _from_hints(case, overruling=False)
+    yield from _from_nothing(case)
 
 
 def _do_values_overrule(named_type: str, case: Case) -> bool:
@@ -112,14 +114,15 @@ def _from_name(case: Case) -> Iterator[Guess]:
             yield Guess(each.type, ground, entity(each.type).shares_columns)
 
 
-def _from_hints(case: Case) -> Iterator[tuple[Guess, bool]]:
-    """Each guess, and whether it comes before what the name says by itself."""
+def _from_hints(case: Case, overruling: bool) -> Iterator[Guess]:
     for hint in case.heading.hints:
-        if (not hint.values or case.sample.share(hint.values) >= _HALF) and (
-            not hint.near or case.is_near(hint)
+        if (
+            hint.overrules_name == overruling
+            and (not hint.values or case.sample.share(hint.values) >= _HALF)
+            and (not hint.near or case.is_near(hint))
         ):
-            guess = Guess(hint.type, f"its name may mean {hint.what}", entity(hint.type).shares_columns, True)
-            yield guess, hint.overrules_name
+            ground = f"its name may mean {hint.what}"
+            yield Guess(hint.type, ground, entity(hint.type).shares_columns, is_from_hint=True)
 
 
 def _from_rules(case: Case) -> Iterator[Guess]:
@@ -142,7 +145,7 @@ def _from_numbering(case: Case) -> Iterator[Guess]:
 
 def _from_documents(case: Case) -> Iterator[Guess]:
     column, sample = case.heading.column, case.sample
-    if len(sample.numbers) < _HALF * len(sample.values):
+    if not any(map(_HAS_DIGITS, sample.values[:_FIRST_FEW])):
         return
     if names_a_document(column.name) and sample.share(IDENTIFIER) >= _HALF:
         yield Guess("ID_NUMBER", "long numbers under a document's name")
@@ -154,7 +157,7 @@ def _from_documents(case: Case) -> Iterator[Guess]:
 def _from_patterns(case: Case) -> Iterator[Guess]:
     sample = case.sample
     for what, (type_, pattern) in _TELLING_PATTERNS.items():
-        if any(map(pattern.fullmatch, sample.values[:5])) and sample.share(pattern) >= _MOST:
+        if any(map(pattern.fullmatch, sample.values[:_FIRST_FEW])) and sample.share(pattern) >= _MOST:
             yield Guess(type_, f"its values look like {what}", may_hold_other_types=type_ == "CN_ID")
     if sample.are_phones:
         yield Guess("PHONE", "its values are phone numbers in service")
@@ -171,13 +174,21 @@ def _from_role(case: Case) -> Iterator[Guess]:
         yield Guess("PERSON", f"its name says {_WHOSE_NAMES[meaning.owner]}{where}")
     elif meaning.role == "people":
         yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
-    elif not meaning.type and sum(sample.shapes.get(shape, 0) for shape in _NAME_SHAPES) >= _NEARLY_ALL:
+    elif not meaning.type and _are_shaped_like_names(case):
         if is_nameless(heading.column.name):
             yield Guess("PERSON", "it has no name, and its values are shaped like names")
-        elif len(sample.values) >= _ENOUGH_VALUES and not meaning.role:
+        elif not meaning.role:
             yield Guess("PERSON", "its values are shaped like names")
-        elif len(sample.values) >= _ENOUGH_VALUES and sample.wordings.get("known names", 0) >= _MOST:
+        elif sample.wordings.get("known names", 0) >= _MOST:
             yield Guess("PERSON", "its values are known names")
+
+
+def _are_shaped_like_names(case: Case) -> bool:
+    """Under a name that says something else, or nothing known, one or two values are too few to tell."""
+    sample = case.sample
+    if len(sample.values) < _ENOUGH_VALUES and not is_nameless(case.heading.column.name):
+        return False
+    return sum(sample.shapes.get(shape, 0) for shape in _NAME_SHAPES) >= _NEARLY_ALL
 
 
 def _are_logins(case: Case, meaning: Meaning) -> bool:
@@ -190,13 +201,11 @@ def _are_logins(case: Case, meaning: Meaning) -> bool:
 
 def _from_nothing(case: Case) -> Iterator[Guess]:
     """Text or codes that no name explains. Among a person's details, the doubt goes to the safe side."""
-    heading, type_ = case.heading, _TYPE_OF_UNEXPLAINED.get(case.sample.shape)
-    if not type_ or heading.meaning.type or case.sample.repeats or case.sample.are_plain_words:
+    meaning, name, sample = case.heading.meaning, case.heading.column.name, case.sample
+    if meaning.type or sample.repeats or not (is_nameless(name) or (not meaning.role and is_cryptic(name))):
         return
-    if is_nameless(heading.column.name):
-        are_many_dates = (
-            type_ == "BIRTH_DATE" and len(case.sample.values) >= MANY
-        )  # they speak for themselves
-        yield Guess(type_, "nothing explains it", is_precaution=not are_many_dates)
-    elif not heading.meaning.role and is_cryptic(heading.column.name):
-        yield Guess(type_, "its name is unknown", is_precaution=True)
+    if (type_ := _TYPE_OF_UNEXPLAINED.get(sample.shape)) and not sample.are_plain_words:
+        # Many dates that span a lifetime need no other column to speak for them.
+        are_many_dates = type_ == "BIRTH_DATE" and len(sample.values) >= MANY and is_nameless(name)
+        ground = "nothing explains it" if is_nameless(name) else "its name is unknown"
+        yield Guess(type_, ground, is_precaution=not are_many_dates)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from veilkit.detect.columns.vocabulary import (
     Words,
     ending,
+    ends_in,
     entries_of,
     mentions,
     section,
@@ -15,7 +16,6 @@ from veilkit.detect.columns.vocabulary import (
     word_list,
     words_of,
 )
-from veilkit.detect.columns.vocabulary import ends_in as ends_in
 from veilkit.detect.fields import field_type
 from veilkit.entities import types_where
 from veilkit.text.word_lists import ordinary_words

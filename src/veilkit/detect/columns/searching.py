@@ -31,7 +31,7 @@ def plan_search(case: Case, rejected: Mapping[Guess, Score]) -> ColumnVerdict:
         reason, tagging = "a place, but not a person's", Tagging.NEVER
     elif _is_catalogue_text(case):
         impersonal_type = "ADDRESS"  # a title such as "10 Cloverfield Lane"
-    elif case.sample.share(_PERMISSIONS) >= _MOST:
+    elif ":" in case.sample.values[0] and case.sample.share(_PERMISSIONS) >= _MOST:
         impersonal_type = "ACCOUNT"  # `user:status` reads like a label and a login
     confidence = 1.0
     if rejected:

@@ -39,9 +39,9 @@ def sensitive_columns(samples: Mapping[Column, Sequence[str]]) -> dict[Column, s
             continue
         for column in columns:
             category, needs_people = _by_name(column)
-            if (category := category if has_people or not needs_people else None) or (
-                category := _by_values(samples[column])
-            ):
+            if not category or (needs_people and not has_people):
+                category = _by_values(samples[column])
+            if category:
                 found[column] = category
     return found
 

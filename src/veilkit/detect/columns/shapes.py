@@ -63,7 +63,6 @@ ORGANISATION = re.compile(
     r"| (?-i:AG|AB|KG|Oy|[SBN]\.?[AV]\.?))"
 )
 _LATIN_WORD = re.compile(r"[A-ZÀ-Þ]?[a-zß-ɏ]{2,}|[A-Z]{2,}")
-_CHINESE = re.compile(rf"{_HAN}+")
 _STAND_IN = re.compile(r"(?i)test|demo|sample|dummy|admin|测试|管理员")
 
 
@@ -72,7 +71,7 @@ def shape_of(value: str) -> str:
     >>> [shape_of(value) for value in ("1984-03-09", "invoiceSyncJob", "Ann Lee", "oquill79")]
     ['dates', 'names in a program', 'capitalised phrases', 'words with a number']
     """
-    match = _any_shape().fullmatch(value)
+    match = _any_shape(value.isascii()).fullmatch(value)
     return (match and _NAMES[match.lastindex or 0]) or ""
 
 
@@ -88,7 +87,7 @@ def wording_of(value: str) -> str:
         return "stand-ins"
     if column_meaning(value).role == "people" and not is_listed_name(value):
         return "roles"
-    if _CHINESE.fullmatch(value):
+    if all("\u3400" <= letter <= "\u9fff" for letter in value):
         if value in ordinary_words() or len(value) > 4:
             return "ordinary words"
         return "known names" if len(value) < 4 and starts_with_chinese_surname(value) else "unknown words"
@@ -100,5 +99,7 @@ def wording_of(value: str) -> str:
 
 
 @cache
-def _any_shape() -> re.Pattern[str]:
-    return re.compile("|".join(f"({pattern})" for pattern in _SHAPES.values()))
+def _any_shape(is_ascii: bool) -> re.Pattern[str]:
+    # The Chinese shapes take long to compile, and much data never needs them.
+    patterns = ("(?!)" if is_ascii and _HAN in pattern else pattern for pattern in _SHAPES.values())
+    return re.compile("|".join(f"({pattern})" for pattern in patterns))

@@ -29,7 +29,9 @@ def classify_columns(
 
     `samples` has each column's first cells that are not empty, and none for a column that is not read.
     """
-    return list(map(SampledTable(columns, samples, scanner).verdict, wanted))
+    table, wanted = SampledTable(columns, samples, scanner), list(wanted)
+    Sample.search([table.judgement(at).case.sample for at in wanted])
+    return list(map(table.verdict, wanted))
 
 
 class SampledTable:

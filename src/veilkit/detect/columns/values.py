@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from veilkit.core.finding import Finding
@@ -50,21 +50,23 @@ _NOT_DIGITS = re.compile(r"[^0-9]+")
 _BARE_PHONE = re.compile(r"[02-9][0-9]{9,12}|1[0-9]{10}")
 _YEAR = re.compile(r"^(?:19|20)\d\d|(?:19|20)\d\d$")
 
+_compiled = cache(re.compile)
+
 
 class Sample:
     """The first distinct values of a column. Each answer about them is worked out when first asked for."""
 
     def __init__(self, cells: Iterable[str | None], scanner: Scanner) -> None:
-        stripped = (repaired(_bare(cell)) for cell in cells if cell)
-        counts = Counter(value for value in stripped if value not in MISSING_MARKERS)
-        self.values = list(islice(counts, _MAX_VALUES))
-        self.cell_count = counts.total()
-        self.repeats = self.cell_count > 2 * len(counts)
-        self.are_distinct = self.cell_count == len(counts)
+        present = [value for cell in cells if cell and (value := _bare(cell)) not in MISSING_MARKERS]
+        distinct = dict.fromkeys(present)
+        self.values = list(map(repaired, islice(distinct, _MAX_VALUES)))
+        self.repeats = len(present) > 2 * len(distinct)
+        self.are_distinct = len(present) == len(distinct)
         self.scanner = scanner
+        self._found: tuple[str | None, float] | None = None
 
     def share(self, pattern: re.Pattern[str] | str) -> float:
-        matches = map(re.compile(pattern).fullmatch, self.values)
+        matches = map((_compiled(pattern) if isinstance(pattern, str) else pattern).fullmatch, self.values)
         return sum(map(bool, matches)) / max(len(self.values), 1)
 
     @cached_property
@@ -88,12 +90,25 @@ class Sample:
         is_sentence = "phrases" in self.shape and not self.values[0][0].isdigit()  # unlike "7 Mill Lane"
         return is_plain and (is_sentence or not self.numbers)
 
-    @cached_property
+    @property
     def found(self) -> tuple[str | None, float]:
         """The type that the rules most often find as a whole cell, and the share of cells with any type."""
-        found = self.scanner.find(self.values, ner=False)
-        types = [each[0].type for value, each in zip(self.values, found, strict=True) if _covers(each, value)]
-        return next(iter(_shares(types)), None), len(types) / max(len(self.values), 1)
+        if self._found is None:
+            Sample.search([self])
+        assert self._found
+        return self._found
+
+    @staticmethod
+    def search(samples: Sequence["Sample"]) -> None:
+        """Run the rules over several samples in one call, which costs little more than a call for one."""
+        values = [value for sample in samples for value in sample.values]
+        found = iter(samples[0].scanner.find(values, ner=False) if values else ())
+        for sample in samples:
+            own = zip(sample.values, found, strict=False)
+            types = [findings[0].type for value, findings in own if _covers(findings, value)]
+            sample._found = (
+                (next(iter(_shares(types))), len(types) / len(sample.values)) if types else (None, 0.0)
+            )
 
     @cached_property
     def tagged(self) -> dict[str, Finding]:

@@ -90,7 +90,11 @@ def _nearest_names(batch: Batch, position: int, names_at: int) -> list[str | Non
     """For a list whose objects keep their values under different keys: the name next to each value."""
     assert batch.offsets
     starts, names = batch.offsets[names_at], [None, *batch.cells[names_at], None]
-    values = (at for at, column in enumerate(batch.columns) if _may_hold_fields(column) and _names_fields_of(batch.columns[names_at], column))
+    values = (
+        at
+        for at, column in enumerate(batch.columns)
+        if _may_hold_fields(column) and _names_fields_of(batch.columns[names_at], column)
+    )
     names_follow = any(batch.offsets[at][0] < starts[0] for at in values)
     return [names[bisect(starts, start) + names_follow] for start in batch.offsets[position]]
 

@@ -9,10 +9,10 @@ from itertools import chain, compress, filterfalse
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.columns.names import column_meaning, table_subject
-from veilkit.detect.columns.vocabulary import ends_in
 from veilkit.detect.columns.searching import search_cells
 from veilkit.detect.columns.values import LOGIN, NAME
 from veilkit.detect.columns.verdict import ColumnVerdict
+from veilkit.detect.columns.vocabulary import ends_in
 from veilkit.detect.copies.memory import Origin
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.people import login
