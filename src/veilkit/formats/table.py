@@ -128,10 +128,10 @@ class Batch(NamedTuple):
     """From a column's position and a cell's, the line (or row number) of that cell. Rarely called."""
     rows: Sequence[Sequence[int] | None] | None = None
     """For a column without exactly one cell a row (lists, absent keys): the row of each of its cells."""
-    offsets: Sequence[Sequence[int]] | None = None
-    """For each column, where its cells start in the text, which tells the objects of a list apart."""
     remove: Callable[[Collection[int]], None] | None = None
     """Leaves these rows out of the output. None where the format has no way to."""
+    offsets: Sequence[Sequence[int]] | None = None
+    """For each column, where its cells start in the text, which tells the objects of a list apart."""
 
     def rows_of(self, position: int) -> Sequence[int]:
         """The row of each cell of the column at this position."""
