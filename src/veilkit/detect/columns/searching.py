@@ -142,7 +142,10 @@ def _is_chance(cell: str, found: Finding, verdict: ColumnVerdict) -> bool:
         return True
     if cell[: found.start].endswith(".") and FRACTION.fullmatch(value):
         return True  # the digits after a decimal point
-    if found.type == "PERSON" and found.rule.startswith("ner") and verdict.tagging < Tagging.EVERY_NAME:
+    if found.rule.startswith("ner") and verdict.tagging < Tagging.EVERY_NAME and found.type != "PERSON":
+        # The tagger reads a code by the words around it. Of a code alone, the column says more.
+        return value.isascii() and " " not in value and not kind.is_proper_name
+    if found.rule.startswith("ner") and verdict.tagging < Tagging.EVERY_NAME:
         is_doubtful = verdict.tagging is Tagging.SURE_NAMES and found.score < SURE and LABEL.fullmatch(value)
         return bool(is_doubtful or ONE_LATIN_WORD.fullmatch(value))
     is_of_series = len(value) in verdict.serial_lengths and bool(SERIAL.fullmatch(value))

@@ -50,7 +50,7 @@ _SHAPES = {
     "Chinese words": f"{_HAN}{{4,8}}",
     "Chinese words with a number": rf"{_HAN}{{1,8}}\d{{1,3}}",
     "Chinese text": rf"(?s:(?=.*{_HAN})(?:.{{16,}}|[^\x80-\u2000\u3040-\u30ff]*))",
-    "phrases with numbers": r"(?=.*\d)[ -~À-ɏ]{1,60}",
+    "phrases with numbers": r"(?=.*\b\d)[ -~À-ɏ]{1,60}",
     "words of another script": r"(?=.*[^ -~À-ɏ]|.*[À-ÿ]{2})\S{1,24}(?: \S{1,24}){0,3}",
     "sentences": r"(?s:.*)",
 }

@@ -71,7 +71,8 @@ class SampledTable:
     def copied_type(self, at: int) -> str | None:
         own = self._distinctive_cells[at]
         shared = Counter(other for cell in own for other in self._holders[cell] if other != at)
-        originals = (other for other, count in sorted(shared.items()) if count >= _MOST * len(own))
+        needed = _MOST * len(set(self._samples[at][:_COMPARED_CELLS]) - MISSING_MARKERS)
+        originals = (other for other, count in sorted(shared.items()) if count >= needed)
         return next(filter(None, map(self.first_type, originals)), None)
 
     @cached_property
