@@ -28,7 +28,6 @@ from veilkit.masking.plain_text import TextMasking, TextScan
 from veilkit.masking.policy import Policy
 from veilkit.masking.second_look import SecondLook
 from veilkit.masking.splicing import Splicer
-from veilkit.masking.tables.state import Purpose
 from veilkit.masking.tables.tally import BINARY
 
 if TYPE_CHECKING:
@@ -144,6 +143,7 @@ def scan_source(
             TextScan(policy, scanner, report, options.jobs).edit_file(source, None, options.of_format)
         else:
             from veilkit.masking.tables.passes import new_editor
+            from veilkit.masking.tables.state import Purpose
 
             editor = new_editor(policy, scanner, Purpose.SCAN, options.of_format, options.jobs, report=report)
             try:

@@ -103,11 +103,13 @@ class Tree:
     def edit(self, line: Callable[[Any, int], int]) -> Iterator[tuple[Any, Kind, Any]]:
         """Hand over what was gathered. `line` is given a cell's place and row."""
         filled = self.filled
+        are_offsets = bool(filled) and isinstance(filled[0].places[0], int)  # as in JSON
         batch = Batch(
             [gathered.column for gathered in filled],
             [gathered.cells for gathered in filled],
             lambda column, cell: line(filled[column].places[cell], filled[column].rows[cell]),
             [gathered.rows for gathered in filled],
+            offsets=[gathered.places for gathered in filled] if are_offsets else None,
         )
         return self.changes(self.editor.edit(batch))
 
