@@ -70,3 +70,13 @@ def test_a_span_maps_to_the_text_that_spells_it(text, data):
 def test_lower_case_moves_no_offset():
     everything = "".join(map(chr, range(0x110000)))
     assert len(same_length_lower(everything)) == len(everything)
+
+
+@given(st.lists(TRICKY | st.sampled_from(["\n", "好" * 300, "\udcff", "\x1b[0m", "#033[1m"])).map("".join))
+def test_a_long_text_is_folded_as_a_short_one_is(text):
+    plain = "nothing to undo\n" * 1100
+    short, long = fold(text), fold(plain + text)
+    assert long.text == plain + short.text
+    for at in range(0, len(short.text), 7):
+        start, end = long.original_span(len(plain) + at, len(plain) + at + 1)
+        assert (start - len(plain), end - len(plain)) == short.original_span(at, at + 1)

@@ -47,6 +47,11 @@ def compressing(stream: BinaryIO, compression: str) -> AbstractContextManager[Bi
     return sealed_on_success(stream, partial(_compressor, compression))
 
 
+def quick_zstd(data: bytes) -> bytes:
+    """For data that is read back in the same run, where time counts for more than size."""
+    return bytes(import_module(_ZSTD).compress(data, level=-5))
+
+
 def _compressor(compression: str, stream: BinaryIO) -> BinaryIO:
     module = import_module(_MODULES[compression])
     if compression == ".gz":

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from veilkit.detect.rules.prefilter import loose_pattern
+from veilkit.text.skipping import skipper
+
 STAND_IN = re.compile(
     r"(?i)test|exampl|sample|dummy|fake|foo|bar\b|baz|spam|some|domain|\bmy|your|user|admin|local|\bhost|pass|secret"
     r"|change|xxx|abc|qwer|1234|4321|^555|(.)\1{5}|^.{1,2}@|@.{1,3}\.|@(?:e?mail|company|site|server|address)\."
@@ -51,6 +54,7 @@ _YAML_ENTRY = re.compile(
     r"^(?P<indent>[ -]*+)[\"']?(?P<key>[\w.-]++)[\"']?:(?:[ ]++[\"']?(?P<value>[^\s\"']++))?", re.MULTILINE
 )
 _SHORTEST_BINARY_KEY = 16
+_LONG_TEXT = 1 << 14
 
 
 def is_stand_in(password: str) -> bool:
@@ -78,6 +82,10 @@ def is_ciphertext(value: str) -> bool:
 
 
 def ciphertext_spans(text: str) -> Iterator[tuple[int, int]]:
+    if len(text) > _LONG_TEXT:  # RE2 tells thirty times as fast that there is none
+        sign = loose_pattern(f"(?ax){_CIPHERTEXT.pattern}", trusted=True)
+        if not skipper(sign)(text.encode("utf-8", "replace")):
+            return iter(())
     return (match.span() for match in _CIPHERTEXT.finditer(text))
 
 

@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from veilkit.text.skipping import stretches_with
+
 
 def _characters(*ranges: tuple[int, int]) -> str:
     return "".join(chr(code) for first, last in ranges for code in range(first, last + 1))
@@ -51,19 +53,25 @@ _ESCAPES = [
 DISGUISED = "|".join([*_ESCAPES, f"[{''.join(_PLAIN)}]"])
 # `re` skips plain text three times as fast where every alternative starts with a literal.
 _SPLIT = re.compile(f"({'|'.join([*_ESCAPES, *_PLAIN])})").split
+_IN_EVERY_ESCAPE = ("%", "\\", "&", "\x1b", "#033")
+_LONG_TEXT, _SHORTEST_STRETCH = 1 << 14, 1 << 9
 
 
 class Folded:
     """A text with full-width forms, invisible characters, percent-encoding and escapes undone."""
 
     def __init__(self, original: str) -> None:
-        self._original_pieces = _SPLIT(original)
-        self._pieces = self._original_pieces.copy()
-        self._pieces[1::2] = map(_UNDISGUISED.__getitem__, self._pieces[1::2])
+        self._pieces = self._original_pieces = _split(original)
+        self.is_changed = len(self._pieces) > 1
+        if self.is_changed:
+            self._pieces = self._pieces.copy()
+            self._pieces[1::2] = map(_UNDISGUISED.__getitem__, self._pieces[1::2])
         self.text = "".join(self._pieces)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` is in the original. It never cuts an escape."""
+        if not self.is_changed:
+            return start, end
         folded, original = self._offsets
         first, last = bisect_right(folded, start) - 1, bisect_left(folded, end) - 1
         return (
@@ -92,6 +100,28 @@ def fold(text: str) -> Folded:
     ('to=a@b.org，138', (3, 12))
     """
     return Folded(text)
+
+
+def _split(text: str) -> list[str]:
+    """Plain text and disguised characters, in turns."""
+    if text.isascii() and not any(map(text.__contains__, _IN_EVERY_ESCAPE)):
+        return [text]
+    if len(text) < _LONG_TEXT:
+        return _SPLIT(text)
+
+    def end_of_stretch(start: int) -> int:
+        """It takes in several lines, since escapes often come on line after line."""
+        return text.find("\n", start + _SHORTEST_STRETCH) % (len(text) + 1)
+
+    pieces: list[str] = []
+    done = 0
+    for start, end in stretches_with(DISGUISED, text, end_of_stretch):
+        found = _SPLIT(text[start:end])
+        if len(found) > 1:
+            found[0] = text[done:start] + found[0]
+            done = end - len(found.pop())
+            pieces += found
+    return [*pieces, text[done:]]
 
 
 def same_length_lower(text: str) -> str:

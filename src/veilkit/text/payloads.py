@@ -15,6 +15,7 @@ import re2
 from veilkit.core.splices import Splice
 from veilkit.text import misread
 from veilkit.text.misread import decoded_or_empty
+from veilkit.text.skipping import stretches_with
 
 _BETWEEN_TEXTS = "\n\0\n"
 _MOST_EXPANSION = 30
@@ -88,27 +89,17 @@ def readings(texts: Sequence[str]) -> Iterator[tuple[int, Reading]]:
 
 def _lines_with_signs(text: str) -> Iterator[tuple[int, int]]:
     """One pass of RE2 skips the lines without a payload, which are nearly all the lines of a log."""
-    try:
-        data = text.encode()
-    except UnicodeEncodeError:
-        data = re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
-    search, is_ascii = _sign_search(text.isascii()), text.isascii()
-    bytes_done = done = 0
-    while sign := search(data, bytes_done):
-        at = sign.end() - 1
-        line_start = max(data.rfind(b"\n", bytes_done, at) + 1, bytes_done)
-        start = line_start if is_ascii else done + len(data[bytes_done:line_start].decode())
-        done = start + len(re.compile(_LINE).match(text, start)[0])  # type: ignore[index]
-        bytes_done = done if is_ascii else line_start + len(text[start:done].encode("utf-8", "surrogatepass"))
-        yield start, done
+
+    def end_of_line(start: int) -> int:
+        return re.compile(_LINE).match(text, start).end()  # type: ignore[union-attr]
+
+    return stretches_with(_any_sign(text.isascii()), text, end_of_line)
 
 
 @cache
-def _sign_search(is_ascii: bool) -> Any:
+def _any_sign(is_ascii: bool) -> str:
     signs = [r"=\?[\w-]+\?[BbQq]\?", f"(?:{_HIGH_BYTE}){{2}}", _LOW_OCTAL, _HEX_TEXT, _base64_sign()]
-    signs += [] if is_ascii else misread.signs()
-    # Anchored, so that RE2 need not walk back to where the sign starts.
-    return re2.compile(rf"\C*?(?:{'|'.join(signs)})".encode()).match
+    return "|".join(signs if is_ascii else signs + misread.signs())
 
 
 @cache
@@ -141,12 +132,14 @@ def _group(first: bytes, second: bytes, third: bytes) -> str:
 
 
 def _payloads(line: str) -> Iterator[Splice]:
-    for pattern, decode in (
-        (_ENCODED_WORDS, _from_encoded_words),
-        (_ESCAPED_BYTES, _from_escapes),
-        (_HEX_RUN, _from_hex),
-        (_BASE64_RUN, _from_base64),
+    for pattern, decode, marks in (
+        (_ENCODED_WORDS, _from_encoded_words, "?"),
+        (_ESCAPED_BYTES, _from_escapes, "%\\="),
+        (_HEX_RUN, _from_hex, ""),
+        (_BASE64_RUN, _from_base64, ""),
     ):
+        if marks and not any(map(line.__contains__, marks)):
+            continue
         for run in re.finditer(pattern, line):
             if len(run[0]) > 3 and (meant := decode(run[0])):
                 yield *run.span(), meant
@@ -177,10 +170,13 @@ def _from_hex(run: str) -> str:
 
 def _from_base64(run: str) -> str:
     """The run may start with part of a path, so it is the sign that tells where its groups of four begin."""
-    letters = re.sub(r"\s|\\[rn]|\\u003[Dd]|%3[Dd]|[=\\]", "", run)
-    letters = re.sub("%2[Ff]|_", "/", re.sub("%2[Bb]|-", "+", letters))
-    signs = [sign.start() for sign in _base64_signs()(letters.encode())]
-    after_path = [letters.rfind("/", 0, sign + 1) + 1 for sign in signs[:1]]
+    letters = run.replace("_", "/").replace("-", "+")
+    if not letters.isalnum():
+        letters = re.sub(r"\s|\\[rn]|\\u003[Dd]|%3[Dd]|[=\\]", "", letters)
+        letters = re.sub("%2[Ff]", "/", re.sub("%2[Bb]", "+", letters))
+    if not (signs := [sign.start() for sign in _base64_signs()(letters.encode())]):
+        return ""
+    after_path = [letters.rfind("/", 0, signs[0] + 1) + 1]
     phases = dict.fromkeys([*(start for start in after_path if start), *(sign % 4 for sign in signs)])
     return "\n".join(filter(None, (_as_text(_base64_bytes(letters[phase:])) for phase in phases)))
 

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
-
-import re2
 
 from veilkit.detect.copies.keys import ip_key
+from veilkit.text.skipping import skipper
 
 _AFTER_FIRST_PART = re.compile(r"[-._][0-9]{1,3}[-._][0-9]{1,3}(?:[-._][0-9]{1,3}(?![0-9]))+")
+_SIGN = "[-._][0-9]{1,3}[-._][0-9]{1,3}[-._][0-9]"
 _SHORT_TEXT = 1 << 10
 _FIRST_PART = re.compile(r"(?<![0-9])[0-9]{1,3}\Z")
 _PART = re.compile("[0-9]+")
@@ -45,15 +43,10 @@ def _runs(text: str) -> Iterator[re.Match[str]]:
     data, at = text.encode("ascii", "replace") if len(text) > _SHORT_TEXT else b"", 0
     while True:
         if data:
-            if not (ahead := _skipper()(data, at)):
+            if not (ahead := skipper(_SIGN)(data, at)):
                 return
             at = max(at, ahead.end() - 14)
         if not (run := _AFTER_FIRST_PART.search(text, at)):
             return
         yield run
         at = run.end()
-
-
-@cache
-def _skipper() -> Any:
-    return re2.compile(rb"\C*?[-._][0-9]{1,3}[-._][0-9]{1,3}[-._][0-9]").match

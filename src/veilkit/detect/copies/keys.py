@@ -6,14 +6,10 @@ A key is a value in lower case and UTF-8, without ASCII punctuation and spaces. 
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from string import ascii_lowercase, ascii_uppercase
-from typing import Any
-
-import re2
 
 from veilkit.entities import entity
-from veilkit.text.folding import DISGUISED, fold, same_length_lower
+from veilkit.text.folding import fold, same_length_lower
 
 WALL = "\0"
 """No match crosses it. It stands between the texts of a batch, and over the values that are masked."""
@@ -23,7 +19,6 @@ NAME_WALL = "\1"
 SEPARATORS = bytes(code for code in range(2, 128) if not chr(code).isalnum())
 TO_LOWER = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _HAS_NO_CASE = bytes(code for code in range(256) if not 0xC2 <= code <= 0xD6 and code != 0xE1)
-_SHORT_TEXT = 1 << 12
 
 # pandas and spreadsheets give a phone number in a column with gaps the ending of a float.
 _FLOATS_ENDING = re.compile(r"\.0(?<=\d{7}\.0)(?![^\0])")
@@ -56,19 +51,7 @@ def joined(values: Sequence[str]) -> str:
     if text.count(WALL) >= len(values) or "&#0" in text or "u0000" in text:
         return WALL.join(fold(value).text.replace(WALL, "") for value in values)
     text = _FLOATS_ENDING.sub("", text) if ".0" in text else text
-    return fold(text).text if is_disguised(text) else text
-
-
-def is_disguised(text: str) -> bool:
-    """Whether folding may change the text. RE2 tells that ten times as fast as folding does."""
-    if text.isascii() and "%" not in text and "\\" not in text and "&" not in text and "[" not in text:
-        return False
-    return len(text) < _SHORT_TEXT or bool(_disguise_finder()(text.encode("utf-8", "replace")))
-
-
-@cache
-def _disguise_finder() -> Any:
-    return re2.compile(rf"\C*?(?:{DISGUISED})".encode()).match
+    return fold(text).text
 
 
 def ip_key(octets: Sequence[str]) -> str:

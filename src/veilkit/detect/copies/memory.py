@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_copy, is_distinctive
 from veilkit.detect.copies.ip_spellings import spelled_ips
-from veilkit.detect.copies.keys import NAME_WALL, WALL, is_disguised, joined, key_of, other_forms
+from veilkit.detect.copies.keys import NAME_WALL, WALL, joined, key_of, other_forms
 from veilkit.entities import entity
 from veilkit.text.folding import fold
 from veilkit.text.payloads import readings
@@ -126,7 +126,7 @@ class HiddenValues:
         """
         if not self:
             return []
-        found = self._in_folded(text) if is_disguised(text) else self._in(text)
+        found = self._in_folded(text)
         for _, reading in readings([text]) if layers else ():
             inside = self.copies(reading.text, layers - 1)
             found += (
@@ -171,7 +171,8 @@ class HiddenValues:
         return None
 
     def _in_folded(self, text: str) -> list[Copy]:
-        folded = fold(text)
+        if not (folded := fold(text)).is_changed:
+            return self._in(text)
         found = [
             Copy(*folded.original_span(start, end), origin) for start, end, origin, _ in self._in(folded.text)
         ]
@@ -267,10 +268,12 @@ def covered(text: str, values: Sequence[tuple[Any, ...]]) -> str:
     """The text with walls in place of some values, which are given in order by their spans and types."""
     pieces: list[str] = []
     done = 0
-    for start, end, type_, *_ in values:
-        start = max(start, done)
-        pieces += text[done:start], (NAME_WALL if type_ in ("PERSON", "ADDRESS") else WALL) * (end - start)
-        done = max(end, done)
+    for value in values:
+        start, end = value[0] if value[0] > done else done, value[1]
+        if end > start:
+            wall = NAME_WALL if value[2] in ("PERSON", "ADDRESS") else WALL
+            pieces += text[done:start], wall * (end - start)
+            done = end
     pieces.append(text[done:])
     return "".join(pieces)
 

@@ -65,7 +65,7 @@ class Prefilter:
 
     def matching(self, line: bytes) -> Numbers:
         """The entries that one line has."""
-        return sum([group.matching(line) for group in self._groups], ())
+        return sum([group.matching(line) for group in self._groups if group.may_match(line)], ())
 
     def lines(self, data: bytes) -> list[tuple[tuple[int, int], Numbers]]:
         """The start and end of each line that has entries, in order, with those entries."""
@@ -100,6 +100,10 @@ class _Group:
 
     def matching(self, line: bytes) -> Numbers:
         return self._entries_with(*self._match(line) or ())
+
+    def may_match(self, data: bytes) -> bool:
+        """In a long run the automaton that skips lines has most of its states, and the other has few."""
+        return self._bytes_seen <= _BYTES_BEFORE_SKIPPING or bool(self._skip_to_match(data))
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
         match_line, entries_with = self._match, self._entries_with

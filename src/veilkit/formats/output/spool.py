@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import IO, Any, Generic, TypeVar
 
 from veilkit.core.errors import OutputError
-from veilkit.formats.compression import compressing, decompressing
+from veilkit.formats.compression import decompressing, quick_zstd
 
 _MOST_IN_MEMORY = 1 << 22
 _NONCE_BYTES = 12
@@ -34,7 +34,7 @@ class Spool(Generic[Label]):
         self._blocks.append((label, data))
         self._size += len(data) + 100
         if self._size > _MOST_IN_MEMORY:
-            self._store(_packed(self._blocks))
+            self._store(quick_zstd(pickle.dumps(self._blocks)))
             self._blocks, self._size = [], 0
 
     def __iter__(self) -> Iterator[tuple[Label, bytes]]:
@@ -95,9 +95,3 @@ class SpoolWriter(io.RawIOBase):
     def write(self, data: Any) -> int:
         self._spool.add(None, bytes(data))
         return memoryview(data).nbytes
-
-
-def _packed(blocks: list[tuple[Label, bytes]]) -> bytes:
-    with compressing(packed := io.BytesIO(), ".zst") as stream:
-        pickle.dump(blocks, stream)
-    return packed.getvalue()

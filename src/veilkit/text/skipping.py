@@ -1,0 +1,38 @@
+"""Skip to the few lines of a long text that hold some sign, several times as fast as `re` would."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import re2
+
+
+def stretches_with(sign: str, text: str, end_of: Callable[[int], int]) -> Iterator[tuple[int, int]]:
+    r"""The span of each stretch that starts with a line in which the RE2 pattern `sign` matches.
+
+    `end_of` is given the start of that line, and returns the end of that line or of a later one. To the
+    pattern, a stray byte is U+FFFD.
+
+    >>> text = "好\na 1\nb\nc 2\n"
+    >>> [text[start:end] for start, end in stretches_with("[0-9]", text, lambda at: text.find("\n", at))]
+    ['a 1', 'c 2']
+    """
+    try:
+        data = text.encode()
+    except UnicodeEncodeError:
+        data = re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+    skip_past, is_ascii = skipper(sign), text.isascii()
+    bytes_done = done = 0
+    while skipped := skip_past(data, bytes_done):
+        line_start = max(data.rfind(b"\n", bytes_done, skipped.end() - 1) + 1, bytes_done)
+        start = line_start if is_ascii else done + len(data[bytes_done:line_start].decode())
+        done = end_of(start)
+        bytes_done = done if is_ascii else line_start + len(text[start:done].encode("utf-8", "surrogatepass"))
+        yield start, done
+
+
+@cache
+def skipper(sign: str) -> Any:
+    """Matches bytes up to the end of the first sign. Being anchored, it need not find where that starts."""
+    return re2.compile(rf"\C*?(?:{sign})".encode()).match
