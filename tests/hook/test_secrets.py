@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from veilkit.hook.secrets import ciphertext_spans
+
 PASSWORD = "Otter7Fjord!q"
 
 
@@ -70,3 +72,10 @@ def test_only_secrets_that_anyone_could_use_block(command, name):
 def test_a_line_of_a_secret_can_be_allowed(command):
     Path("a.yaml").write_text(secret("data", "primary", f"{encoded(PASSWORD)}  # veilkit:allow"))
     assert command("scan", "a.yaml").returncode == 0
+
+
+def test_ciphertext_is_seen_as_well_in_a_long_text():
+    plain = "name: shop\n" * 2000
+    for text in (PASSING | BLOCKED).values():
+        spans = [(start - len(plain), end - len(plain)) for start, end in ciphertext_spans(plain + text)]
+        assert spans == list(ciphertext_spans(text))
