@@ -32,7 +32,7 @@ def read(tmp_path):
         CLEAN.encode("gbk"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.replace(",", ";").replace("\n", "\r\n"),
         CLEAN.replace(",", "\t").replace("\n", "\r"),
         "客户名单\n\n" + CLEAN.replace("\n", "\n,,\n") + "共 2 行\n",
