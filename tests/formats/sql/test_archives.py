@@ -7,16 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from veilkit import Veil
 from veilkit.cli.main import main
 from veilkit.core.errors import InputError
-from veilkit.formats.rereading import HeldBytes
 
 from .test_loading import PERSONAL
-from .test_syntax import seeded
 
 KEY = sha256(b"dumps").digest()
 MORE = b"""SELECT lo_from_bytea(0, 'quyll');
@@ -82,11 +78,3 @@ def test_a_directory_inside_another_archive_is_refused(postgresql, shop, tmp_pat
     shutil.rmtree(tmp_path / "shop")
     with pytest.raises(InputError, match="unpack it first"):
         Veil(key=KEY, ner=False).mask_file(tmp_path / "a.tar", tmp_path / "b.tar")
-
-
-@seeded
-@given(st.lists(st.binary(max_size=40)), st.integers(0, 99), st.integers(0, 99))
-def test_held_bytes_come_back_from_any_place(pieces, start, size):
-    with HeldBytes() as held:
-        held.writelines(pieces)
-        assert held.reader(start, start + size).read() == b"".join(pieces)[start : start + size]

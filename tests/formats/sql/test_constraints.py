@@ -33,7 +33,7 @@ def test_generated_schemas_load_with_the_same_joins(request, monkeypatch, tmp_pa
 
 
 POSTGRESQL_TYPES = b"""
-CREATE EXTENSION ltree; CREATE EXTENSION isn;
+CREATE EXTENSION ltree;
 CREATE TYPE inbox AS ENUM ('quyll@brill.net', 'none', 'aquyll@brill.net');
 CREATE TABLE a (route ltree, subnet cidr, box inbox DEFAULT 'aquyll@brill.net',
   photo bytea CHECK (length(photo) = 3), email text, email_key text CHECK (email_key = upper(email)),
@@ -41,6 +41,9 @@ CREATE TABLE a (route ltree, subnet cidr, box inbox DEFAULT 'aquyll@brill.net',
   profile jsonb CHECK (profile ? 'email' AND profile ->> 'email' LIKE '%@brill.net'));
 INSERT INTO a VALUES ('top.n13955501234', '81.9.70.0/23', 'quyll@brill.net', 'abc', 'quyll@brill.net',
   'QUYLL@BRILL.NET', '13955501234', '13955501235', '{"email": "quyll@brill.net"}');
+CREATE TABLE c (networks cidr[], query tsquery, email text,
+  host varchar(9) GENERATED ALWAYS AS (split_part(email, '@', 2)) STORED);
+INSERT INTO c VALUES ('{81.9.70.0/24,93.184.0.0/14}', '13955501234 & a', 'quyll@brill.net');
 CREATE TABLE b (login text, born date) PARTITION BY LIST (login);
 CREATE TABLE b1 PARTITION OF b FOR VALUES IN ('quyll1', 'quyll2') PARTITION BY HASH (login);
 CREATE TABLE b0 PARTITION OF b1 FOR VALUES WITH (MODULUS 1, REMAINDER 0);

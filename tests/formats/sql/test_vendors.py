@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from veilkit.formats.registry import format_by_content
 from veilkit.formats.sql.dates import read_binary_date, read_written_date
 from veilkit.formats.sql.dialect import find_dialect
 
@@ -15,6 +16,8 @@ SQLSERVER = "SET NOCOUNT ON\nGO\n"
 ORACLE = "SET DEFINE OFF\n"
 
 EVERYWHERE = [
+    ORACLE + "ALTER TRIGGER a ENABLE;\nREM it's OLD\nexit",
+    SQLSERVER + "MERGE t USING s ON 1 = 1 WHEN NOT MATCHED THEN INSERT (a, b) VALUES (s.a, 'OLD');",
     SQLSERVER
     + "print 'OLD' raiserror('OLD', 0, 1) with log\ngo 2\nsp_help 'OLD'\n  GO -- OLD\n:setvar a OLD\n",
     SQLSERVER + "INSERT [a b].[t]]] ([it's], [2]) VALUES (N'C:\\OLD\\', CAST(N'OLD' AS NVarChar(9)))\nGO",
@@ -22,7 +25,7 @@ EVERYWHERE = [
     + "IF 1 = 1 INSERT #t WITH (TABLOCK) VALUES ($1.50, 'OLD') ELSE UPDATE t SET a = 'OLD' /* /* ' */ */",
     SQLSERVER + "CREATE PROC p @a int AS\nl: SELECT 'OLD'; INSERT t VALUES (@a, x, 'OLD')\nGO\nDBCC x('OLD')",
     SQLSERVER + "INSERT t VALUES (CONVERT(varchar(9), 'OLD', 1), 'OLD' + CHAR(13) + 'OLD')\nSET a ON\n",
-    ORACLE + "REM it's OLD\nPROMPT don't; OLD\n@@OLD.sql\nCOLUMN a -\n HEADING OLD\nexec p('OLD')\nEXIT\n",
+    ORACLE + "REM it's OLD\nPROMPT don't; OLD\n@@a.sql\nCOLUMN a -\n HEADING OLD\nexec p('OLD')\nEXIT\n",
     ORACLE + "Insert into T (A#,B) values (q'[it's OLD]',nq'!a]'OLD!');\nUPDATE t\nSET a = q'{OLD}'\n/\n",
     ORACLE
     + "DECLARE a t.b%TYPE := 'OLD';\nBEGIN\n x.y(a => 'OLD');\n INSERT INTO t VALUES (a, 'OLD');\nEND;\n/\n",
@@ -91,11 +94,19 @@ def test_a_replacement_cannot_close_a_q_string():
         ("CREATE TABLE [t] (a int)\ngo\n", "sqlserver"),
         ("CREATE TABLE [t] (a int);\n", "sqlite"),
         ("-- PostgreSQL database dump\nCREATE TABLE t (a VARCHAR2(3));", "oracle"),
-        ("CREATE TABLE t (\nprompt text,\nremark varchar(9));", ""),
+        ("CREATE TABLE t (\nprompt text,\nremark json);", ""),
+        ("raiserror('a', 0, 1)\n", "sqlserver"),
     ],
 )
 def test_only_statements_tell_the_server(script, name):
     assert find_dialect(script).name == name
+
+
+@pytest.mark.parametrize(
+    "start", ["rem by hand\nSET FEEDBACK 1\n", "USE [shop]\r\nGO\r\n", ORACLE, SQLSERVER]
+)
+def test_a_script_is_recognised_without_its_suffix(start):
+    assert format_by_content(start.encode()).name == "sql"
 
 
 def test_a_named_dialect_overrules_the_script(mask):
@@ -106,6 +117,8 @@ def test_a_named_dialect_overrules_the_script(mask):
 @pytest.mark.parametrize(
     "statement",
     [
+        "SET search_path = a;\nALTER ROLE a SET app.jwt_secret = {};\nALTER ROLE a SET app.db_pass TO '{}';",
+        "PRAGMA key = '{}';\nATTACH 'a.db' AS a KEY '{}';",
         "SET NAMES utf8;\nCHANGE REPLICATION SOURCE TO SOURCE_USER='repl', SOURCE_PASSWORD = '{}';",
         "SET NAMES utf8;\nSET PASSWORD FOR 'app'@'%' = '{}';",
         "SET search_path = a;\nALTER DATABASE d SET app.signing_key = '{}';\n"

@@ -15,7 +15,8 @@ _SQL_STATEMENT = r"""(
     | (BEGIN|START)(\s+TRANSACTION)?\s*; | SET\s+(NAMES\s|[@\w.]+\s*=[^\n]*;)
     | USE \s+ \S+ \s+ GO\b
     | SET \s+ (ANSI_NULLS|NOCOUNT|QUOTED_IDENTIFIER|IDENTITY_INSERT\s+\S+|DEFINE) \s+ O[NF]
-    | INSERT \s+ \[[^\n]*\bVALUES
+    | SET \s+ (ECHO|VERIFY|FEEDBACK|SCAN|SERVEROUTPUT|NUMWIDTH|LINESIZE|PAGESIZE) \s+ (ON|OFF|\d+)\b
+    | INSERT \s+ \[[^\n]*\bVALUES | ALTER \s+ SESSION \s+ SET\s | WHENEVER \s+ SQLERROR\s
 )"""
 _SQL_COMMENTS = r"(?:\s+|--[^\n]*|\#[^\n]*|\\\w[^\n]*|(?:REM|PROMPT)\b[^\n]*|/\*.*?\*/;?)*+"
 

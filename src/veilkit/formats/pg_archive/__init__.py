@@ -60,7 +60,7 @@ def _open(source: Source, target: Path | None, stack: ExitStack) -> Container:
     if not source.head.startswith(MAGIC):
         return Tar(source, stack)
     is_custom = source.head[_FORMAT_BYTE : _FORMAT_BYTE + 1] == bytes([CUSTOM])
-    return Custom(source, stack) if is_custom else Folder(source, target)
+    return Custom(source) if is_custom else Folder(source, target)
 
 
 class _Archive:

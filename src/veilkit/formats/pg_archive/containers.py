@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -40,9 +41,9 @@ class Container(Protocol):
 
 
 class Custom:
-    def __init__(self, source: Source, stack: ExitStack) -> None:
+    def __init__(self, source: Source) -> None:
         self.contents, self._stream = Contents(source.stream), source.stream
-        self._held = stack.enter_context(HeldBytes())
+        self._held = HeldBytes()
         if self.contents.compression not in (None, "gzip", "zstd"):
             raise InputError(
                 f"is compressed with {self.contents.compression}, which veilkit cannot read; "
@@ -70,9 +71,7 @@ class Custom:
 
     def finish(self, sink: BinaryIO) -> None:
         sink.write(self.contents.packed(len(self.contents.packed())))
-        held = self._held.reader()
-        while block := held.read(_BLOCK_BYTES):
-            sink.write(block)
+        shutil.copyfileobj(self._held.reader(), sink)
 
     def _part(self, entry: Entry | None) -> Iterator[Part]:
         chunks = self._chunks()
@@ -112,8 +111,9 @@ class Tar:
         self._members = iter(self._archive)
         self._first = next(self._members)
         self.contents = Contents(cast(BinaryIO, self._archive.extractfile(self._first)))
-        self._held = stack.enter_context(HeldBytes())
-        self._written: list[tuple[str, int, int]] = []
+        self._held = HeldBytes()
+        self._written: list[tuple[str, int]] = []
+        """The name and size of each file."""
 
     def parts(self) -> Iterator[Part]:
         waiting = {
@@ -136,7 +136,7 @@ class Tar:
                 self._held.write(_list_of_objects(stream))
             else:
                 yield Part(entry, stream, lambda: nullcontext(cast(BinaryIO, self._held)))
-            self._written.append((member.name, start, self._held.size))
+            self._written.append((member.name, self._held.size - start))
         if waiting:
             raise InputError(DAMAGED)
 
@@ -149,8 +149,9 @@ class Tar:
                 archive.addfile(member, stream)
 
             add(PG_CONTENTS, io.BytesIO(contents := self.contents.packed()), len(contents))
-            for name, start, end in self._written:
-                add(name, self._held.reader(start, end), end - start)
+            held = self._held.reader()
+            for name, size in self._written:
+                add(name, held, size)
             add("restore.sql", io.BytesIO(script := self._script()), len(script))
 
     def _script(self) -> bytes:

@@ -36,7 +36,7 @@ def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Opti
 def read_schema(reading: Reading) -> None:
     assert reading.options.schema is not None
     with open_source(reading.options.schema) as source:
-        run_script(source, None, reading.preliminary())
+        run_script(source, None, reading.preliminary(of_input=False))
         if not any(table.is_defined for table in reading.catalog):
             raise InputError("has no CREATE TABLE, so it cannot be the --schema", source.name)
 
@@ -44,7 +44,7 @@ def read_schema(reading: Reading) -> None:
 def read_ahead(reading: Reading, run: Callable[[Reading], None]) -> None:
     """Learn every table and constraint, and which rows go, before anything is written."""
     reading.catalog.schema = ""
-    run(reading.preliminary(check_editor=reading.editor))
+    run(reading.preliminary())
     reading.plan_rows(run)
 
 

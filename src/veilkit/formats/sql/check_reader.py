@@ -105,6 +105,17 @@ def find_checks(item: Sequence[Token]) -> list[tuple[str, Sequence[Token]]]:
     return found
 
 
+def generated_column_checks(field: Field, expression: Tree) -> list[Check]:
+    """The server computes such a column from masked cells, and the result has to fit."""
+    column, trees = field.column, list[Tree]()
+    if column.kind is Kind.TEXT and column.width:
+        trees.append(("<=", ("LENGTH", expression), ("value", column.width)))
+    if any(part[0] == "CAST" and part[2][1] not in ("TEXT", "CHARACTER") for part in walk(expression)):
+        trees.append(("IS", expression, expression))  # true whenever the cast succeeds
+    checks = (Check.of(f"the type of the generated column {column.name}", tree) for tree in trees)
+    return [check for check in checks if check.columns and check.is_understood]
+
+
 def _numeric_bounds(tree: Tree) -> list[Any]:
     """The limits of a range stay in a column of text too, where they are written in digits."""
     sides = (side for part in walk(tree) if part[0] in _ORDERINGS for side in part[1:])

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 
 from veilkit.formats.sql import passwords, types
 from veilkit.formats.sql.catalog import Catalog, Table, new_field
-from veilkit.formats.sql.dialect import MYSQL, ORACLE, Dialect
+from veilkit.formats.sql.dialect import MYSQL, Dialect
 from veilkit.formats.sql.field_cells import CellsByField, check_decoded, edit_fields
 from veilkit.formats.sql.literals import SHORTEST_PERSONAL_NUMBER, Literal, read_literal
 from veilkit.formats.sql.object_names import is_object_name, only_names_an_object
@@ -99,12 +99,15 @@ class Code:
         holds_data = table is not None or verb in _DATA_VERBS
         tables = self._tables_in(tokens, table, holds_data)
         listed_for: Field | None = None
+        may_hold_password = "IDENTIFIED" in words or (
+            dialect.name != MYSQL and "SET" in words and verb in ("ALTER", "SET")
+        )
         for position, token in enumerate(tokens):
             if token.word in ("IN", "ANY", "ALL"):
                 listed_for = self._field_before(tokens, position - (token.word != "IN"), tables, holds_data)
             elif token.word in (")", "SELECT"):
                 listed_for = None
-            if dialect.name == ORACLE and (password := passwords.unquoted_password(tokens, position)):
+            if may_hold_password and (password := passwords.unquoted_password(tokens, position)):
                 self._add_cell(_PASSWORD, password)
                 continue
             if (
@@ -236,6 +239,8 @@ class Code:
         is_variable = (
             token_at(tokens, position - 1).word == "@" or token_at(tokens, position + 1).word == ":="
         )
+        # The parameters of SQL Server's own procedures, such as @level1name, name objects.
+        is_variable = is_variable and not any(token.word.startswith("SP_") for token in tokens[:8])
         return new_field("", name) if is_variable and self._editor.is_field_name(name) else None
 
     def _cast_of(self, tokens: Sequence[Token], position: int, dialect: Dialect) -> SqlType:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from veilkit.core.errors import OutputError
 from veilkit.formats.sql import partitions, types
 from veilkit.formats.sql.catalog import Table, new_field
-from veilkit.formats.sql.check_reader import CheckReader, find_checks
+from veilkit.formats.sql.check_reader import CheckReader, find_checks, generated_column_checks
 from veilkit.formats.sql.collations import collation_in
 from veilkit.formats.sql.dialect import MYSQL, ORACLE, SQLSERVER, Dialect
 from veilkit.formats.sql.keys import add_foreign_key, listed_columns, make_key
@@ -78,6 +78,7 @@ class Definitions:
     def _read_checks(self, table: Table, is_late: bool) -> None:
         for name, expression in self._unread_expressions.items():
             table.generated[name] = self.checks.parse(expression, table.fields, table.generated)[0]
+            table.add_checks(generated_column_checks(table.field(name), table.generated[name]))
         for description, expression in self._unread_checks:
             checks = self.checks.read(description, expression, table.fields, table.generated)
             if self._reading.ignores_checks(table):

@@ -34,8 +34,9 @@ _SIGNS = re.compile(
     |(?P<sqlite>^PRAGMA\ (?!EXCEPTION_INIT|AUTONOMOUS)|\ AUTOINCREMENT\b|^BEGIN\ TRANSACTION;\s*CREATE\ TABLE)
     |(?P<sqlserver>^[ \t]*GO[ \t]*\r?$|(?:\[dbo\]|\bdbo)\.|^:setvar\b|\bIDENTITY\ ?\(\d
         |\bSET\ (?:ANSI_NULLS|QUOTED_IDENTIFIER|NOCOUNT|IDENTITY_INSERT|DATEFORMAT|XACT_ABORT)\b
-        |\bPRIMARY\ KEY\ (?:NON)?CLUSTERED\b|^USE\ \[|\bN?VARCHAR\]?\ ?\(MAX\))
-    |(?P<oracle>^(?:REM|REMARK|PROMPT|SPOOL|WHENEVER)\b(?![ \t]+\w*(?:CHAR|TEXT|INT))|\bN?VARCHAR2\b
+        |\bPRIMARY\ KEY\ (?:NON)?CLUSTERED\b|^USE\ \[|^\s?RAISERROR\s?\(|^DECLARE\ @
+        |^EXEC(?:UTE)?\ sp_|^DBCC\b|\bN?VARCHAR\]?\ ?\(MAX\))
+    |(?P<oracle>^(?<![,(]\n)(?<![,(]\r\n)(?:REM|REMARK|PROMPT|SPOOL|WHENEVER)\b|\bN?VARCHAR2\b|^@@?\S+\.sql
         |^SET\ (?:DEFINE|ECHO|VERIFY|SERVEROUTPUT|FEEDBACK|SCAN|SQLBLANKLINES)\ |^ALTER\ SESSION\b
         |(?<=[\s(,=|])n?q'(?=[\[{{(<!\#|~^])|^INSERT\ ALL\b|^/[ \t]*\r?$)""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
@@ -71,8 +72,8 @@ def shows_backslash_escapes(text: str) -> bool:
 
 
 def _without_comments(text: str) -> str:
-    """Only comments that start a line count, because it is not yet known where strings end."""
-    return re.sub(rf"(?m)^[ \t]*+(?:{_COMMENT})", "", text)
+    """Only comments that start a line or follow a statement count: where strings end is not yet known."""
+    return re.sub(rf"(?m)(?:^|(?<=;))[ \t]*+(?:{_COMMENT})", "", text)
 
 
 def declared_encoding(head: bytes) -> str | None:

@@ -5,6 +5,7 @@ on, raises one of `FAILURES`.
 """
 
 import json
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -208,6 +209,11 @@ def _position(text: Any, part: str) -> int:
     return int(text.find(part)) + 1
 
 
+def _first_match(text: str, translated: str, pattern: str) -> int:
+    starts = range(len(text) if pattern.startswith("%") else 1)
+    return next((at + 1 for at in starts if _search(type(text)(text[at:]), translated)), 0)
+
+
 def _within(address: str, network: str) -> bool:
     return ip_network(address, strict=False).subnet_of(ip_network(network))  # type: ignore[arg-type]
 
@@ -258,7 +264,24 @@ _BY_NAMES: dict[str, Callable[..., Any]] = {
     "SPLIT_PART": lambda text, mark, number: "".join(text.split(mark)[int(number) - 1 :][:1]),
     "STRPOS INSTR": _position,
     "POSITION LOCATE CHARINDEX": lambda part, text: _position(text, part),
+    "INITCAP": lambda text: re.sub(r"[^\W_]+", lambda word: word[0].capitalize(), text),
+    "TRANSLATE": lambda text, old, new: text.translate(
+        str.maketrans(old[: len(new)], new[: len(old)], old[len(new) :])
+    ),
+    "REVERSE": lambda text: text[::-1],
+    "ASCII": lambda text: ord(text[0]),
+    "SUBSTRING_INDEX": lambda text, mark, count: mark.join(
+        text.split(mark)[: int(count)] if count > 0 else text.split(mark)[int(count) :]
+    ),
+    "PATINDEX": lambda pattern, text: _first_match(
+        text, _wildcards(pattern.removeprefix("%"), keeps=_SETS), pattern
+    ),
+    "ISNUMERIC": lambda text: bool(re.fullmatch(r"[-+]?\d*\.?\d+", _as_text(text))),
+    "NLEVEL": lambda path: len(path.split(".")),
     "ABS": abs,
+    "FLOOR": math.floor,
+    "GREATEST": lambda *values: max(map(Decimal, values)),
+    "LEAST": lambda *values: min(map(Decimal, values)),
     "NOW GETDATE SYSDATETIME GETUTCDATE CURDATE": datetime.now,
     "DATE": partial(_cast, name="DATE"),
     "EXTRACT DATE_PART DATEPART": _date_part,
@@ -270,8 +293,8 @@ _BY_NAMES: dict[str, Callable[..., Any]] = {
     "DATEADD": lambda unit, count, day: as_datetime(day) + _as_interval(f"{count} {unit}"),
     "JSON_VALID ISJSON": _is_json,
     "JSON_TYPEOF JSONB_TYPEOF": lambda text: _JSON_TYPES.get(type(json.loads(text)), "number"),
-    "->": _member,
-    "->>": partial(_member, as_text=True),
+    "-> JSON_EXTRACT": _member,
+    "->> JSON_VALUE": partial(_member, as_text=True),
     "?": lambda text, key: key in json.loads(text),
     "CARDINALITY ARRAY_LENGTH": _elements,
     "<< <<=": _within,

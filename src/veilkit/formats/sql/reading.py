@@ -19,7 +19,7 @@ class Reading:
     row_plan: RowPlan | None = None
     edits_rows: bool = True
     visited: Collection[TableName] = ()
-    visit: Callable[[Rows], None] = id  # type: ignore[assignment]
+    visit: Callable[[Rows], None] = field(default=lambda _: None)
     """Gets the rows of the `visited` tables, in a reading that only collects keys."""
     check_editor: Editor | None = None
     """Masks the literals in checks, where `editor` edits nothing."""
@@ -32,9 +32,10 @@ class Reading:
     def masks(self) -> bool:
         return self.options.refit is not None
 
-    def preliminary(self, **changes: object) -> "Reading":
-        """A reading that learns the tables and edits nothing."""
-        return replace(self, editor=cast(Editor, _NoEdits()), provisional=False, edits_rows=False, **changes)  # type: ignore[arg-type]
+    def preliminary(self, of_input: bool = True) -> "Reading":
+        """A reading that learns the tables and edits nothing. It is of the input, or of a schema file."""
+        editor, check_editor = cast(Editor, _NoEdits()), self.editor if of_input else None
+        return replace(self, editor=editor, check_editor=check_editor, provisional=False, edits_rows=False)
 
     def declare(self, table: Table) -> None:
         self.editor.declare([field.column for field in table.fields.values()])
@@ -52,7 +53,7 @@ class Reading:
 
         def read(tables: Collection[TableName], visit: Callable[[Rows], None]) -> None:
             self.catalog.schema = ""
-            run(self.preliminary(visited=tables, visit=visit, check_editor=self.editor))
+            run(replace(self.preliminary(), visited=tables, visit=visit))
 
         if self.options.tables and self.options.tables.selects_rows:
             self.row_plan = self.options.tables.plan(self.catalog.relations(), read)

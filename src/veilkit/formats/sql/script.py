@@ -256,7 +256,7 @@ class Script:
             self._dialect,
             self._in_stored_code,
         )
-        insert.allows_variables = self._in_routine
+        insert.allows_variables = self._in_routine or not header.table  # the second is part of a MERGE
         target = new_target(insert.table, bool(header.columns), self._reading)
         if target or (self._reading.may_remove(insert.table) and not self._in_stored_code):
             start, end = (at - tokens[0].start for at in header.name_span)

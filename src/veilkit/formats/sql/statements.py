@@ -16,8 +16,8 @@ MAX_TOKENS = 1_000_000
 """In one statement, not counting the rows of an INSERT."""
 
 _VERBS = frozenset(
-    """ABORT ALTER ANALYZE ATTACH BEGIN CALL CHANGE CHECK CHECKPOINT CLOSE CLUSTER COMMENT COMMIT COPY
-    CREATE DEALLOCATE DECLARE DELETE DESC DESCRIBE DETACH DISCARD DO DROP ELSE END EXEC EXECUTE
+    """ABORT ALTER ANALYZE ATTACH BEGIN CALL CHANGE CHECK CHECKPOINT CLONE CLOSE CLUSTER COMMENT COMMIT
+    COPY CREATE DEALLOCATE DECLARE DELETE DESC DESCRIBE DETACH DISCARD DO DROP ELSE END EXEC EXECUTE
     EXPLAIN FETCH FLUSH GRANT IF IMPORT INSERT INSTALL LISTEN LOAD LOCK MERGE NOTIFY OPTIMIZE PRAGMA
     PREPARE PRINT REASSIGN REFRESH REINDEX RELEASE RENAME REPAIR REPLACE RESET RETURN REVOKE
     ROLLBACK SAVEPOINT SECURITY SELECT SET SHOW SOURCE START STOP TABLE TRUNCATE UNLOCK UPDATE USE
@@ -182,7 +182,7 @@ def opens_block(tokens: Sequence[Token], dialect: Dialect) -> bool:
     """Whether the statements that follow are part of a routine whose body is not quoted."""
     if dialect.name in _VENDOR_VERBS:
         is_anonymous = dialect.name == ORACLE and token_at(tokens, 0).word in ("BEGIN", "DECLARE", "<")
-        return is_anonymous or vendors.defines_routine(tokens)
+        return is_anonymous or vendors.defines_routine(tokens, dialect)
     if token_at(tokens, 0).word != "CREATE":
         return False
     words = {token.word for token in tokens}

@@ -1,14 +1,15 @@
 """What a column's SQL type lets it hold."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from veilkit.formats.relations import Ignored
 from veilkit.formats.sql.checks import VALUE, Check
 from veilkit.formats.sql.dialect import MYSQL, ORACLE, POSTGRESQL, SQLITE, SQLSERVER, Dialect
 from veilkit.formats.sql.tokens import Sort, Token, dotted_name
-from veilkit.formats.table import Column, Kind
+from veilkit.formats.table import CellCheck, Column, Kind
 
 
 class Layout(Enum):
@@ -43,7 +44,7 @@ class SqlType(NamedTuple):
     layout: Layout = Layout.PLAIN
     members: tuple[tuple[str, "SqlType"], ...] = ()
     """A composite's attributes, or an array's one nameless element."""
-    checks: tuple[Check, ...] = ()
+    checks: tuple[CellCheck, ...] = ()
     """Those of a domain, and what else the type asks of a value."""
     ignores: Ignored = Ignored.NOTHING
     may_be_text: bool = False
@@ -100,6 +101,23 @@ def _value_check(description: str, function: str, *arguments: object) -> Check:
     return Check.of(description, (function, cell, *(("value", argument) for argument in arguments)))
 
 
+class _SameLayout(NamedTuple):
+    """For a type with a syntax of its own: only letters and digits may change."""
+
+    description: str = "its type"
+
+    @property
+    def literals(self) -> list[str]:
+        return []
+
+    @property
+    def choices(self) -> list[str]:
+        return []
+
+    def cell_test(self) -> Callable[[Any, Any], bool]:
+        return lambda old, new: new is None or re.sub(r"\w+", "a", old) == re.sub(r"\w+", "a", new)
+
+
 def byte_limit(width: int | None) -> tuple[Check, ...]:
     size = _value_check("", "OCTET_LENGTH").tree
     return (Check.of(f"its width of {width} bytes", ("<=", size, ("value", width))),) if width else ()
@@ -138,6 +156,8 @@ _TYPES = {
     "tsvector": LEXEMES,
     "citext": TEXT._replace(ignores=Ignored.CASE),
     "cidr": SqlType(Kind.NETWORK, checks=(_value_check("its type (cidr)", "IS_NETWORK"),)),
+    **_each("tsquery lquery ltxtquery jsonpath", TEXT._replace(checks=(_SameLayout(),))),
+    **_each("isbn isbn13 issn issn13 ismn ean13 upc cube seg", SqlType(Kind.FIXED)),
     "sysname": SqlType(Kind.TEXT, 128),
     "xmltype": SqlType(Kind.XML),
     # Older servers take no hyphen in a label, so a value gains none.

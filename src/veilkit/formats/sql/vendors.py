@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from veilkit.formats.sql.dialect import SQLSERVER, Dialect
 from veilkit.formats.sql.tokens import Sort, Token, token_at
 
 _SQLPLUS_COMMAND = re.compile(
@@ -57,12 +58,14 @@ def _after_name(tokens: Sequence[Token]) -> Sequence[Token]:
     return tokens[at:]
 
 
-def defines_routine(tokens: Sequence[Token]) -> bool:
+def defines_routine(tokens: Sequence[Token], dialect: Dialect) -> bool:
     """True for the start of a procedure, trigger or the like. Its INSERTs are code, and no table's rows."""
     words = [token.word for token in tokens[:6]]
     is_type_body = "TYPE" in words and "BODY" in words
     names_kind = next((word for word in words[1:] if word in _ROUTINES or word in ("TABLE", "VIEW")), "")
-    return words[:1] in (["CREATE"], ["ALTER"]) and (names_kind in _ROUTINES or is_type_body)
+    # SQL Server's ALTER gives a whole new body, and Oracle's only a setting.
+    has_body = words[:1] == ["CREATE"] or (words[:1] == ["ALTER"] and dialect.name == SQLSERVER)
+    return has_body and (names_kind in _ROUTINES or is_type_body)
 
 
 def is_procedure_call(tokens: Sequence[Token]) -> bool:

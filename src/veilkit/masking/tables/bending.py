@@ -110,23 +110,24 @@ def _scrambled(
     characters = list(old)
     others = {at: _others(old[at], random) for at in places}
 
-    def change(some: Sequence[int]) -> None:
-        for turn in range(len(others[some[0]]) if len(some) == 1 else 1):
-            for at in some:
-                characters[at] = others[at][turn]
-            if allows("".join(characters)):
-                return
-        for at in some:
-            characters[at] = old[at]
-        if len(some) > 1:
-            change(some[: len(some) // 2])
-            change(some[len(some) // 2 :])
+    def change(some: Sequence[int]) -> int:
+        """Returns how many of these characters had to stay."""
+        first = some[0]
+        tries = (
+            [[one] for one in others[first] if one != old[first]]
+            if len(some) == 1
+            else [[others[at][0] for at in some]]
+        )
+        for chosen in (*tries, None):
+            for at, char in zip(some, chosen or [old[at] for at in some], strict=True):
+                characters[at] = char
+            if chosen and allows("".join(characters)):
+                return 0
+        return 1 if len(some) == 1 else change(some[: len(some) // 2]) + change(some[len(some) // 2 :])
 
-    if places:
-        change(places)
-    kept = sum(characters[at] == old[at] for at in places)
+    # More than the checks spell out would have to stay only if they tie the characters to each other.
     spelled_out = sum(len(literal) for check in checks for literal in check.literals)
-    return "".join(characters) if kept <= max(spelled_out, len(places) // 3) else old
+    return "".join(characters) if places and change(places) <= max(spelled_out, len(places) // 3) else old
 
 
 def _others(char: str, random: Random) -> list[str]:

@@ -77,7 +77,8 @@ class Checks:
         """One that still looks real, or can still be unmasked. `normal` is the spelling that is masked."""
 
         def allows(new: str) -> bool:
-            return fits(new, old, self._column, context.width) and self.allow(old, new)
+            is_alike = ("@" in new) == ("@" in old)  # a narrow pseudonym of an address may be a bare token
+            return is_alike and fits(new, old, self._column, context.width) and self.allow(old, new)
 
         if is_reversible:
             return None if context.attempt else walked(lambda value: make(value, context), normal, allows)

@@ -68,6 +68,7 @@ class TableEditor:
         state = self.state
         for column in columns:
             self.planner.plan(column)
+            self.planner.schema.learn(column)  # a check may have been dropped since it was last declared
             if state.masks and (how := broken_constraint(column, self.planner, state.written)):
                 if self.broken_constraints is None:
                     raise OutputError(f"column {state.tally.label(column)} {how}: {ADVICE}")

@@ -255,11 +255,12 @@ class Replacer:
         if fits(new, old, self._column, len(old) if self._state.keeps_lengths else self._width):
             return new
         if self._column.kind not in TEXT_KINDS:
-            layout = _splice(
-                old, findings, lambda value, _: self._state.policy.pseudonym(value, Context("RECORD_ID"))
-            )
-            if fits(layout, old, self._column, self._width):
-                return layout
+            pseudonym = self._state.policy.pseudonym
+            in_same_layout = _splice(old, findings, lambda value, _: pseudonym(value, Context("RECORD_ID")))
+            of_same_type = _splice(old, findings, lambda value, type_: pseudonym(value, Context(type_)))
+            for other in (in_same_layout, of_same_type):
+                if fits(other, old, self._column, self._width):
+                    return other
             raise self.error(f"cannot hold its replacements because of its type ({self._column.kind})")
         if any(isinstance(self._state.policy.masker(found.type), Encrypt) for found in findings):
             raise self.error(f"is too narrow ({self._width}) for tokens; choose another masker in the policy")
