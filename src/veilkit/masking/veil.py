@@ -72,11 +72,11 @@ class Veil:
         findings = self.masking_finder.find((data,))[0]
         return Splicer(self.policy).splice(data, findings) if findings else data  # type: ignore[return-value]
 
-    def conversation(self, saved: str | None = None) -> "Conversation":
+    def conversation(self, saved: str | None = None, *, brackets: str = "<>") -> "Conversation":
         """Masks prompts for a language model and restores its replies. `saved` is from its `save`."""
         from veilkit.masking.conversation.conversation import Conversation
 
-        return Conversation(self.policy, self.scanner, saved)
+        return Conversation(self.policy, self.scanner, saved, brackets)
 
     def mask_chunks(self, chunks: Iterable[Data]) -> Iterator[Data]:
         """Mask the chunks of one table as they come, as `mask` would mask them joined."""

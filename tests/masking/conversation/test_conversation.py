@@ -89,9 +89,9 @@ CUTS = st.lists(st.integers(0, 120), max_size=40)
 
 
 @settings(max_examples=200)
-@given(st.lists(FRAGMENTS, max_size=3), CUTS, st.booleans())
-def test_any_turn_comes_back_exactly_however_it_is_cut(turns, cuts, is_new):
-    chat = VEIL.conversation() if is_new else started()
+@given(st.lists(FRAGMENTS, max_size=3), CUTS, st.sampled_from(["<>", "[]", None]))
+def test_any_turn_comes_back_exactly_however_it_is_cut(turns, cuts, brackets):
+    chat = VEIL.conversation(brackets=brackets) if brackets else started()
     for text, masked in [(text, chat.mask(text)) for text in turns]:
         assert chat.unmask(masked) == text
         assert "".join(chat.unmask_stream(pieces_of(masked, cuts))) == text
@@ -138,6 +138,11 @@ def test_a_tag_in_the_input_is_never_one_of_ours(chat):
         == "<TAG_1> <PERSON_2>\nfull_name: <PERSON_3>"
     )
     assert chat.unmask("<TAG_1> <PERSON_2> <PERSON_1>") == f"<PERSON_1> <PERSON_2> {NAME}"
+
+
+def test_square_brackets():
+    chat = VEIL.conversation(brackets="[]")
+    assert chat.mask(f"{PHONE} or {EMAIL}(work)") == "[PHONE_1] or <EMAIL_1>(work)"
 
 
 def test_the_policy_says_what_stays():

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from threading import Lock
 from typing import Any, TypeVar, cast
 
-from veilkit.core.errors import InputError
+from veilkit.core.errors import InputError, PolicyError
 from veilkit.core.finding import Finding
 from veilkit.detect.scanner import Scanner
 from veilkit.masking.conversation.finding import TurnFinder
@@ -26,9 +26,11 @@ class Conversation:
     It holds the real values, so it cannot be pickled: `save` encrypts them. Threads may share it.
     """
 
-    def __init__(self, policy: Policy, scanner: Scanner, saved: str | None = None) -> None:
+    def __init__(self, policy: Policy, scanner: Scanner, saved: str | None, brackets: str) -> None:
+        if brackets not in ("<>", "[]"):
+            raise PolicyError('`brackets` must be "<>" or "[]"')
         self._policy, self._lock = policy, Lock()
-        self._tags = Tags(frozenset(map(label_of, policy.types)))
+        self._tags = Tags(frozenset(map(label_of, policy.types)), brackets)
         self._finder = TurnFinder(policy, scanner)
         if saved is not None:
             self._load(saved)

@@ -36,7 +36,8 @@ class Value(NamedTuple):
 class Tags:
     """Each spelling of a value has a tag of its own, so that a text comes back exactly as it was."""
 
-    def __init__(self, labels: frozenset[str]) -> None:
+    def __init__(self, labels: frozenset[str], brackets: str) -> None:
+        self._brackets = brackets
         self.values: dict[Tag, Value] = {}
         self.reserved: set[Tag] = set()
         """Tags that stood in the input before they were given out. They never will be."""
@@ -84,7 +85,9 @@ class Tags:
         for start, end, type in spans:
             place.advance(text[done:start])
             place.skip_tag()
-            tag = f"<{self.name_for(Value.of(type, text[start:end], place.level))}>"
+            # Square brackets before a round one would be read as a Markdown link.
+            opening, closing = tuple("<>" if text.startswith("(", end) else self._brackets)
+            tag = opening + self.name_for(Value.of(type, text[start:end], place.level)) + closing
             pieces += text[done:start], f'"{tag}"' if keeps_json_valid and place.is_between_values else tag
             done = end
         return "".join([*pieces, text[done:]])
