@@ -116,6 +116,11 @@ def meaning_in(table: str, name: str) -> Meaning:
             return joined._replace(weak=True)
     if meaning.role and meaning.owner != "other":
         return meaning
+    return _meaning_after_prefix(words, table_words, meaning)
+
+
+def _meaning_after_prefix(words: tuple[str, ...], table_words: list[str], meaning: Meaning) -> Meaning:
+    """What a name means without a first word or first letters that only qualify it; else `meaning`."""
 
     def is_short_form(start: str) -> bool:
         return any(word.startswith(start) for word in table_words)
