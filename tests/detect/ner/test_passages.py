@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veilkit.detect.ner.passages import split
+from veilkit.detect.ner.passages import line_shapes, split
 
 AWKWARD = st.text(st.sampled_from("aZé张𠮷09 \n\r\t\"'\\/.,:@_-=·{\u2028\udc80😀"), max_size=60)
 
@@ -44,6 +44,19 @@ def test_machine_tokens_are_no_passages(text):
 )
 def test_a_sentence_stays_whole(text):
     assert [len(passage) for passage in passages(text)] == [len(text)]
+
+
+def test_lines_that_differ_in_hashes_have_one_shape():
+    lines = ["job 7c9e6679-7425-40de-944b-e07fc1f90ae7 done", "job a3f1b2c4-1d2e-4f5a-8b6c-0e1f2a3b4c5d done"]
+    first, second = line_shapes("\n".join(lines))
+    assert first == second and len(first) == len(lines[0])
+
+
+@pytest.mark.parametrize(
+    "line", ["ID ab0000000000000000", "at 0000-00-00-00-00-00", "fab-face-beef-cafe-dead"]
+)
+def test_what_is_no_hash_keeps_its_shape(line):
+    assert line_shapes(line) == [line]
 
 
 def test_log_lines_that_differ_in_numbers_share_their_passages():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from veilkit.core.data import CORPORA
 from veilkit.core.finding import Finding
+from veilkit.detect.ner.harmless import HarmlessTexts
 from veilkit.detect.ner.log_fields import without_fixed_fields
 
 if TYPE_CHECKING:
@@ -24,24 +25,26 @@ class BuiltinDetector:
         self._model = model
 
     def find(self, texts: Sequence[str]) -> list[list[Finding]]:
-        from veilkit.detect.ner.passages import split, zeroed  # their pattern is slow to compile
+        from veilkit.detect.ner.passages import line_shapes, split  # their patterns are slow to compile
 
-        # With every digit read as 0, most lines of a log are repeats.
-        lines = zeroed("\n".join(texts)).split("\n")
-        distinct_lines = list(dict.fromkeys(lines))
-        pieces = split(_FORM_SPACE.sub(" ", "\n".join(distinct_lines)))
-        passages = pieces[1::2]
-        distinct = list(filter(None, dict.fromkeys(passages)))
-        tagged = _tagger(self._model).tag(distinct) if distinct else {}
-        if not tagged:
+        lines, harmless, by_line = line_shapes("\n".join(texts)), _harmless_lines(self._model), {}
+        if fresh := harmless.others(lines):
+            by_line = self._find_in_lines(fresh, split(_FORM_SPACE.sub(" ", "\n".join(fresh))))
+            harmless.remember(fresh, by_line)
+        if not by_line:
             return [[] for _ in texts]
-        passage_starts = list(accumulate(map(len, pieces)))[::2]
-        in_lines = _placed(tagged, passages, passage_starts, distinct_lines)
-        by_line = dict(compress(zip(distinct_lines, in_lines, strict=True), in_lines))
         results = _placed(by_line, lines, _starts(lines), texts)
         return [
             found and without_fixed_fields(text, found) for text, found in zip(texts, results, strict=True)
         ]
+
+    def _find_in_lines(self, lines: list[str], pieces: list[str]) -> dict[str, list[Finding]]:
+        """The findings of each line that has any. `pieces` are the lines as `split` cuts them."""
+        passages = pieces[1::2]
+        if not any(passages) or not (tagged := _tagger(self._model).tag(passages)):
+            return {}
+        in_lines = _placed(tagged, passages, list(accumulate(map(len, pieces)))[::2], lines)
+        return dict(compress(zip(lines, in_lines, strict=True), in_lines))
 
 
 def _placed(
@@ -62,6 +65,11 @@ def _placed(
 
 def _starts(lines: Sequence[str]) -> list[int]:
     return list(accumulate([len(line) + 1 for line in lines], initial=0))
+
+
+@cache
+def _harmless_lines(model: Path) -> HarmlessTexts:
+    return HarmlessTexts()
 
 
 @cache

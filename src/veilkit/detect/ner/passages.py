@@ -62,6 +62,11 @@ _PAIRS = re.compile(f"((?>(?:{_SKIPPED}){{0,1000}}))({_PASSAGE})?").findall
 
 has_chinese = re.compile(f"[{HAN}]").search
 
+# A digest or a UUID: 16 or more hex digits, with a letter somewhere after a number.
+_HASH = re.compile(
+    rf"[0a-f](?<![{LATIN}0_-].)(?=[-0a-f]{{15}})(?=[-a-f]{{0,40}}+0[-0]{{0,40}}+[a-f])"
+    rf"(?>[0a-f]{{7}}(?:-[0a-f]{{4}}){{3}}-[0a-f]{{12}}|[0a-f]{{15,128}})(?![{LATIN}0_])"
+)
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 
 
@@ -71,9 +76,23 @@ def split(text: str) -> list[str]:
     >>> list(filter(None, split('GET /a/b.png took 35 ms user_id=7 msg="Mail Ann Lee"')[1::2]))
     ['GET ', ' took 00 ms ', ' msg="', 'Mail Ann Lee"']
     """
-    return list(chain.from_iterable(_PAIRS(zeroed(text))))
+    return list(chain.from_iterable(_PAIRS(_zeroed(text))))
 
 
-def zeroed(text: str) -> str:
+def line_shapes(text: str) -> list[str]:
+    """The lines, with every digit as 0 and all hashes of one length alike. Most of a log's are then repeats.
+
+    >>> line_shapes("job 17 is 5f3a9c01d2e4b786\\njob 42 is e0b1c2d3a4f59876")
+    ['job 00 is a0a0a0a0a0a0a0a0', 'job 00 is a0a0a0a0a0a0a0a0']
+    """
+    lines = _zeroed(text).split("\n")
+    distinct = dict.fromkeys(lines)
+    alike, hashes = _HASH.subn(lambda hash: ("a0" * len(hash[0]))[-len(hash[0]) :], "\n".join(distinct))
+    if not hashes:
+        return lines
+    return list(map(dict(zip(distinct, alike.split("\n"), strict=True)).__getitem__, lines))
+
+
+def _zeroed(text: str) -> str:
     # Bytes translate quickly whatever the script; a str does so only when it is ASCII.
     return text.encode("utf-8", "surrogatepass").translate(_ZEROS).decode("utf-8", "surrogatepass")

@@ -8,6 +8,7 @@ import numpy as np
 
 from veilkit.core.finding import Finding
 from veilkit.detect.ner.edges import address_pieces, name_pieces, person_pieces, whole_code, whole_user_name
+from veilkit.detect.ner.harmless import HarmlessTexts
 from veilkit.detect.ner.network import TYPES, Floats, Network
 from veilkit.detect.ner.passages import has_chinese
 from veilkit.detect.ner.tokens import Indexes
@@ -25,26 +26,22 @@ _EDGES = {
 _ADDRESS = TYPES.index("ADDRESS")
 _JOINING_MARKS = ".-·・•‧"
 _BATCH_CHARACTERS = 32_000
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 80
 
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
         self._network = Network(folder)
-        # A program logs the same few messages again and again, so passages with no finding are remembered.
-        self._harmless: set[str] = set()
+        self._harmless = HarmlessTexts()
 
     def tag(self, passages: Iterable[str]) -> dict[str, list[Finding]]:
         """The findings of each passage that has any, in order, with offsets into that passage."""
-        fresh = [passage for passage in passages if passage not in self._harmless]
+        fresh = self._harmless.others(passages)
         found: dict[str, list[Finding]] = {}
         for of_one_script in (filter(has_chinese, fresh), filterfalse(has_chinese, fresh)):
             for batch in _batches(list(of_one_script)):
                 for passage, finding in self._findings(batch):
                     found.setdefault(passage, []).append(finding)
-        if len(self._harmless) > _MOST_REMEMBERED:
-            self._harmless.clear()
-        self._harmless.update([p for p in fresh if len(p) <= _LONGEST_REMEMBERED and p not in found])
+        self._harmless.remember(fresh, found)
         return found
 
     def _findings(self, batch: list[str]) -> Iterator[tuple[str, Finding]]:
