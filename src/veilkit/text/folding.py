@@ -108,20 +108,20 @@ def _split(text: str) -> list[str]:
         return [text]
     if len(text) < _LONG_TEXT:
         return _SPLIT(text)
-
-    def end_of_stretch(start: int) -> int:
-        """It takes in several lines, since escapes often come on line after line."""
-        return text.find("\n", start + _SHORTEST_STRETCH) % (len(text) + 1)
-
     pieces: list[str] = []
     done = 0
-    for start, end in stretches_with(DISGUISED, text, end_of_stretch):
+    for start, end in stretches_with(DISGUISED, text, _end_of_stretch):
         found = _SPLIT(text[start:end])
         if len(found) > 1:
             found[0] = text[done:start] + found[0]
             done = end - len(found.pop())
             pieces += found
     return [*pieces, text[done:]]
+
+
+def _end_of_stretch(text: str, start: int) -> int:
+    """A stretch takes in several lines, since escapes often come on line after line."""
+    return text.find("\n", start + _SHORTEST_STRETCH) % (len(text) + 1)
 
 
 def same_length_lower(text: str) -> str:

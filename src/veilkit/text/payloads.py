@@ -77,7 +77,8 @@ def readings(texts: Sequence[str]) -> Iterator[tuple[int, Reading]]:
     """
     joined = _BETWEEN_TEXTS.join(texts)
     starts: list[int] = []
-    for start, end in _lines_with_signs(joined):
+    # One pass of RE2 skips the lines without a payload, which are nearly all the lines of a log.
+    for start, end in stretches_with(_any_sign(joined.isascii()), joined, _end_of_line):
         line = joined[start:end]
         if payloads := sorted(_payloads(line), key=lambda payload: (payload[0], -payload[1])):
             starts = starts or list(
@@ -87,13 +88,8 @@ def readings(texts: Sequence[str]) -> Iterator[tuple[int, Reading]]:
             yield number, Reading(line, start - starts[number], payloads)
 
 
-def _lines_with_signs(text: str) -> Iterator[tuple[int, int]]:
-    """One pass of RE2 skips the lines without a payload, which are nearly all the lines of a log."""
-
-    def end_of_line(start: int) -> int:
-        return re.compile(_LINE).match(text, start).end()  # type: ignore[union-attr]
-
-    return stretches_with(_any_sign(text.isascii()), text, end_of_line)
+def _end_of_line(text: str, start: int) -> int:
+    return re.compile(_LINE).match(text, start).end()  # type: ignore[union-attr]
 
 
 @cache

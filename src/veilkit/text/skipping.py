@@ -8,15 +8,15 @@ from typing import Any
 import re2
 
 
-def stretches_with(sign: str, text: str, end_of: Callable[[int], int]) -> Iterator[tuple[int, int]]:
+def stretches_with(sign: str, text: str, end_of: Callable[[str, int], int]) -> Iterator[tuple[int, int]]:
     r"""The span of each stretch that starts with a line in which the RE2 pattern `sign` matches.
 
-    `end_of` is given the start of that line, and returns the end of that line or of a later one. To the
-    pattern, a stray byte is U+FFFD.
+    `end_of` is given the text and the start of that line, and returns the end of that line or of a later one.
+    To the pattern, a stray byte is U+FFFD.
 
     >>> text = "好\na 1\nb\nc 2\n"
-    >>> [text[start:end] for start, end in stretches_with("[0-9]", text, lambda at: text.find("\n", at))]
-    ['a 1', 'c 2']
+    >>> list(stretches_with("[0-9]", text, lambda text, start: text.find("\n", start)))
+    [(2, 5), (8, 11)]
     """
     try:
         data = text.encode()
@@ -27,7 +27,7 @@ def stretches_with(sign: str, text: str, end_of: Callable[[int], int]) -> Iterat
     while skipped := skip_past(data, bytes_done):
         line_start = max(data.rfind(b"\n", bytes_done, skipped.end() - 1) + 1, bytes_done)
         start = line_start if is_ascii else done + len(data[bytes_done:line_start].decode())
-        done = end_of(start)
+        done = end_of(text, start)
         bytes_done = done if is_ascii else line_start + len(text[start:done].encode("utf-8", "surrogatepass"))
         yield start, done
 

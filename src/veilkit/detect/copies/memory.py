@@ -1,7 +1,7 @@
 """What a run has hidden, and where copies of it stand in a text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -79,7 +79,7 @@ class HiddenValues:
         self._plain_search_limit = plain_search_limit
         self._tags: dict[tuple[Origin, int], int] = {}
         self._origins: list[Origin] = []
-        self._counts: Counter[str] = Counter()
+        self._counts: defaultdict[str, int] = defaultdict(int)
         self._waiting: list[tuple[bytes, int, int]] = []
         """Batches that are not hashed yet: the keys, how many they are, and their tag."""
         self._waiting_keys = 0
@@ -98,22 +98,16 @@ class HiddenValues:
             return
         text = joined(values)
         self._counts[origin.type] += len(values)
-        for some, own in [
-            (text, origin),
-            *((WALL.join(forms), Origin(type_)) for forms, type_ in other_forms(text, origin.type) if forms),
-        ]:
-            if not entity(own.type).is_proper_name:
-                self._add(some, own, some.count(WALL) + 1)
-                continue
-            names = some.split(WALL)
-            for is_lone in (False, True):
-                if group := [name for name in names if _is_lone_name(name) is is_lone]:
-                    self._add(WALL.join(group), own._replace(is_lone_name=is_lone), len(names))
+        self._add_joined(text, origin)
+        for forms, type_ in other_forms(text, origin.type):
+            if forms:
+                self._add_joined(WALL.join(forms), Origin(type_))
 
     def absorb(self, other: "HiddenValues") -> None:
         """Take over what another process has hidden."""
         new_tags = {tag: self._tag(*ranked) for ranked, tag in other._tags.items()}
-        self._counts += other._counts
+        for type_, count in other._counts.items():
+            self._counts[type_] += count
         if other._hashed:
             self._all_hashed().absorb(other._hashed, new_tags)
         for keys, count, tag in other._waiting:
@@ -132,7 +126,7 @@ class HiddenValues:
             found += (
                 Copy(*reading.original_span(copy.start, copy.end), copy.origin, True) for copy in inside
             )
-        return sorted(found, key=lambda copy: copy[:2])
+        return found and sorted(found, key=lambda copy: copy[:2])
 
     def origins_of(self, values: Sequence[str]) -> list[Origin | None]:
         """For each value, how it was hidden, whether or not it is distinctive."""
@@ -218,20 +212,19 @@ class HiddenValues:
             for key in keys.split(b"\0")
         )
 
+    def _add_joined(self, values: str, origin: Origin) -> None:
+        if not entity(origin.type).is_proper_name:
+            self._add(values, origin, values.count(WALL) + 1)
+            return
+        names = values.split(WALL)
+        for is_lone in (False, True):
+            if group := [name for name in names if _is_lone_name(name) is is_lone]:
+                self._add(WALL.join(group), origin._replace(is_lone_name=is_lone), len(names))
+
     def _add(self, values: str, origin: Origin, batch_size: int) -> None:
         """Where several columns hide one value, a copy follows the one that is likeliest its source."""
         count = values.count(WALL) + 1
-        flags = (
-            origin.attempt > 0,
-            origin.rule is not None,
-            bool(origin.checks),
-            origin.ignores_case,
-            origin.distinct,
-            origin.is_unique,
-        )
-        rank = sum(flag << (10 - at) for at, flag in enumerate(flags)) + origin.is_column * min(
-            batch_size.bit_length(), 31
-        )
+        rank = _rank_of(origin) + origin.is_column * min(batch_size.bit_length(), 31)
         self._wait(key_of(values), count, self._tag(origin, rank))
 
     def _wait(self, keys: bytes, count: int, tag: int) -> None:
@@ -276,6 +269,18 @@ def covered(text: str, values: Sequence[tuple[Any, ...]]) -> str:
             done = end
     pieces.append(text[done:])
     return "".join(pieces)
+
+
+def _rank_of(origin: Origin) -> int:
+    """Each of these counts for more than all those after it. The low five bits are left free."""
+    return (
+        (origin.attempt > 0) << 10
+        | (origin.rule is not None) << 9
+        | bool(origin.checks) << 8
+        | origin.ignores_case << 7
+        | origin.distinct << 6
+        | origin.is_unique << 5
+    )
 
 
 def _worth_searching(keys: bytes, count: int, type_: str) -> bytes:
