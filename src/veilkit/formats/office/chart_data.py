@@ -15,7 +15,7 @@ _NUMBER_CELL = re.compile(
 
 def replaced_numbers(package: Package, masked_parts: Mapping[str, bytes]) -> dict[str, str]:
     """The new value of each number that changed in an embedded workbook, such as the day of a birth."""
-    replaced = {}
+    replaced: dict[str, str] = {}
     for part, masked in masked_parts.items():
         if masked and part.endswith((".xlsx", ".xlsm")):
             old, new = _numbers(package.open(part).read()), _numbers(masked)
