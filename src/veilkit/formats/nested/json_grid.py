@@ -12,7 +12,7 @@ from veilkit.formats.nested.paths import Path, Tree
 from veilkit.formats.table import Batch, Kind
 
 _VALUE = rf"({STRING}|{NUMBER}|true|false|null)"
-_KEY_OR_VALUE = re.compile(rf"{STRING}\s*:|{_VALUE}")
+_KEY_OR_VALUE = re.compile(rf"(?<!\\)(?:{STRING}\s*:|{_VALUE})")
 _LONGEST_LINE = 1 << 14
 
 

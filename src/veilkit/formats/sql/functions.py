@@ -276,7 +276,7 @@ _BY_NAMES: dict[str, Callable[..., Any]] = {
     "PATINDEX": lambda pattern, text: _first_match(
         text, _wildcards(pattern.removeprefix("%"), keeps=_SETS), pattern
     ),
-    "ISNUMERIC": lambda text: bool(re.fullmatch(r"[-+]?\d*\.?\d+", _as_text(text))),
+    "ISNUMERIC": lambda text: bool(re.fullmatch(r"[-+]?(?:\d*\.)?\d+", _as_text(text))),
     "NLEVEL": lambda path: len(path.split(".")),
     "ABS": abs,
     "FLOOR": math.floor,
