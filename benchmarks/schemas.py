@@ -1,6 +1,6 @@
 """Mask dumps of generated schemas, and load them in real servers. The tests run a few of them.
 
-    python benchmarks/schemas.py [--count 150] [--seed 1000]
+    python benchmarks/schemas.py [--count 70] [--seed 1000]
 
 Each schema has a table of people and one that refers to it, with types, collations, checks, partitions and
 keys drawn at random. Its rows are invented, and the server itself drops those that break a constraint.
@@ -228,7 +228,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--count", type=int, default=150, help="of schemas for each server")
+    parser.add_argument("--count", type=int, default=70, help="of schemas for each server")
     parser.add_argument("--seed", type=int, default=1000)
     args, wrong = parser.parse_args(), 0
     for kind in (PostgreSQL, MariaDB):

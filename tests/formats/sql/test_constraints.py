@@ -77,6 +77,12 @@ def test_a_chosen_masker_is_not_bent(mask, rule):
         mask(script, {"columns": {"email": rule}})
 
 
+def test_a_kept_value_that_a_masked_domain_no_longer_lists_is_refused(mask):
+    script = "CREATE DOMAIN inbox AS text CHECK (VALUE IN ('ann@fernway.org', 'none'));\n"
+    with pytest.raises(OutputError, match="its type inbox"):
+        mask(script + "CREATE TABLE t (email inbox, n int);\n" + ROW, {"columns": {"email": "keep"}})
+
+
 def test_a_check_may_follow_the_rows(mask):
     late = "ALTER TABLE t ADD CONSTRAINT c CHECK (email LIKE '%@fernway.org');\n"
     masked = mask("CREATE TABLE t (email text, n int);\n" + ROW * 1200 + late)

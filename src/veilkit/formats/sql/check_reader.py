@@ -105,6 +105,17 @@ def find_checks(item: Sequence[Token]) -> list[tuple[str, Sequence[Token]]]:
     return found
 
 
+def rewritten_domain_checks(field: Field) -> list[Check]:
+    """A domain's check with a masked literal can reject cells that did not change, so the table tests it."""
+
+    def of_column(tree: Tree) -> Tree:
+        name = field.column.name.lower()
+        return with_leaves(tree, lambda leaf: ("column", name, *leaf[2:]) if leaf[0] == "column" else leaf)
+
+    rewritten = (one for one in field.type.checks if isinstance(one, Check) and one.tree != one.original)
+    return [Check(one.description, of_column(one.tree), of_column(one.original)) for one in rewritten]
+
+
 def generated_column_checks(field: Field, expression: Tree) -> list[Check]:
     """The server computes such a column from masked cells, and the result has to fit."""
     column, trees = field.column, list[Tree]()

@@ -6,7 +6,12 @@ from itertools import pairwise
 from veilkit.core.errors import OutputError
 from veilkit.formats.sql import partitions, types
 from veilkit.formats.sql.catalog import Table, new_field
-from veilkit.formats.sql.check_reader import CheckReader, find_checks, generated_column_checks
+from veilkit.formats.sql.check_reader import (
+    CheckReader,
+    find_checks,
+    generated_column_checks,
+    rewritten_domain_checks,
+)
 from veilkit.formats.sql.collations import collation_in
 from veilkit.formats.sql.dialect import MYSQL, ORACLE, SQLSERVER, Dialect
 from veilkit.formats.sql.keys import add_foreign_key, listed_columns, make_key
@@ -285,6 +290,7 @@ class Definitions:
         if "AS" in words and token_at(item, words.index("AS") + 1).sort is Sort.GROUP:
             table.generated[name.lower()] = ("unknown",)
             self._unread_expressions[name.lower()] = item[words.index("AS") + 1].inner
+        table.checks |= {check.original: check for check in rewritten_domain_checks(field)}
         if "IDENTITY" in words:
             table.identity = name.lower()
         self._unread_checks += find_checks(item[1:])
