@@ -104,14 +104,20 @@ def test_a_copy_is_gone_and_verify_sees_it_put_back(veil, tmp_path_factory, suff
         "full_name": "Theo Delacroix",
         "mrn": "KX70114652",
     }
-    rows = [{**other, "misc": frame.format(copy)}, {**VALUES, "misc": "all fine"}, {**other, "misc": "see below"}]
+    rows = [
+        {**other, "misc": frame.format(copy)},
+        {**VALUES, "misc": "all fine"},
+        {**other, "misc": "see below"},
+    ]
     source, target = write(folder / f"users.{suffix}", rows), folder / f"safe.{suffix}"
     veil.mask_file(source, target)
     assert copy in text_of(source) and copy not in text_of(target)
     assert veil.verify(source, target).ok
 
     blanks = dict.fromkeys(VALUES, "****")
-    assert not veil.verify(source, write(target, [{**blanks, "misc": cell} for cell in ("ok", "all fine", "ok")])).left
+    assert not veil.verify(
+        source, write(target, [{**blanks, "misc": cell} for cell in ("ok", "all fine", "ok")])
+    ).left
     put_back = write(target, [{**blanks, "misc": cell} for cell in ("ok", "all fine", frame.format(copy))])
     assert len(veil.verify(source, put_back).left) == 1
 
