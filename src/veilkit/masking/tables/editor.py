@@ -88,7 +88,8 @@ class TableEditor:
         return self.planner.plan(column).action == KEEP
 
     def drops(self, column: Column) -> bool:
-        return self.planner.plan(column).action == DROP
+        policy = self.state.policy
+        return bool(policy.columns.rules or policy.tables) and self.planner.plan(column).action == DROP
 
     def edit(self, batch: Batch) -> Edits:
         planner, columns = self.planner, batch.columns

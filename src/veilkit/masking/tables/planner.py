@@ -61,7 +61,8 @@ class Planner:
             return plan
         self.schema.learn(column)
         rules = self._policy.columns.matching(column.table, column.name, column.position)
-        self.used_rules.update(rule.pattern for rule in rules)
+        for one in rules:
+            self.used_rules.add(one.pattern)
         plan = self._given.of(column) if self._given else None
         if not plan:
             self.has_added_to_given = True

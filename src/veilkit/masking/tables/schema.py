@@ -6,6 +6,8 @@ from veilkit.masking.tables.plan import ColumnPlan, Limits
 ColumnName = tuple[str, str]
 """A table and a column, in lower case."""
 
+_NO_LIMITS = Limits()
+
 
 class Schema:
     """It can outlive a reading of the file, so that the next one knows every constraint from its start."""
@@ -42,6 +44,9 @@ class Schema:
         return group if len(group) > 1 else []
 
     def limits(self, column: Column) -> Limits:
+        is_bare = not (column.width or column.checks or column.ignores or column.kind is Kind.NAMES)
+        if is_bare and not self.keys and not self._groups:
+            return _NO_LIMITS
         name = name_of(column)
         group, key = self._groups.get(name, ()), self.keys.get(name)
         width = min(filter(None, (column.width, *map(self._widths.get, group))), default=None)
