@@ -207,10 +207,11 @@ def test_the_guarantee_holds_for_a_table_that_is_released_in_parts(spark, monkey
 
 def test_parts_of_a_release_share_one_classification(spark, monkeypatch):
     monkeypatch.setattr("veilkit.integrations.spark.release.PART_ROWS", 60)
-    # In the youngest third alone, the column would be one of e-mails, and be dropped.
-    people = [(age, f"u{age}@qq.com" if age < 60 else f"said no {age % 3} times") for age in range(180)]
-    release = veilkit.anonymize(spark.createDataFrame(people, ["age", "c1"]), qi="age", ner=False)
-    assert Counter(row["c1"].split()[0] for row in rows(release.table)) == {"<EMAIL>": 60, "said": 120}
+    # Within each part the stage is constant, so only the whole table shows that it restates the age.
+    people = [(age, ["early", "middle", "late"][age // 60]) for age in range(180)]
+    release = veilkit.anonymize(spark.createDataFrame(people, ["age", "stage"]), qi="age", ner=False)
+    assert release.restated == {"stage": ["age"]}
+    assert Counter(row["stage"] for row in rows(release.table)) == {"early": 60, "middle": 60, "late": 60}
 
 
 def test_a_table_of_one_part_has_every_model_and_its_errors(spark):

@@ -65,7 +65,7 @@ def find_roles(table: Table, request: RiskRequest, check_policy: bool = False) -
     clues = traits or [values[name] for name in given_qi]
     keys = [one for name, one in values.items() if name not in types and is_key(one, clues)]
     if not people and not request.count_rows:
-        identifiers = [values[name] for name, type_ in types.items() if _stands_for_a_person(type_)]
+        identifiers = [values[name] for name, type_ in types.items() if _may_stand_for_a_person(type_)]
         people = person_candidates(_without(keys, roles), _without(identifiers, roles), traits)
     types |= dict.fromkeys((one.name for one in keys), KEY)
 
@@ -82,9 +82,9 @@ def _without(columns: Iterable[Values], taken: Sequence[Hashable]) -> list[Value
     return [values for values in columns if values.name not in taken]
 
 
-def _stands_for_a_person(type_: str | None) -> bool:
+def _may_stand_for_a_person(type_: str | None) -> bool:
     kind = entity(type_)
-    return (kind.identifies_person or kind.is_contact) and not (kind.is_quasi_identifier or kind.is_place)
+    return not (kind.is_quasi_identifier or kind.is_place or kind.is_impersonal)
 
 
 def _looks_like_qi(values: Values, type_: str | None) -> bool:
