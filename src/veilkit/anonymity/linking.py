@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from veilkit.anonymity.attributes import Attribute
 from veilkit.anonymity.columns import Coded
@@ -61,6 +58,10 @@ def _merged_until_sound(
     attributes: Sequence[Attribute], guarantee: Guarantee, rows: Codes, classes: Codes
 ) -> Codes:
     """A class that meets l or t on one row a person may fail on all rows. It then joins the nearest class."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+    from scipy.spatial import KDTree
+
     while len(failing := np.flatnonzero(~guarantee.holds(classes, slack=1e-12))) and classes.any():
         sizes = np.bincount(classes)
         centres = np.column_stack(
