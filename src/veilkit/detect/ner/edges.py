@@ -24,6 +24,7 @@ _NUMBERS = re.compile(
 _MORE_NUMBERS = re.compile(
     rf"(?:(?:(?<=[0-9])[-#]|(?<=[栋幢座元]) ?)[A-Z]?[0-9]{{1,4}}(?![0-9]){_PART}?){{0,3}}"
 ).match
+_LATIN_AFTER_CHINESE = re.compile(r"(?<=[号號室楼樓]) [A-Za-z]{3}[ -~]{0,80}\Z").search
 _DECIMAL = re.compile(r"[0-9]+\.[0-9]+").fullmatch
 _CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
 _USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
@@ -54,7 +55,11 @@ def address_pieces(text: str, start: int, end: int) -> Spans:
 
     >>> list(address_pieces("翠湖苑7-9-1702", 0, 4)), list(address_pieces("翠湖苑", 0, 3))
     ([(0, 11)], [])
+    >>> list(address_pieces("文三路90号 HTTP/1.1", 0, 15))
+    [(0, 6)]
     """
+    if after := _LATIN_AFTER_CHINESE(text, start, end):
+        end = after.start()
     numbers = [number for number in _NUMBERS(text, start, end + 4) if number.start() < end]
     if not numbers or sum(map(str.isalpha, text[start:end])) < _FEWEST_LETTERS:
         return
