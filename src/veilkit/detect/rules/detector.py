@@ -9,14 +9,14 @@ from veilkit.core.finding import Finding
 from veilkit.detect.rules import distant_labels, hl7
 from veilkit.detect.rules.labelled import LabelledMatchers
 from veilkit.detect.rules.matcher import Matcher
-from veilkit.detect.rules.prefilter import Numbers, Prefilter
+from veilkit.detect.rules.prefilter import Numbers, Prefilter, loose_pattern
 from veilkit.detect.rules.rule import CONTEXT_BONUS, Rule
 from veilkit.detect.rules.spans import Pair
 from veilkit.detect.thresholds import Thresholds
 from veilkit.entities import entity
 from veilkit.text.folding import DISGUISED, fold
 
-# A text this short is matched against all the rules at once, which is cheaper than a pass for each group.
+# In a line this short there is nothing to skip, so each group of rules is matched on it directly.
 _SHORT_TEXT = 400
 # How far from its trigger a multi-line rule may reach.
 _REACH = 400
@@ -47,7 +47,9 @@ class RuleDetector:
             entries.append(self._labelled.required_patterns())
         # A user's rule may be written for the text with its escapes, so it also runs on the unfolded line.
         self._users_rules = {rule.id for rule in rules if not rule.builtin}
-        self._prefilter = Prefilter([*entries, [DISGUISED], [distant_labels.TRIGGER]])
+        self._prefilter = Prefilter(
+            [*entries, [DISGUISED], [loose_pattern(distant_labels.TRIGGER, trusted=True)]]
+        )
         self._work_for = lru_cache(maxsize=4096)(self._choose_work)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -87,7 +89,7 @@ class RuleDetector:
         data = text.encode("utf-8", "replace")
         pairs: list[Pair] = []
         if len(text) <= _SHORT_TEXT and "\n" not in text:
-            if matched := self._prefilter.matching_at_once(data):
+            if matched := self._prefilter.matching(data):
                 self._find_in_line(text, data.decode(), matched, 0, findings, pairs)
         else:
             all_ascii = len(data) == len(text)

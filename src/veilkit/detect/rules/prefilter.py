@@ -11,7 +11,7 @@ from veilkit.core.errors import PolicyError
 from veilkit.core.saved import saved
 
 EVERY_LINE = "^"
-_LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)|")
+_LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)")
 # An automaton has a state for each combination of its patterns' states, so one for all the rules would take
 # seconds to build and never fit in memory. The rules are split into groups, each costing 2 ms a megabyte.
 _GROUP_CHARS = 6000
@@ -60,12 +60,13 @@ class Prefilter:
 
     def __init__(self, entries: Sequence[Sequence[str]]) -> None:
         self._groups = list(map(_Group, _grouped(entries)))
-        self.matching_at_once = _Group(dict(enumerate(entries))).matching
-        """All the entries in one automaton. For a single short line, that beats a pass for each group."""
 
     def matching(self, line: bytes) -> Numbers:
-        """The entries that one line has."""
-        return sum([group.matching(line) for group in self._groups if group.may_match(line)], ())
+        """The entries that one line has. On prose, one automaton for all groups is five times as slow."""
+        numbers: Numbers = ()
+        for group in self._groups:
+            numbers += group.matching(line)
+        return numbers
 
     def lines(self, data: bytes) -> list[tuple[tuple[int, int], Numbers]]:
         """The start and end of each line that has entries, in order, with those entries."""
@@ -100,10 +101,6 @@ class _Group:
 
     def matching(self, line: bytes) -> Numbers:
         return self._entries_with(*self._match(line) or ())
-
-    def may_match(self, data: bytes) -> bool:
-        """In a long run the automaton that skips lines has most of its states, and the other has few."""
-        return self._bytes_seen <= _BYTES_BEFORE_SKIPPING or bool(self._skip_to_match(data))
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
         match_line, entries_with = self._match, self._entries_with
@@ -152,4 +149,4 @@ class _Group:
 
 
 def _left_boundary(pattern: str) -> str:
-    return str(_LEFT_BOUNDARY.findall(pattern)[0])
+    return boundary[0] if (boundary := _LEFT_BOUNDARY.match(pattern)) else ""
