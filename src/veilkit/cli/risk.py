@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = """examples:
   veilkit risk patients.csv                   # with the quasi-identifiers that it suggests
   veilkit risk patients.csv --qi age,sex,zip --sensitive diagnosis --report risk.html
-  veilkit risk survey.dta --qi age,sex,region --sampling-weights weight"""
+  veilkit risk survey.csv --qi age,sex,zip --sampling-fraction 0.01"""
     add_exposure_options(parser, "what others may know of a person (default: suggested)", needs_qi=False)
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
