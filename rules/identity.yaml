@@ -216,7 +216,9 @@ rules:
     description: Another country's identity or tax number, after its label in that country's language
     trigger: '{{national_trigger}} (?:nummer|(?i:n[or]|number|id))? (?:[^A-Za-z0-9]|\d{6})'
     pattern: |
-      (?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z]{3})(?=[A-Z])|(?=versicherungsn|identifikationsn)) {{not_base64}} {{national_label}} (?:nummer|[_ ]?(?i:n[or]|number|id))?
+      (?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z]{3})(?=[A-Z])|(?=versicherungsn|identifikationsn)) {{not_base64}}
+      (?!(?<=[0-9a-f]{2})[a-f]{4}\d|[a-f]{4}\d{1,8}+[a-f])  # cccd inside a digest
+      {{national_label}} (?:nummer|[_ ]?(?i:n[or]|number|id))?
       (?![A-Za-zÀ-ӿ]) {{leads_to_number}} (?P<value>{{national_number}})
     against: "{{other_numbers}}"
     score: 0.67
@@ -228,7 +230,8 @@ rules:
         - {text: 주민등록번호는 840312-2345678입니다, found: 840312-2345678}
         - {text: マイナンバーは1234 5678 9012です, found: 1234 5678 9012}
         - {text: Voter ID TKL4820000, found: TKL4820000}
-      no_match: [PESEL since 1979, "BSN 2019-05-17", the seguridad social paid 125000 euros]
+        - {text: "cccd 079203048271", found: "079203048271"}
+      no_match: [PESEL since 1979, "BSN 2019-05-17", the seguridad social paid 125000 euros, 3d152cccd99e8f6ac82fa90dffe7603]
 
   - id: field.id_number.initials
     type: ID_NUMBER
