@@ -152,7 +152,7 @@ class RuleDetector:
         folded = fold(line)
         plain: list[Finding] = []
         plain_matchers, multiline, *_ = self._work_for(
-            self._prefilter.matching(folded.text.encode("utf-8", "replace"))
+            self._prefilter.matching_again(folded.text.encode("utf-8", "replace"))
         )
         for matcher in (*plain_matchers, *multiline, *self._whole_text):
             matcher.find(folded.text, 0, plain)

@@ -68,6 +68,10 @@ class Prefilter:
             numbers += group.matching(line)
         return numbers
 
+    def matching_again(self, line: bytes) -> Numbers:
+        """`matching`, for another spelling of a line that was searched. Most groups can then be skipped."""
+        return sum([group.matching(line) for group in self._groups if group.may_match(line)], ())
+
     def lines(self, data: bytes) -> list[tuple[tuple[int, int], Numbers]]:
         """The start and end of each line that has entries, in order, with those entries."""
         found: dict[tuple[int, int], Numbers] = {}
@@ -101,6 +105,10 @@ class _Group:
 
     def matching(self, line: bytes) -> Numbers:
         return self._entries_with(*self._match(line) or ())
+
+    def may_match(self, line: bytes) -> bool:
+        """After a long text the automaton that skips lines has most of its states, and the set has few."""
+        return self._bytes_seen <= _BYTES_BEFORE_SKIPPING or bool(self._skip_to_match(line))
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
         match_line, entries_with = self._match, self._entries_with
