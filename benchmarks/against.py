@@ -41,6 +41,9 @@ ROWS = [
         "a mixed log as a str, four types", "mixed.log", 200_000, "mask_four_types", ("datafog", "fastscrub")
     ),
     Row("a sentence a call, with names", "tickets.txt", 2000, "mask_each_line"),
+    Row("a dict a call", "members.csv", 500, "mask_each_dict"),
+    Row("JSON Lines of people", "members.jsonl", 30_000, "mask_file"),
+    Row("a CSV of people", "members.csv", 30_000, "mask_file"),
     Row("`mask`, a small log", "service.log", 100, "mask {}"),
     Row("`mask`, a large log", "service.log", 200_000, "mask {}"),
     Row("`mask --no-ner`, a small log", "service.log", 100, "mask --no-ner {}"),

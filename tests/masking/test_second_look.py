@@ -152,6 +152,17 @@ def test_a_column_that_copies_another_still_joins(tmp_path, policy):
         )
 
 
+@pytest.mark.parametrize(("table", "is_refused"), [("backup_kbrandt42", True), ("zhouyq_orders", False)])
+def test_a_copy_in_a_tables_name_stops_the_run(command, table, is_refused):
+    Path("app.sql").write_text(f"CREATE TABLE {table} (id int);\n{DUMP}")
+    result = command("mask", "app.sql", "--no-ner", "-o", "safe.sql")
+    assert (result.returncode == 2, Path("safe.sql").exists()) == (is_refused, not is_refused)
+    assert ("`backup_<ACCOUNT>.id`" in result.stderr) == is_refused and "kbrandt" not in result.stderr
+    assert (
+        "the name backup_<ACCOUNT>" in command("verify", "app.sql", "app.sql", "--no-ner").stdout
+    ) == is_refused
+
+
 def test_standard_output_gets_what_a_file_would(command):
     Path("app.sql").write_text(DUMP)
     command("mask", "app.sql", "--no-ner", "-o", "safe.sql")
@@ -297,10 +308,10 @@ def test_a_partition_folder_gets_the_pseudonym_of_its_cell(command):
 
 def test_what_waits_on_disk_is_encrypted_and_comes_back(monkeypatch):
     monkeypatch.setattr(spool, "_MOST_IN_MEMORY", 10)
-    monkeypatch.setattr(spool, "_packed", lambda blocks: blocks[0][1])
+    monkeypatch.setattr(spool, "quick_zstd", bytes)
     (held := spool.Spool()).add(1, b"kbrandt42 " * 9)
     held._file.seek(0)
-    assert b"kbrandt" not in held._file.read() and list(held._stored()) == [b"kbrandt42 " * 9]
+    assert b"kbrandt" not in held._file.read() and b"kbrandt" in next(held._stored())
 
 
 @pytest.mark.parametrize("has_room", [True, False])

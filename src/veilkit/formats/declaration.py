@@ -31,6 +31,8 @@ class Format(NamedTuple):
     """The hook skips a document that it cannot read. A data file that it cannot read is an error."""
     extra: str | None = None
     """The extra of veilkit that brings its libraries, if a plain install lacks them."""
+    has_fixed_names: bool = False
+    """The names of its tables and columns are never handed to the editor, as other things refer to them."""
     has_keys: bool = False
     """Its tables refer to each other, so it applies `Options.tables` itself."""
     may_be_named: tuple[str, ...] = ()

@@ -22,7 +22,7 @@ from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.registry import PLAIN_TEXT, check_target, format_of
 from veilkit.formats.streams import STDIO, PathLike, Progress, Source, open_source
-from veilkit.formats.table import DIALECTS, Options
+from veilkit.formats.table import DIALECTS, Options, table_name
 from veilkit.maskers.keys import is_key_file
 from veilkit.masking.plain_text import TextMasking, TextScan
 from veilkit.masking.policy import Policy
@@ -96,6 +96,7 @@ def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: Binary
             text.edit_file(source, sink, options.of_format)
             return Masked(text.counts, (), list(losses.items()))
         from veilkit.masking.tables.dropped_columns import remember_dropped
+        from veilkit.masking.tables.fixed_names import refuse_copies_in
         from veilkit.masking.tables.passes import masking_editor
 
         remember_dropped(look, options.of_format, partial(_read_through, job.source, format_))
@@ -105,6 +106,8 @@ def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: Binary
         editor.edit_file(source, sink, format_)
         if options.checks_columns:
             editor.planner.check_rules()
+        if format_.has_fixed_names:
+            refuse_copies_in(editor.names(without_table=table_name(source)), look, source.name)
         if losses.in_place and (binary := editor.counts()[BINARY]) and not look.policy.asks_to_empty_binary:
             raise InputError(
                 f"has {counted(binary, 'binary value')} that masking would destroy in the only copy. "

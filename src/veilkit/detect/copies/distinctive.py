@@ -38,6 +38,7 @@ _DATE = re.compile(r"(?:19|20)\d\d([-/.]?)[01]\d\1[0-3]\d|[0-3]\d([-/.])[0-3]\d\
 _TIME_OF_DAY = re.compile(r"[ T](?!00:00)\d\d?:\d\d").match
 _CONTINUES_A_NUMBER = re.compile(r"(?<=\d\.)").match
 _NUMBER_GOES_ON = re.compile(r"[.:]\d").match
+_AFTER_SYSLOG_HOST = re.compile(r"[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d [a-z][\w.-]{0,63} \Z").search
 _PROCESS_ID = re.compile(r"(?:\(\w+\)|/\w+)?\[\d+\]:").match
 _IN_A_PACKAGE_NAME = re.compile(r"(?<![\w.@-])(?:(?:com|org|net|cn|io)[./]|[a-z]{2}\.)\Z").search
 _CAPITALISED_BEFORE = re.compile(r"\b[A-Z][a-z]+ \Z").search
@@ -68,9 +69,7 @@ def is_copy(text: str, start: int, end: int, type_: str) -> bool:
         return bool(_BEFORE_A_CHINESE_NAME(text, start) and _AFTER_A_CHINESE_NAME(text, end))
     if value[0].isdigit() and value[-1].isdigit() and not value.isdigit() and type_ != "IP":
         return not _NUMBER_GOES_ON(text, end)
-    return not (
-        value.isalpha() and (_PROCESS_ID(text, end) or _IN_A_PACKAGE_NAME(text, max(start - 4, 0), start))
-    )
+    return not (value.isalpha() and (_names_a_program(text, start, end)))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -166,6 +165,12 @@ def _is_chinese_phrase(text: str) -> bool:
 
 def _is_ordinary(word: str) -> bool:
     return word in PROGRAM_WORDS or word in ordinary_words() or word.title() in ordinary_words()
+
+
+def _names_a_program(text: str, start: int, end: int) -> bool:
+    """True for the process of a syslog line, and for part of a name such as `com.fernlabs.Main`."""
+    is_process = text.startswith(":", end) and _AFTER_SYSLOG_HOST(text, max(start - _NEAR_CHARS, 0), start)
+    return bool(is_process or _PROCESS_ID(text, end) or _IN_A_PACKAGE_NAME(text, max(start - 4, 0), start))
 
 
 def _splits_number(text: str, start: int, end: int) -> bool:

@@ -7,6 +7,7 @@ A key is a value in lower case and UTF-8, without ASCII punctuation and spaces. 
 import re
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase, ascii_uppercase
+from unicodedata import normalize
 
 from veilkit.entities import entity
 from veilkit.text.folding import fold, same_length_lower
@@ -25,6 +26,8 @@ _FLOATS_ENDING = re.compile(r"\.0(?<=\d{7}\.0)(?![^\0])")
 _IPV4 = re.compile(r"(?<![\d.])(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})(?![\d.])", re.ASCII)
 _BEFORE_AT = re.compile(r"\0\s*([^\0@\s]{5,64})@")
 _NAME_WORD = re.compile(r"(?<![^\W\d_])[A-ZÀ-ÞА-Я][^\W\d_\u3400-\u9fff]{4,}")
+_WITH_ACCENT = re.compile(r"\0([^\0À-ɏḀ-ỿ]*+[À-ɏḀ-ỿ][^\0]*+)")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _TWO_WORDS = re.compile(r"\0([^\W\d_]{2,}),? ([^\W\d_]{2,})(?=\0)")
 _AFTER_COUNTRY_CODE = re.compile(r"\0\(?(?:\+|00)(?:86|44|1)\)?[ -]?([\d ()-]{10,16})(?=\0)")
 
@@ -70,6 +73,8 @@ def other_forms(values: str, type_: str) -> Iterator[tuple[list[str], str]]:
     values = f"{WALL}{values}{WALL}"
     if "@" in values and not entity(type_).is_secret:
         yield _BEFORE_AT.findall(values), "ACCOUNT"
+    if not values.isascii() and (accented := _WITH_ACCENT.findall(values)):
+        yield [_ACCENTS.sub("", normalize("NFD", value)) for value in accented], type_
     if type_ == "PERSON" and " " in values:
         reversed_names = [f"{last} {first}" for first, last in _TWO_WORDS.findall(values)]
         yield [*dict.fromkeys(_NAME_WORD.findall(values)), *reversed_names], type_

@@ -28,4 +28,5 @@ FORMAT = Format(
     signature=_is_archive,
     has_keys=True,
     may_be_named=(".sql", ".tar"),
+    has_fixed_names=True,
 )

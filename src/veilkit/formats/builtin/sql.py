@@ -43,4 +43,5 @@ FORMAT = Format(
     may_become=_may_become_sql,
     order=1,
     has_keys=True,
+    has_fixed_names=True,
 )

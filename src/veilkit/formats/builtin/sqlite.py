@@ -8,4 +8,5 @@ FORMAT = Format(
     suffixes=(".sqlite",),
     signature=lambda head, _: head.startswith(b"SQLite format 3\0"),
     has_keys=True,
+    has_fixed_names=True,
 )

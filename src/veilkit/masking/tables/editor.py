@@ -56,6 +56,12 @@ class TableEditor:
     def counts(self) -> Counter[str]:
         return self.text_counts + count_by_type(self.state.tally.hits())
 
+    def names(self, without_table: str) -> list[str]:
+        """The labels of all the columns. A lone table is named after its file, which is not output."""
+        columns = (plan.column for plan in self.planner.plans.values() if not plan.part_of)
+        own = (column._replace(table="") if column.table == without_table else column for column in columns)
+        return list(dict.fromkeys(map(self.state.tally.label, own)))
+
     def sensitive_columns(self) -> dict[str, str]:
         """The columns of health, religion, pay and the like, by their labels, each with its category."""
         from veilkit.detect.columns.sensitive import sensitive_columns

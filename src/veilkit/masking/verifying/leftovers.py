@@ -17,6 +17,7 @@ from veilkit.maskers.keep import Keep
 from veilkit.masking.column_rules import KEEP
 from veilkit.masking.second_look import SecondLook
 from veilkit.masking.tables.copied_cells import without_series
+from veilkit.masking.tables.fixed_names import names_with_copies
 from veilkit.masking.verifying.original import Original
 from veilkit.masking.verifying.places import Contents, Hashes, Place, are_among
 from veilkit.masking.verifying.walking import LOOSE_TEXT, File, Line, PlaceOfOffset
@@ -112,6 +113,11 @@ class MaskedCopy(Contents):
             is_evidence = is_aligned and count.in_same_row > (tolerated * self.size(place) if may_stay else 0)
             if values := count.found + count.in_same_row * is_evidence:
                 hits.append(count.hit._replace(values=values))
+        for key, file in self.files.items():
+            columns = (column for place, column in self.columns.items() if place.file == key and place.name)
+            names = [_label(file, column) for column in columns if column.kind is not Kind.NAMES]
+            for name, type_ in names_with_copies(names, self._look):
+                hits.append(Hit(file.path, 1, None, 1, None, type_, 1.0, "verify", f"the name {name}"))
         reported = {(hit.path, hit.field) for hit in hits}
         return [*hits, *(hit for hit in self._reordered() if (hit.path, hit.field) not in reported)]
 
