@@ -35,9 +35,13 @@ def applications(split: str) -> dict[str, dict[str, Any]]:
     return {name: entry for name, entry in listed.items() if entry["split"] == split}
 
 
+def labels_of(entry: dict[str, Any]) -> dict[str, str]:
+    return {column: label for label, columns in entry["labels"].items() for column in columns}
+
+
 def application_tables(folder: Path, name: str, entry: dict[str, Any], veil: Veil) -> Iterator[Table]:
     """`folder` has a folder for each application. A column without a label is harmless."""
-    labels = {column: label for label, columns in entry["labels"].items() for column in columns}
+    labels = labels_of(entry)
     for path in sorted((folder / name).iterdir()):
         tables: dict[str, dict[Column, list[str]]] = {}
         for column, cells in first_cells(path, veil).items():
