@@ -2,8 +2,9 @@
 
     python -m training.columns.measure FOLDER [COMMAND]
 
-A personal column leaks if any of its first 1,000 cells comes out as it went in, service accounts and markers of a
-missing value aside. A harmless column is changed if any of them differs. COMMAND is the veilkit to measure.
+A personal column leaks if any of its first 1,000 cells comes out as it went in, service accounts and
+markers of a missing value aside. A harmless column is changed if any of them differs.
+COMMAND is the veilkit to measure.
 """
 
 import subprocess
@@ -17,7 +18,19 @@ from veilkit import Veil
 from veilkit.core.missing import MISSING_MARKERS
 
 _NOBODY = MISSING_MARKERS | {
-    *("0", "admin", "administrator", "root", "system", "test", "guest", "管理员", "超级管理员", "系统管理员", "系统"),
+    *(
+        "0",
+        "admin",
+        "administrator",
+        "root",
+        "system",
+        "test",
+        "guest",
+        "管理员",
+        "超级管理员",
+        "系统管理员",
+        "系统",
+    ),
     *("127.0.0.1", "::1", "0:0:0:0:0:0:0:1", "0.0.0.0", "localhost"),
 }
 
@@ -35,7 +48,9 @@ def outcome(label: str, before: list[str], after: list[str]) -> str:
         return "kept" if before == after else "changed"
     if not is_personal(label):
         return "not judged"
-    left = (old == new and old.strip().lower() not in _NOBODY for old, new in zip(before, after, strict=False))
+    left = (
+        old == new and old.strip().lower() not in _NOBODY for old, new in zip(before, after, strict=False)
+    )
     return "leaked" if any(left) else "masked"
 
 
@@ -47,11 +62,15 @@ def main(folder: Path, command: str = "veilkit") -> None:
         for path in sorted((folder / name).iterdir()):
             with tempfile.TemporaryDirectory() as scratch:
                 masked = Path(scratch, path.name)
-                if subprocess.run([command, "mask", path, "-o", masked], capture_output=True, check=False).returncode:
+                if subprocess.run(
+                    [command, "mask", path, "-o", masked], capture_output=True, check=False
+                ).returncode:
                     totals["refused files"] += 1
                     faults.append(f"refused {path.name}")
                     continue
-                before, after = (cells_by_label(each, reader, entry["tables_left_out"]) for each in (path, masked))
+                before, after = (
+                    cells_by_label(each, reader, entry["tables_left_out"]) for each in (path, masked)
+                )
             for column, cells in before.items():
                 result = outcome(labels.get(column, HARMLESS), cells, after.get(column, []))
                 totals[result] += 1

@@ -20,6 +20,7 @@ _VALUE_MAKERS: dict[str, Callable[[Random], str]] = {
     "flags": lambda random: random.choice("01"),
     "switches": lambda random: random.choice(("true", "false", "no", "Y", "否")),
     "row numbers": lambda random: str(random.randint(1, random.choice((9, 60, 3000)))),
+    "small keys": lambda random: str(random.randint(2, 99)),
     "times": lambda random: (
         f"2024-0{random.randint(1, 9)}-1{random.randint(0, 9)} 10:2{random.randint(0, 9)}:00"
     ),
@@ -34,6 +35,7 @@ _IMPERSONAL: dict[str, Callable[[str], bool]] = {
     "flags": lambda label: True,
     "switches": lambda label: True,
     "row numbers": lambda label: label in ("PERSON", "ADDRESS", "EMAIL"),
+    "small keys": lambda label: label not in ("SECRET", "BIRTH_DAY"),
     "times": lambda label: label not in ("BIRTH_DATE", "SECRET"),
     "roles": lambda label: False,
     "links": lambda label: label not in ("ACCOUNT", "SECRET"),

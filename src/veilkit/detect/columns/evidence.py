@@ -6,7 +6,7 @@ A sign that the shipped weights do not know counts for nothing, so train again a
 from collections.abc import Iterator
 
 from veilkit.detect.columns.case import Case, Surroundings
-from veilkit.detect.columns.guesses import Guess
+from veilkit.detect.columns.guesses import PLURALS, Guess
 from veilkit.detect.columns.heading import Heading, heading_of, once_per_column
 from veilkit.detect.columns.names import Meaning, column_meaning, is_nameless, is_of_works, qualifier
 from veilkit.detect.columns.values import MANY, SURE, Sample
@@ -123,10 +123,8 @@ def _of_declaration(heading: Heading) -> Signs:
 
 def _of_table(heading: Heading) -> Signs:
     column = heading.column
-    # Where nothing declares the columns, the table is named after a file, which may be called anything.
-    table = "file" if column.kind is Kind.UNTYPED or column.position is None else "table"
     if heading.table_subject:
-        yield f"the {table} is named for {'people' if heading.table_subject == 'person' else 'things'}"
+        yield f"the {heading.table_or_file} is named for {PLURALS[heading.table_subject]}"
     if mentions(column.table, "lookup_tables"):
         yield "the table is a list of choices"
     if is_of_works(column.table):
@@ -182,6 +180,8 @@ def _of_fit(case: Case) -> Signs:
         # A number in a column that is declared as text was typed in, and is seldom a flag or a key.
         is_typed_in = heading.column.kind is Kind.TEXT and not _is_attribute(heading.column)
         yield f"short numbers, {'typed as text' if is_typed_in else 'as in a flag or a key'}"
+        if ends_in(heading.column.name, "keys"):
+            yield "short numbers under a key's name"
         if _is_attribute(heading.column):
             yield "short numbers beside a label"
     label = sample.values[-1].rstrip("0123456789").lower()

@@ -50,7 +50,7 @@ _WHOSE_NAMES = {
     "thing": "a thing's name",
     "other": "the name of something unknown",
 }
-_IN_TABLE = {"": "", "person": ", in a table of people", "thing": ", in a table of things"}
+PLURALS = {"person": "people", "thing": "things"}
 _TYPE_OF_UNEXPLAINED = {
     "dates": "BIRTH_DATE",
     **dict.fromkeys(
@@ -170,7 +170,8 @@ def _from_role(case: Case) -> Iterator[Guess]:
     if meaning.role not in ("names", "people") or (by_name.role == "people" and meaning.owner != "person"):
         meaning = by_name
     if meaning.role == "names":
-        where = "" if meaning.owner in ("person", "thing") else _IN_TABLE[heading.table_subject]
+        says_whose = meaning.owner in PLURALS or not heading.table_subject
+        where = "" if says_whose else f", in a {heading.table_or_file} of {PLURALS[heading.table_subject]}"
         yield Guess("PERSON", f"its name says {_WHOSE_NAMES[meaning.owner]}{where}")
     elif meaning.role == "people":
         yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")

@@ -35,6 +35,11 @@ class Heading(NamedTuple):
     hints: tuple[Hint, ...]
 
     @property
+    def table_or_file(self) -> str:
+        """Where nothing declares the columns, the table has the name of a file, which may be anything."""
+        return "file" if self.column.kind is Kind.UNTYPED or self.column.position is None else "table"
+
+    @property
     def subject(self) -> str:
         """Whose the values are. The column's own name counts before its table's."""
         return self.meaning.owner if self.meaning.owner in ("person", "thing") else self.table_subject
