@@ -157,6 +157,14 @@ def test_columns_that_restate_a_quasi_identifier_are_generalised_with_it():
     assert any("stage restates age" in warning for warning in warnings)
 
 
+def test_a_column_is_no_function_of_two_amounts_merely_because_they_single_rows_out():
+    random = np.random.default_rng(0)
+    table = {"age": random.integers(1, 80, 600), "fare": random.random(600) * 90}
+    table["port"] = random.choice(["S", "C", "Q"], 600, p=[0.7, 0.2, 0.1])
+    table["group"] = np.where(table["age"] < 16, "child", "adult")
+    assert anonymize(table, ["age", "fare"], **QUICK).restated == {"group": ["age"]}
+
+
 def test_suppressed_rows_form_no_class():
     table = {"age": ["<50", "<50", "*"], "zip": ["81***", "81***", "*****"], "illness": ["a", "b", "c"]}
     found = risk(table, ["age", "zip"], sensitive="illness")

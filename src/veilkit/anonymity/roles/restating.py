@@ -75,7 +75,7 @@ def _follows(column: Coded, sources: Sequence[Coded]) -> bool:
     keys = np.zeros(len(column.codes), np.int64)
     for source in sources:
         keys = keys * len(source.values) + source.codes
-    groups = np.unique(keys, return_inverse=True)[1]
+    distinct_keys, groups = np.unique(keys, return_inverse=True)
     usual, mistakes = _usual_values(groups, column.codes)
     chance = 1 - np.bincount(column.codes).max() / len(groups)
     if mistakes > _TOLERATED * chance * len(groups):
@@ -90,10 +90,12 @@ def _follows(column: Coded, sources: Sequence[Coded]) -> bool:
         return bool(evidence >= _ENOUGH_SURPRISE and mistakes <= tolerated)
     # Along an amount, the column must change its value hardly more often than it has values.
     shares = np.bincount(usual) / len(usual)
-    needed = (np.count_nonzero(shares) - 1) * (len(sources[0].values) if len(sources) > 1 else 1)
+    stretches = distinct_keys // len(sources[-1].values)  # one for each value of the other source, if any
+    needed = len(np.unique(stretches * len(column.values) + usual)) - 1
     expected = (1 - shares @ shares) * (len(usual) - 1) - needed
     changes = np.count_nonzero(np.diff(usual)) - needed
-    return bool(expected >= _ENOUGH_EVIDENCE and changes <= 2 * _TOLERATED * expected)
+    is_telling = expected >= max(_ENOUGH_EVIDENCE, needed * (len(sources) - 1))
+    return bool(is_telling and changes <= 2 * _TOLERATED * expected)
 
 
 def _reveals(column: Coded, source: Coded) -> bool:
