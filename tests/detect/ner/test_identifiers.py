@@ -39,7 +39,7 @@ def test_finds_identifiers_by_context(text, value, kind):
 @pytest.mark.parametrize(
     "text",
     [
-        "The order number is KT4471920.",
+        "Your order number is KT4471920, and it ships today.",
         "Upgrade the firmware to build 20931884.",
         "Set max_retries in config.yaml first.",
         "商品编号LB2093188，已经下架。",
@@ -49,6 +49,7 @@ def test_finds_identifiers_by_context(text, value, kind):
         "Known Sjogren and Budd-Chiari. Penrose drain removed. Mild TR.",
         "既往克罗恩病史，有雷诺现象。",
         "包装太差，汤都洒了",
+        "路上太颠，汤全洒了",
         "Lunch at Wendy's #4412",
         "TRADER JOE'S SEATTLE",
         "Hugo builds the site and Travis runs the pipeline.",
@@ -69,6 +70,7 @@ def test_spares_what_only_looks_like_an_identifier(text):
         ("Ask Cassandra to deploy the Django service.", ["Cassandra"]),
         ("Julia and Hugo are coming to dinner.", ["Julia", "Hugo"]),
         ("Wendy's SSN is on file.", ["Wendy"]),
+        ("合同已经交给刘晓燕了", ["刘晓燕"]),
         ("方可欣来了。", ["方可欣"]),
         ("老陈说小刘明天请假", ["老陈", "小刘"]),
     ],
@@ -79,3 +81,7 @@ def test_finds_the_people_among_such_words(text, names):
 
 def test_a_rule_names_the_type_of_a_value_that_both_find():
     assert veilkit.mask("My passport number is E12345678.") == "My passport number is <PASSPORT>."
+
+
+def test_a_chinese_address_ends_before_a_latin_word():
+    assert masked("江苏省南京市鼓楼区青桐路90号 HTTP/1.1") == [("江苏省南京市鼓楼区青桐路90号", "ADDRESS")]

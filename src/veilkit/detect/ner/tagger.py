@@ -24,6 +24,8 @@ _EDGES = {
     "ACCOUNT": whole_user_name,
 }
 _ADDRESS = TYPES.index("ADDRESS")
+# What is left of the score of a name that grammar speaks against. A sure one is still reported.
+_UNGRAMMATICAL = 0.6
 _JOINING_MARKS = ".-·・•‧"
 _BATCH_CHARACTERS = 32_000
 
@@ -59,12 +61,19 @@ class Tagger:
             chosen, owners, joins, probabilities.take(chosen, axis=1)
         ):
             passage, origin = batch[owner], origins[owner]
+            if kind == "PERSON" and _is_clause_with_le(passage, starts[first] - origin, ends[last] - origin):
+                score = round(score * _UNGRAMMATICAL, 2)
             for start, end in _EDGES.get(kind, name_pieces)(
                 passage, starts[first] - origin, ends[last] - origin
             ):
                 # One Chinese character can be a surname, but one letter names nobody.
                 if end - start > 1 or not passage[start].isascii():
                     yield passage, Finding(start, end, kind, score, RULE)
+
+
+def _is_clause_with_le(passage: str, start: int, end: int) -> bool:
+    """了 follows a verb, so a clause that is only a "name" and 了 is more likely a phrase: 菜全凉了."""
+    return passage.startswith("了", end) and not passage[start - 1 : start].isalpha()
 
 
 def _batches(passages: list[str]) -> Iterator[list[str]]:
