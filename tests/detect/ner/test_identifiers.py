@@ -42,6 +42,7 @@ def test_finds_identifiers_by_context(text, value, kind):
         "Your order number is KT4471920, and it ships today.",
         "Upgrade the firmware to build 20931884.",
         "Set max_retries in config.yaml first.",
+        "cannot reach the database (driver 42.7.3)",
         "商品编号LB2093188，已经下架。",
         "滨江区今年新建了7所学校。",
         "会议在3号楼举行。",

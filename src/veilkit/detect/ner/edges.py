@@ -25,7 +25,7 @@ _MORE_NUMBERS = re.compile(
     rf"(?:(?:(?<=[0-9])[-#]|(?<=[栋幢座元]) ?)[A-Z]?[0-9]{{1,4}}(?![0-9]){_PART}?){{0,3}}"
 ).match
 _LATIN_AFTER_CHINESE = re.compile(r"(?<=[号號室楼樓]) [A-Za-z]{3}[ -~]{0,80}\Z").search
-_DECIMAL = re.compile(r"[0-9]+\.[0-9]+").fullmatch
+_DECIMAL_OR_VERSION = re.compile(r"[vV]?[0-9]+(?:\.[0-9]+|\.[0-9]{1,2}(?:\.[0-9]{1,4}){1,2})").fullmatch
 _CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
 _USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
 _LONGEST_CODE = 40
@@ -75,7 +75,7 @@ def whole_code(text: str, start: int, end: int) -> Spans:
     [(4, 14)]
     """
     parts = _touched(_CODES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end)
-    parts = [part for part in parts if not _DECIMAL(part[0])]
+    parts = [part for part in parts if not _DECIMAL_OR_VERSION(part[0])]
     if sum(char.isdigit() for part in parts for char in part[0]) >= _FEWEST_DIGITS:
         numbered = [part for part in parts if not part[0].isalpha() or part[0].isupper()]
         first, last = numbered[0].start(), numbered[-1].end()
