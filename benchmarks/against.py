@@ -4,7 +4,7 @@
     python benchmarks/against.py ../old [--peers PYTHON] [--only PATTERN] [--rounds 3] [--scale 1]
 
 PYTHON is an interpreter with datafog-core and fastscrub. Each figure is the least CPU time of the rounds. A
-command is timed as a whole process, and a call after one call on other data.
+command is timed as a whole process with one job, and a call after one call on other data.
 """
 
 import argparse
@@ -71,7 +71,8 @@ def seconds(row: Row, how: str, python: str, checkout: Path, folder: Path) -> fl
     settings = {"PYTHONPATH": str(checkout / "src"), "PYTHONDONTWRITEBYTECODE": ""}
     options = {"env": os.environ | settings, "cwd": folder}
     if "{}" in how:
-        return run(*VEILKIT, *(word.format(path) for word in how.split()), statuses=(0, 1), **options).cpu
+        arguments = [word.format(path) for word in how.split()]
+        return run(*VEILKIT, *arguments, "--jobs", 1, statuses=(0, 1), **options).cpu
     warm_up = input_file(row.input, max(int(row.lines * WARM_UP_SHARE), 1), folder)
     return float(run(python, HERE / "calls.py", how, warm_up, path, **options).output)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from veilkit import Veil
+from veilkit.core import saved
 from veilkit.core.saved import SavedResults, _shared_results
 
 
@@ -37,6 +38,14 @@ def test_a_damaged_file_is_replaced(run, tmp_path, size):
     (path,) = (tmp_path / "cache").iterdir()
     path.write_bytes(path.read_bytes()[:size])
     assert [run("a"), run("a")] == [True, False]
+
+
+def test_a_slow_result_is_saved_without_waiting_for_the_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(saved, "_SLOW_SECONDS", -1)
+    calls = []
+    for _ in range(2):
+        SavedResults(tmp_path / "results.pickle", []).call(lambda word: calls.append(word), "a")
+    assert calls == ["a"]
 
 
 def test_a_run_that_cannot_save_still_works(run, tmp_path):

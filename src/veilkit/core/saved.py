@@ -7,6 +7,7 @@ them, it is ignored once a source has changed, and a run that cannot write it on
 import atexit
 import os
 import pickle
+import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
@@ -20,6 +21,8 @@ _PACKAGE = Path(__file__).parent.parent
 _SOURCES = [RULES, *(_PACKAGE / name for name in ("core", "detect", "entities", "text"))]
 """The folders of everything that a saved function may depend on, besides its arguments."""
 _MOST_RESULTS = 2000
+_SLOW_SECONDS = 0.005
+"""A result that took longer is written at once, because a worker process ends without running `atexit`."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,19 +44,24 @@ class SavedResults:
         key = function.__module__, function.__qualname__, arguments
         if pickled := self._results.get(key):
             return pickle.loads(pickled)
+        started = time.thread_time()
         result = function(*arguments)
         if len(self._results) < _MOST_RESULTS:
             self._results[key] = pickle.dumps(result)
+            if time.thread_time() - started > _SLOW_SECONDS:
+                self.write()
         return result
 
     def write(self) -> None:
         if len(self._results) == self._count_on_disk:
             return
+        self._count_on_disk = len(self._results)
         draft = self._path.with_suffix(f".{os.urandom(8).hex()}")
         with suppress(OSError):
             try:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(pickle.dumps((self._sources, self._results.copy())))
+                with draft.open("wb") as file:
+                    pickle.dump((self._sources, self._results.copy()), file)
                 draft.replace(self._path)
             finally:
                 draft.unlink(missing_ok=True)

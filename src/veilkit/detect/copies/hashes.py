@@ -114,7 +114,7 @@ class HashedKeys:
     def _candidates(self, words: Hashes, bounds: Offsets) -> tuple[Offsets, Offsets]:
         """The stretches, from one word bound to a later one, that start as some key of their length does."""
         starts, stretches, size = bounds[:-1], [(bounds[:0], bounds[:0])], 8
-        first_bytes = words[starts]
+        first_bytes = words.take(starts)
         if self._has_short_keys:
             stretches.append(
                 _stretches(starts[self._pass(first_bytes & _LOW_BYTES[SHORTEST_KEY])], bounds, SHORTEST_KEY)
