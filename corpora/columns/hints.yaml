@@ -64,7 +64,7 @@ a login:
   type: ACCOUNT
   endings: [user id, uid, login id, admin id, usr, unm]
   spelling: 'user ?n[a-z]{0,3}$|uname|login ?n[a-z]{0,3}$|nick|zhanghao'
-  values: '[A-Za-z][A-Za-z.]{1,20}\d{0,4}'
+  values: '[A-Za-z][a-z.]{1,20}\d{0,4}'
 
 a person's own site:
   type: ACCOUNT

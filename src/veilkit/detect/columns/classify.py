@@ -13,11 +13,12 @@ from veilkit.detect.columns.names import is_nameless
 from veilkit.detect.columns.scorer import FIRST_LOOK, Score, score
 from veilkit.detect.columns.searching import plan_search
 from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
-from veilkit.detect.columns.vocabulary import ends_in, words_of
+from veilkit.detect.columns.vocabulary import ends_in, mentions, words_of
 from veilkit.entities import entity
 from veilkit.formats.table import Column, Kind
 
 _PLAINLY_WRONG, _PLAINLY_RIGHT = -6.0, 4.0
+_NOBODYS_PLACE = Score(_PLAINLY_WRONG, ("nothing ties it to a person or an address",))
 _LARGEST_INT = 2**32
 
 
@@ -109,6 +110,9 @@ class Judgement:
         for guess, first in self._first_scores.items():
             if guess.is_precaution and not self.is_among_people(others):
                 continue
+            if entity(guess.type).is_place and not self._may_be_somebodys_place(others):
+                yield guess, _NOBODYS_PLACE
+                continue
             is_plain = not _PLAINLY_WRONG < first.log_odds < _PLAINLY_RIGHT
             yield guess, first if is_plain else score(guess, self.closer_signs(guess, others))
         for guess in self.as_copy(others):
@@ -119,6 +123,11 @@ class Judgement:
             return True
         beside, further_out = others.surroundings()
         return any(each.identifies_person or each.is_contact for each in map(entity, beside | further_out))
+
+    def _may_be_somebodys_place(self, others: OtherColumns) -> bool:
+        names, column = self.case.neighbours, self.case.heading.column
+        is_in_address = mentions(column.name, "personal_tables")
+        return names.refers_to_person or names.has_contacts or is_in_address or self.is_among_people(others)
 
     def _without_values(self) -> ColumnVerdict:
         meaning = self.case.heading.meaning

@@ -8,7 +8,6 @@ from veilkit.detect.columns.case import Case
 from veilkit.detect.columns.heading import can_hold
 from veilkit.detect.columns.names import (
     Meaning,
-    is_cryptic,
     is_nameless,
     may_number_a_person,
     names_a_document,
@@ -202,11 +201,10 @@ def _are_logins(case: Case, meaning: Meaning) -> bool:
 
 def _from_nothing(case: Case) -> Iterator[Guess]:
     """Text or codes that no name explains. Among a person's details, the doubt goes to the safe side."""
-    meaning, name, sample = case.heading.meaning, case.heading.column.name, case.sample
-    if meaning.type or sample.repeats or not (is_nameless(name) or (not meaning.role and is_cryptic(name))):
+    heading, sample = case.heading, case.sample
+    if heading.meaning.type or sample.repeats or not is_nameless(heading.column.name):
         return
     if (type_ := _TYPE_OF_UNEXPLAINED.get(sample.shape)) and not sample.are_plain_words:
         # Many dates that span a lifetime need no other column to speak for them.
-        are_many_dates = type_ == "BIRTH_DATE" and len(sample.values) >= MANY and is_nameless(name)
-        ground = "nothing explains it" if is_nameless(name) else "its name is unknown"
-        yield Guess(type_, ground, is_precaution=not are_many_dates)
+        are_many_dates = type_ == "BIRTH_DATE" and len(sample.values) >= MANY
+        yield Guess(type_, "nothing explains it", is_precaution=not are_many_dates)

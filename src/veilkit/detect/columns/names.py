@@ -208,18 +208,6 @@ def is_nameless(name: str) -> bool:
     return is_numbered and any("".join(stem) in word_list("made_up") for stem, _ in stems)
 
 
-@lru_cache(maxsize=1 << 12)
-def is_cryptic(name: str) -> bool:
-    """True if the name neither is an ordinary word nor ends in one, and is no key's name.
-
-    >>> [is_cryptic(name) for name in ("kzn", "u_unm", "experience", "staffhobby", "drugid")]
-    [True, True, False, False, False]
-    """
-    last = "".join(words_of(name)[-1:])
-    endings = (last[start:] for start in range(max(len(last) - 3, 1)))
-    return not last.endswith(_KEY_ENDINGS) and ordinary_words().isdisjoint(endings)
-
-
 def is_field_name(text: str) -> bool:
     """True for the name of a column that may be personal, and false for nearly any value."""
     if len(text) > _MAX_NAME_CHARS or _VALUE_MARK.search(text):

@@ -19,6 +19,7 @@ from veilkit.formats.table import Column
 _GEOMETRY = "features.geometry.coordinates"
 _GEOMETRY_TYPE = "features.geometry.type"
 _COMPARED_CELLS, _SHORTEST_COPY, _MOST = 40, 3, 0.6
+_FEWEST_COPIES = 3
 _GLANCED_CELLS, _LONGEST_LABEL = 5, 30
 
 
@@ -70,6 +71,8 @@ class SampledTable:
 
     def copied_type(self, at: int) -> str | None:
         own = self._distinctive_cells[at]
+        if len(own) < _FEWEST_COPIES:  # a tester may well have typed one word into two fields
+            return None
         shared = Counter(other for cell in own for other in self._holders[cell] if other != at)
         needed = _MOST * len(set(self._samples[at][:_COMPARED_CELLS]) - MISSING_MARKERS)
         originals = (other for other, count in sorted(shared.items()) if count >= needed)
