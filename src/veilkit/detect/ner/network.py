@@ -136,9 +136,12 @@ class Network:
 
         def change(layer: int, tokens: slice | Indexes) -> Floats:
             around = places[tokens, column + 3 * layer : column + 3 * layer + 3]
-            summed = padded.take(around, axis=0).reshape(-1, weights.layers.shape[1]) @ weights.layers[layer]
+            summed: Floats = (
+                padded.take(around, axis=0).reshape(-1, weights.layers.shape[1]) @ weights.layers[layer]
+            )
             summed += weights.biases[layer]
-            return np.maximum(summed, 0, out=summed)
+            np.maximum(summed, 0, out=summed)
+            return summed
 
         last = len(weights.layers) - 1
         for layer in range(last):
