@@ -19,7 +19,7 @@ from veilkit.maskers.keys import generate_key
 
 TICKETS = pd.DataFrame(
     {
-        "c1": [f"u{number}@qq.com" for number in range(11)] + ["okoye"],
+        "c1": [f"u{number}@qq.com" for number in range(11)] + ["vrandle"],
         "note": [
             f"{verb} order, call 1380013{number:04}" for number in range(6) for verb in ("refund", "ship")
         ],
@@ -33,15 +33,15 @@ def test_no_value_reaches_the_model(rules_only):
     pipeline = make_pipeline(MaskingTransformer(rules_only), words, LogisticRegression())
     assert cross_val_score(pipeline, TICKETS, [0, 1] * 6, cv=2).min() == 1
     saved = pickle.dumps(pipeline.fit(TICKETS, [0, 1] * 6))
-    assert not any(value in saved for value in (b"13800130001", b"u1@qq.com", b"okoye"))
+    assert not any(value in saved for value in (b"13800130001", b"u1@qq.com", b"vrandle"))
     assert pickle.loads(saved).predict(TICKETS[:2]).tolist() == [0, 1]
 
 
 def test_one_row_is_masked_as_it_was_in_training(rules_only):
     step = MaskingTransformer(rules_only).fit(TICKETS)
-    assert rules_only.mask(TICKETS[-1:])["c1"].item() == "okoye"
+    assert rules_only.mask(TICKETS[-1:])["c1"].item() == "vrandle"
     pd.testing.assert_frame_equal(step.transform(TICKETS[-1:]), rules_only.mask(TICKETS)[-1:])
-    assert step.transform(TICKETS[-1:])["c1"].item() != "okoye"
+    assert step.transform(TICKETS[-1:])["c1"].item() != "vrandle"
 
 
 @pytest.mark.parametrize("column", [list, np.array, pd.array, pd.Series, pl.Series])

@@ -203,7 +203,7 @@ def test_a_check_is_evaluated_as_a_server_does(condition):
     "statements",
     [
         "\\connect tquyll7\nSELECT pg_catalog.setval('public.tquyll7_id_seq', 1);\nSET ROLE 'tquyll7';\n",
-        "CREATE TABLE tquyll7_a (n int DEFAULT nextval('tquyll7_n'::regclass));\nSELECT f('tquyll7_a');\n",
+        "CREATE TABLE a (n int DEFAULT nextval('tquyll7_n'::regclass));\nSELECT f('tquyll7_a');\n",
         "-- Name: a; Type: TABLE; Schema: public; Owner: tquyll7; Tablespace: \n",
         "INSERT INTO sqlite_sequence VALUES ('tquyll7_a', 1);\nGRANT ALL ON a TO 'tquyll7'@'%';\n",
     ],
