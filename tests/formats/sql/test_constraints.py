@@ -202,15 +202,15 @@ def test_a_check_is_evaluated_as_a_server_does(condition):
 @pytest.mark.parametrize(
     "statements",
     [
-        "\\connect tquyll7\nSELECT pg_catalog.setval('public.tquyll7_id_seq', 1);\nSET ROLE 'tquyll7';\n",
-        "CREATE TABLE a (n int DEFAULT nextval('tquyll7_n'::regclass));\nSELECT f('tquyll7_a');\n",
-        "-- Name: a; Type: TABLE; Schema: public; Owner: tquyll7; Tablespace: \n",
-        "INSERT INTO sqlite_sequence VALUES ('tquyll7_a', 1);\nGRANT ALL ON a TO 'tquyll7'@'%';\n",
+        "\\connect tquyllo\nSELECT pg_catalog.setval('public.tquyllo_id_seq', 1);\nSET ROLE 'tquyllo';\n",
+        "CREATE TABLE tquyllo_a (n int DEFAULT nextval('tquyllo_n'::regclass));\nSELECT f('tquyllo_a');\n",
+        "-- Name: a; Type: TABLE; Schema: public; Owner: tquyllo; Tablespace: \n",
+        "INSERT INTO sqlite_sequence VALUES ('tquyllo_a', 1);\nGRANT ALL ON a TO 'tquyllo'@'%';\n",
     ],
 )
 def test_the_name_of_an_object_is_no_copy_of_a_login(mask, statements):
     rows = "CREATE TABLE users (login text);\nINSERT INTO users VALUES ('{}');\n-- by {}\n"
-    masked = mask(rows.format("tquyll7", "tquyll7") + statements)
+    masked = mask(rows.format("tquyllo", "tquyllo") + statements)
     assert masked.endswith("-- by <ACCOUNT>\n" + statements)
 
 
