@@ -10,6 +10,7 @@ define:
   my_name_is: |
     (?:[Jj]e[ ]m['’]appelle|[Mm]on[ ]nom[ ]est|[Mm]e[ ]llamo|[Mm]i[ ]nombre[ ]es|[Ii]ch[ ]hei(?:ß|ss)e|[Mm]ein[ ]Name[ ]ist
       |[Mm]i[ ]chiamo|[Mm]eu[ ]nome[ ]é|[Mm]ijn[ ]naam[ ]is|[Nn]azywam[ ]się|еня[ ]зовут)[ ]
+  cyrillic_name: '[Ѐ-ЯҐ][а-џґ]{1,20}+(?:-[Ѐ-ЯҐ][а-џґ]{1,20}+)?'
   i_live_at: '(?:[Jj][''’]habite[ ]au|[Vv]ivo[ ]en(?:[ ]la)?|ohne[ ]in(?:[ ]der)?|ohnhaft[ ]in|[Aa]bito[ ]in|[Mm]oro[ ]na)[ ]'
   address_line: |
     (?=[^"\r;|]{0,80}?\d) (?=[^"\r;|]{0,80}?{{letter}}{3}) (?!\S{0,80}?(?:@|://|\b0x|\d\.\d{1,3}\.\d)|[{$%<])
@@ -141,3 +142,30 @@ rules:
     examples:
       match: [{text: "Je m'appelle Odile Marchand, bonjour", found: Odile Marchand}]
       no_match: [me llamo la atención]
+
+  - id: name.patronymic
+    type: PERSON
+    description: Russian or Ukrainian name, known by the patronymic in it
+    trigger: '[оеєії]в(?:ич|н[аыеуо])|ь?ичн?[аы]?[ ,.]|ьич'
+    pattern: |
+      (?<!{{letter}}) (?:{{cyrillic_name}}[ ]){1,2}
+      [Ѐ-ЯҐ][а-џґ]{1,20}? (?:[оеєії]вич(?:а|у|ем|е)?|[оеєії]вн(?:а|ы|е|у|ой)|ьич(?:а|у|ом|е)?|ичн[аы]) (?!{{letter}})
+      (?:[ ]{{cyrillic_name}})?
+    score: 0.7
+    examples:
+      match:
+        - {text: "звонил Орлов Пётр Ильич, просил перезвонить", found: Орлов Пётр Ильич}
+        - {text: "письмо для Ирины Олеговны Веровой готово", found: Ирины Олеговны Веровой}
+      no_match: [Цена условна, Красная площадь]
+
+  - id: name.japanese
+    type: PERSON
+    description: Common Japanese surname, a space and a given name
+    trigger: '{{japanese_surname}}[ \u3000]'
+    pattern: |
+      (?<![\u3041-\u30ff\u3400-\u9fff]) {{japanese_surname}} [ ] (?!电话|手机|[男女]|[様殿]|さ[んま])
+      [\u3041-\u30ff\u3400-\u9fff]{1,3}+ (?![\u3041-\u30ff\u3400-\u9fff:：])
+    score: 0.6
+    examples:
+      match: [{text: "sent to 青木 さくら today", found: 青木 さくら}]
+      no_match: ["中村 電話：", 鄱阳湖中島 面积很大]
