@@ -77,7 +77,8 @@ rules:
         - {text: 密钥是madeUp71c9madeUp71c9, found: madeUp71c9madeUp71c9}
         - {text: '"tokens":["made0up71","made0up72"],"n":"x"', found: [made0up71, made0up72]}
         - {text: 'tokens: ["made0up71", "", null,  "made0up72"]', found: [made0up71, made0up72]}
-      no_match: ["max_tokens=4096", "token = next_token", "token=lexer.advance()", "api_key=YOUR_API_KEY"]
+      no_match: ["max_tokens=4096", "token = next_token", "token=lexer.advance()", "api_key=YOUR_API_KEY",
+                 "token=Token{7c1af38 Activity}", "token: android.os.Binder@7c1af38", "addToken=function(e,t){}"]
 
   - id: secret.variable
     type: SECRET

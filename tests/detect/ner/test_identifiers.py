@@ -57,6 +57,10 @@ def test_finds_identifiers_by_context(text, value, kind):
         "审批通过后，方可使用。",
         "(X11; Linux i686; hu-HU) Presto",
         "Her NINO is on file.",
+        'user { id: 7 home_zone: "north" level: 3 }',
+        "    - ROUND_ROBIN\n    - WEIGHTED_RANDOM",
+        "SELECT stadistinct AS n_distinct,",
+        "** File: timer.h",
         "06-11 08:15:02.310  1200  1344 W AlarmManager: wakeup skipped",
     ],
 )

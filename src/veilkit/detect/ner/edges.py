@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from veilkit.detect.fields import field_type
 from veilkit.detect.ner.passages import has_chinese
+from veilkit.detect.validators.people import handle, is_listed_name
 from veilkit.text.word_lists import ordinary_words
+from veilkit.text.words import split_words
 
 Spans = Iterable[tuple[int, int]]
 
@@ -28,6 +30,15 @@ _LATIN_AFTER_CHINESE = re.compile(r"(?<=[号號室楼樓]) [A-Za-z]{3}[ -~]{0,80
 _DECIMAL_OR_VERSION = re.compile(r"[vV]?[0-9]+(?:\.[0-9]+|\.[0-9]{1,2}(?:\.[0-9]{1,4}){1,2})").fullmatch
 _CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
 _USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
+_CONSTANT_OR_FILE = re.compile(
+    r"[A-Z0-9]+(?:_[A-Z0-9]+)+|.*\.(?:[ch]|js|py|sh|md|bat|txt|toml|json|ya?ml|xml|conf)"
+).fullmatch
+_SPEAKS_OF_SOMEBODY = re.compile(
+    r"(?i)@\Z|[\u3400-\u9fff]|\b(?:i|i['’]m|me|my|her|him|his|their|us|you|your|by|thanks?|ask|ping|contact|follow"
+    r"|user|username|handle|gamertag|login|nick|nickname|alias|account|profile|author|seller|buyer|reviewer|poster"
+    r"|member|commenter|player|from ?:)(?!\w)"
+).search
+_STARTS_TO_SPEAK = re.compile(r"：| ?: [A-Za-z'’]+[,!]? [A-Za-z]").match
 _LONGEST_CODE = 40
 _FEWEST_DIGITS, _FEWEST_LETTERS = 3, 3
 
@@ -84,12 +95,24 @@ def whole_code(text: str, start: int, end: int) -> Spans:
 
 def whole_user_name(text: str, start: int, end: int) -> Spans:
     """
-    >>> list(whole_user_name("by ann_lee84.", 3, 6))
-    [(3, 12)]
+    >>> list(whole_user_name("by ann_lee84.", 3, 6)), list(whole_user_name("AS with_check", 3, 7))
+    ([(3, 12)], [])
     """
     for name in _touched(_USER_NAMES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end):
-        if len(name[0]) > 3 and name[0][0].isalpha() and name[0].lower() not in ordinary_words():
+        if len(name[0]) > 3 and name[0][0].isalpha() and _is_somebodys(name[0], text, name.start()):
             yield name.span()
+
+
+def _is_somebodys(name: str, text: str, start: int) -> bool:
+    """A program's symbols look like user names, so a person must show in the name or before it."""
+    if name.lower() in ordinary_words() or _CONSTANT_OR_FILE(name):
+        return False
+    if any(len(word) > 2 and is_listed_name(word) for word in split_words(name)):
+        return True
+    is_speaker = start < 2 and _STARTS_TO_SPEAK(text, start + len(name))
+    return handle(name) and bool(
+        is_speaker or _SPEAKS_OF_SOMEBODY(text, max(start - _LONGEST_CODE, 0), start)
+    )
 
 
 def _touched(matches: Iterator[re.Match[str]], start: int, end: int) -> list[re.Match[str]]:

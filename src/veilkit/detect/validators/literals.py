@@ -41,6 +41,7 @@ _CODE = re.compile(
     | (?:self|this|cls|args|config|settings|request|options|os|process|env|var|data|user)(?:\.[A-Za-z_]\w*)+
       (?:\(\d*)?
     | (?=.*(?:_|[a-z][A-Z]|\.(?:value|text|key|secret|id|name)$)) [a-z_]+(?:\.[A-Za-z_]+)+
+    | function\(.*  |  [A-Z][A-Za-z]+\{[0-9a-f]{5,8}  |  [a-z]+(?:\.[a-z]+)+\.[A-Z][\w$]+@[0-9a-f]{5,8}
     | \+[\w.()]+\+  |  (?:self|this)\..*  |  \[[\w.]+\]::.*  |  (?:New|Get|Read|ConvertTo)-[A-Z][A-Za-z]+
     """,
     re.VERBOSE | re.ASCII,
