@@ -1,5 +1,6 @@
 import base64
 import csv
+import gzip
 import io
 import json
 import re
@@ -240,6 +241,32 @@ def test_a_pipe_carries_values_forward(veil, tmp_path, small_windows, monkeypatc
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG.encode())))
     veil.mask_file("-", tmp_path / "b.log")
     assert (tmp_path / "b.log").read_text().endswith("bye <ACCOUNT>\n")
+
+
+LOG_TABLE_BEFORE_USERS = b"""\
+CREATE TABLE events (id int, detail text);
+INSERT INTO events VALUES (1, 'saved /srv/KBrandt42/a.png');
+CREATE TABLE users (id int, username varchar(40));
+INSERT INTO users VALUES (1, 'kbrandt42');
+"""
+
+
+@pytest.mark.parametrize("policy", [None, {"columns": {"username": "drop"}}])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_dump_in_a_pipe_is_masked_as_its_file_is(tmp_path, monkeypatch, policy, pack):
+    veil = Veil(policy, key=KEY, ner=False)
+    (source := tmp_path / "a.sql").write_bytes(LOG_TABLE_BEFORE_USERS)
+    veil.mask_file(source, tmp_path / "from_file.sql")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(LOG_TABLE_BEFORE_USERS))))
+    veil.mask_file("-", tmp_path / "from_pipe.sql")
+    masked = (tmp_path / "from_pipe.sql").read_text()
+    assert "/srv/<ACCOUNT>/" in masked and masked == (tmp_path / "from_file.sql").read_text()
+
+
+def test_a_dump_that_is_cut_short_in_a_pipe_gives_no_output(command, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG_TABLE_BEFORE_USERS[:-8])))
+    result = command("mask", "--no-ner")
+    assert (result.returncode, result.stdout) == (2, "")
 
 
 @pytest.mark.parametrize("is_piped", [False, True])

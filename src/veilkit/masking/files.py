@@ -5,7 +5,7 @@ import stat
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -77,10 +77,21 @@ class FileJob(NamedTuple):
     target: PathLike
     in_place: bool = False
     schema: "Schema | None" = None
+    open_pipe: Source | None = None
+    """Set where the source is a pipe that was opened to learn its format."""
+    replay: Callable[[], Source] | None = None
+    """Set where that pipe was read to its end and kept. Each call gives it from its start."""
 
     @property
     def can_be_read_again(self) -> bool:
-        return self.source != STDIO and Path(self.source).is_file()
+        return bool(self.replay) or (self.source != STDIO and Path(self.source).is_file())
+
+    def open(self, options: FileOptions) -> AbstractContextManager[Source]:
+        if source := self.replay() if self.replay else self.open_pipe:
+            return nullcontext(source)
+        if (self.target == STDIO or is_pipe(self.target)) and not options.dialect:
+            return open_live_source(self.source, options.progress, options.input_format)
+        return open_source(self.source, options.progress)
 
 
 def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: BinaryIO | None = None) -> Masked:
@@ -99,7 +110,7 @@ def mask_once(job: FileJob, options: FileOptions, look: SecondLook, sink: Binary
         from veilkit.masking.tables.fixed_names import refuse_copies_in
         from veilkit.masking.tables.passes import masking_editor
 
-        remember_dropped(look, options.of_format, partial(_read_through, job.source, format_))
+        remember_dropped(look, options.of_format, partial(_read_through, job, format_))
         editor = masking_editor(look, options.of_format._replace(target=target), options.jobs, job.schema)
         editor.checks_rules_early = options.checks_columns and format_.one_table
         editor.broken_constraints = [] if job.can_be_read_again and not job.schema else None
@@ -160,8 +171,8 @@ def scan_source(
     return sensitive
 
 
-def _read_through(path: PathLike, format_: Format, editor: "TableEditor") -> None:
-    with counting_losses(), open_source(path) as source:
+def _read_through(job: FileJob, format_: Format, editor: "TableEditor") -> None:
+    with counting_losses(), job.open(FileOptions()) as source:
         editor.edit_file(source, None, format_)
 
 
@@ -169,9 +180,9 @@ def _read_through(path: PathLike, format_: Format, editor: "TableEditor") -> Non
 def _opened(
     policy: Policy, job: FileJob, options: FileOptions, sink: BinaryIO | None = None
 ) -> Iterator[tuple[Source, BinaryIO, Format]]:
-    path, target, in_place, _ = job
-    overwrites = _same_file(path, target)
-    if overwrites and (not in_place or target == STDIO):
+    target = job.target
+    overwrites = _same_file(job.source, target)
+    if overwrites and (not job.in_place or target == STDIO):
         cause = "is also the input; name another output, or ask for this with --in-place (in_place=True)"
         raise OutputError(cause, os.fspath(target))
     if target != STDIO and Path(target).is_file():
@@ -180,12 +191,8 @@ def _opened(
             raise OutputError(cause, os.fspath(target))
         if not overwrites:
             refuse_overwriting(filter(None, [policy.path, *policy.digests, options.schema]), [target])
-    if (target == STDIO or is_pipe(target)) and not options.dialect:
-        opened = open_live_source(path, options.progress, options.input_format)
-    else:
-        opened = open_source(path, options.progress)
     # The input is closed before the output takes its name, as Windows cannot replace an open file.
-    with ExitStack() as output, opened as source:
+    with ExitStack() as output, job.open(options) as source:
         format_ = options.format_of(source)
         if not options.input_format and split_suffixes(os.fspath(target))[0] != source.suffix:
             check_target(format_, os.fspath(target))

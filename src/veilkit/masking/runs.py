@@ -12,6 +12,7 @@ from veilkit.core.parallel import ordered_map
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.spool import Spool, SpoolWriter
+from veilkit.formats.rereading import rereadable
 from veilkit.formats.streams import STDIO, PathLike, file_size
 from veilkit.masking.files import FileJob, FileOptions, Masked, mask_once
 from veilkit.masking.policy import Policy
@@ -27,9 +28,20 @@ _LARGEST_FILE_FOR_A_WORKER = 1 << 30
 
 
 def mask_file(job: FileJob, options: FileOptions, look: SecondLook) -> Masked:
-    """Nothing reaches the target until a reading has left no copy. A pipe can be read only once."""
-    if not job.can_be_read_again:
-        return mask_once(job, options, look.onwards())._replace(output=job.target)
+    """A log or a table in a pipe may never end, so it is read once. A dump in a pipe is kept, and reread."""
+    if job.can_be_read_again:
+        return _mask_until_no_copy_is_left(job, options, look)
+    with job.open(options) as pipe:
+        if not options.format_of(pipe).has_keys:
+            return mask_once(job._replace(open_pipe=pipe), options, look.onwards())._replace(
+                output=job.target
+            )
+        with rereadable(pipe) as (replay, _):
+            return _mask_until_no_copy_is_left(job._replace(replay=replay), options, look)
+
+
+def _mask_until_no_copy_is_left(job: FileJob, options: FileOptions, look: SecondLook) -> Masked:
+    """Nothing reaches the target before then."""
     is_stream = job.target == STDIO or (Path(job.target).exists() and not Path(job.target).is_file())
     for _ in range(MOST_READINGS):
         held = Spool[None]()

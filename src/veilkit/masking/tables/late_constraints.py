@@ -7,10 +7,7 @@ from veilkit.masking.tables.planner import Planner
 from veilkit.masking.tables.schema import name_of
 from veilkit.masking.tables.state import Ledger
 
-ADVICE = (
-    "its constraint came after its data. Mask a file and not a pipe, which lets veilkit read it twice, "
-    "or pass the constraints first with --schema"
-)
+ADVICE = "its constraint came after its data. Pass the constraints first with --schema"
 
 
 def broken_constraint(column: Column, planner: Planner, written: Ledger) -> str | None:
