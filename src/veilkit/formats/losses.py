@@ -15,6 +15,7 @@ class Loss(Enum):
         "formula",
         "removed the stored result of {} that read masked cells; a spreadsheet program works it out again",
     )
+    LOCK_PASSWORD = ("lock", "took the password off {} against editing, since its hash can be cracked")
 
     def message(self, count: int) -> str:
         unit, sentence = self.value

@@ -395,3 +395,13 @@ def test_a_chart_keeps_no_day_number_that_its_workbook_lost(tmp_path):
     births, sales = pptx.Presentation(masked(tmp_path / "a.pptx")).slides[0].shapes[0].chart.plots[0].series
     assert not {30758, 27940, 0} & set(births.values)
     assert sales.values == (31250, 4100)
+
+
+def test_a_locked_document_loses_the_hash_of_its_password(tmp_path, command):
+    document = docx.Document()
+    attributes = 'w:edit="readOnly" w:hash="c2VjcmV0" w:salt="c2FsdA=="'
+    lock = f"<w:documentProtection {docx.oxml.ns.nsdecls('w')} {attributes}/>"
+    document.settings.element.append(docx.oxml.parse_xml(lock))
+    document.save(tmp_path / "locked.docx")
+    assert "took the password off 1 lock" in command("mask", "locked.docx", "-o", "safe.docx").stderr
+    assert b'<w:documentProtection w:edit="readOnly"/>' in parts_of("safe.docx")["word/settings.xml"]

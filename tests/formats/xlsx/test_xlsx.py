@@ -284,3 +284,14 @@ def test_a_range_that_is_named_after_a_cell_is_renamed_in_its_formulas(tmp_path)
     book = openpyxl.load_workbook(masked(tmp_path / "a.xlsx"))
     assert book.active["B3"].value == "=" + "*".join(book.defined_names)
     assert "Rate" in book.defined_names
+
+
+def test_a_locked_sheet_stays_locked_and_loses_the_hash_of_its_password(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["plain"])
+    book.active.protection.password = "Heron92"
+    book.active.protection.hashValue = book.security.workbookHashValue = "c2VjcmV0"
+    book.save(tmp_path / "locked.xlsx")
+    copy = openpyxl.load_workbook(masked(tmp_path / "locked.xlsx"))
+    lock = copy.active.protection
+    assert lock.sheet and not (lock.password or lock.hashValue or copy.security.workbookHashValue)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from veilkit.core.splices import spliced
 from veilkit.formats.loose import ACCOUNT, AUTHOR, LooseText
+from veilkit.formats.losses import Loss, note_loss
 from veilkit.formats.nested.xml_tokens import (
     ATTRIBUTE,
     TOKEN,
@@ -60,10 +61,15 @@ _FORMULA_ATTRIBUTES = {
     "formula",
     "definedName.refersTo",
 }
-# What formulas and other parts refer to, and checksums of the passwords that lock sheets.
+# Formulas and other parts refer to these.
 _KEPT_ATTRIBUTES = re.compile(
-    r"(definedName|table)\.(name|displayName)|.*\.(\w*[hH]ashValue|\w*[sS]altValue|Type|ContentType|PartName|Target|uri|Ignorable|typeface|style|path|eqn|sqref)"
+    r"(definedName|table)\.(name|displayName)|.*\.(Type|ContentType|PartName|Target|uri|Ignorable|typeface|style|path|eqn|sqref)"
 )
+_LOCKS = {
+    *("sheetProtection", "workbookProtection", "protectedRange", "fileSharing"),
+    *("documentProtection", "writeProtection", "modifyVerifier"),
+}
+_IS_OF_A_PASSWORD = re.compile(r"(?i)hash|salt|password|spinCount|algorithmName|^crypt|^algId").search
 _SHORT_TEXT = {
     "Application",
     "AppVersion",
@@ -214,6 +220,9 @@ class Part:
             is_gone = (
                 element == "Override" and attributes.get("PartName", "").lstrip("/").lower() in self._removed
             )
+        if element in _LOCKS and any(map(_IS_OF_A_PASSWORD, attributes)):
+            note_loss(Loss.LOCK_PASSWORD, 1)
+            is_gone = element == "modifyVerifier"  # PowerPoint's lock is nothing but its password
         if is_gone and token["open"]:
             self._changes[token.span()] = ""
             return
@@ -229,16 +238,17 @@ class Part:
                 self._bounds.append(attribute.span())
             elif name == "Target" and is_external:
                 add_link(value, self._loose, put, partial(quote, safe="%/:=&?~#+!$,;'@()*[]\\"))
-            elif (
-                element == "pageSetup"
-                and name == "id"
-                and any("printersettings" in part for part in self._removed)
-            ):
+            elif self._is_left_out(element, name):
                 self._changes[attribute.span()] = ""
             elif name == "gfxdata":
                 self._take_packed(attribute.span(2))
             else:
                 self._take_attribute(element, name, value, put)
+
+    def _is_left_out(self, element: str, attribute: str) -> bool:
+        if element == "pageSetup" and attribute == "id":
+            return any("printersettings" in part for part in self._removed)
+        return element in _LOCKS and bool(_IS_OF_A_PASSWORD(attribute))
 
     def _take_attribute(self, element: str, name: str, value: str, put: Put) -> None:
         names = {name, f"{element}.{name}"}
