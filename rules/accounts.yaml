@@ -78,16 +78,21 @@ rules:
       no_match:
         - /users/10482/orders /users/sign_in /api/users/me /user/resetPassword /users/u_10482
         - src/users/fwx/ templates/user/fwx.html /customers/webhooks https://www.facebook.com/sharer/sharer.php
-        - /system/user/resetPwd /user/userinfo /customer/crmContacts
+        - /system/user/resetPwd /user/userinfo /user/infobycondition /customer/crmContacts
         - node_modules/@babel/core app/users/serializers.py /home/user/fwx.bz2 https://twitter.com/share
 
   - id: account.network_number
     type: ACCOUNT
-    description: A member's number in a link to a social network
-    pattern: '(?:weibo\.(?:com|cn)/(?:u/)?|facebook\.com/profile\.php\?id=|space\.bilibili\.com/|qzone\.qq\.com/|wa\.me/)(?P<value>\d{5,20})'
+    description: A member's number in a link to a social network, or to their picture there
+    pattern: |2
+        (?: weibo\.(?:com|cn)/(?:u/)? | facebook\.com/profile\.php\?id= | space\.bilibili\.com/ | qzone\.qq\.com/ | wa\.me/
+          | githubusercontent\.com/u/ | graph\.facebook\.com/ | qlogo\.cn/[a-z_]{1,12}\?(?:b=qq&nk|dst_uin)= ) (?P<value>\d{5,20})
+      | qlogo\.cn/mmopen/(?:vi_32/)? (?P<value>\w{40,200})
     score: 0.6
     examples:
-      match: [{text: "https://weibo.com/u/5500001122", found: "5500001122"}]
+      match:
+        - {text: "https://weibo.com/u/5500001122", found: "5500001122"}
+        - {text: "https://q1.qlogo.cn/g?b=qq&nk=704910000&s=100", found: "704910000"}
       no_match: ["https://weibo.com/hot"]
 
   - id: name.in_path

@@ -57,6 +57,32 @@ rules:
       match: ["ana.ruiz [at] fernway [dot] org", ana at fernway dot com, "linyao88#qq.com", ana.r at gmail.com]
       no_match: [look at fernway.org, sign in at gmail.com]
 
+  - id: email.archived
+    type: EMAIL
+    description: E-mail address as the archive of a mailing list writes it
+    trigger: '[ ]at[ ][A-Za-z0-9-]+\.[A-Za-z0-9.-]*[a-z](?:>|[ ]+[(A-Z]|[ ]wrote|\r?$)'
+    pattern: |
+      (?: (?<=^[>\ ]{0,12}(?:From|To|Cc):?[ ]|<|mailto:) | (?<=^[>\ ]{0,12})(?=\S+[ ]at[ ]\S+\r?$) | (?<![\w.+-])(?=\S+[ ]at[ ]\S+[ ]wrote:) )
+      (?!(?i:look|available|hosted|online|more|see|found|failed|error)[ ])
+      [A-Za-z0-9][\w.+-]{0,63}+ [ ]at[ ] (?:[A-Za-z0-9-]{1,63}\.){1,5} (?:com|net|org|edu|gov|info|name|(?!py|js|rb|go|cs|sh|ts|rs|md)[a-z]{2})
+      (?=>|[ ]{1,2}\(|[ ]{1,2}[A-Z][a-z]{2}[ ][A-Z]|[ ]wrote|\r?$)
+    examples:
+      match:
+        - {text: "From: zrk at fernway.es (Z)", found: zrk at fernway.es}
+        - {text: "From zrk at fernway.es  Sun Mar 17 09:05:09 2024", found: zrk at fernway.es}
+        - {text: "On Sunday, <a.ruiz at mail.fernway.org> wrote:", found: a.ruiz at mail.fernway.org}
+      no_match: [Available at fernway.org, "<function load at main.py>", we met at fernway.org]
+
+  - id: email.avatar
+    type: EMAIL
+    description: The unsalted hash of an e-mail address in the link to its avatar, which a guess can be tested against
+    pattern: |
+      (?:[gc]r|libr)avatar\.[a-z.]{2,12}/(?:avatar/|avatar\.php\?gravatar_id=) (?P<value>(?!0{32})[0-9a-f]{32}(?:[0-9a-f]{32})?) {{end}}
+    score: 0.6
+    examples:
+      match: [{text: "https://secure.gravatar.com/avatar/0a1b2c3d4e5f60718293a4b5c6d7e8f9.jpg?s=24", found: 0a1b2c3d4e5f60718293a4b5c6d7e8f9}]
+      no_match: ["https://gravatar.com/avatar/00000000000000000000000000000000?d=mp"]
+
   - id: cn.mobile
     type: PHONE
     description: Mainland China mobile number

@@ -13,6 +13,7 @@ rules:
     description: Payment card of a major network, UnionPay's 19 digits included
     pattern: |
       {{number_start}} (?<![0-9]{3}-)
+      (?!(?!62)\d{19}(?<=://[^\s?"']{20,220}))  # one in ten of the long keys in links passes the check
       (?: (?:4\d{3}|5[1-8]\d\d|2[2-7][2-9]\d|2[3-6]\d\d|27[01]\d|220\d|35[2-8]\d|6\d{3}|955\d)
           (?: \d{12}(?:\d{3})? | (?:[ ]{1,2}\d{4}){3}(?:[ ]{1,2}\d{1,3})? | (?:-\d{4}){3}(?:-\d{1,3})? | (?:[.+]\d{4}){3} )
         | 62\d{4}[ -]?\d{11,13}
@@ -33,6 +34,7 @@ rules:
         - {text: "4111111111111112", why: wrong check digit}
         - {text: "loss=0.4111111111111111", why: a fraction}
         - {text: "order_id=4111111111111111", why: an order}
+        - {text: "https://img.fernway.org/i/4111111111111111110.jpg", why: a picture}
 
   - id: bank_card.other
     type: BANK_CARD

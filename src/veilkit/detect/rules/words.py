@@ -27,8 +27,16 @@ class WordFinder:
 
 
 def is_mention(text: str, start: int, end: int) -> bool:
-    """An English word must start a word of the text, and a short one must end there too."""
-    return not is_inside_word(text, start) and (end - start > SHORT_WORD or not is_inside_word(text, end))
+    """An English word must start a word of the text, and a short one must end there too.
+
+    Between two digits, a short one is part of a random code.
+    """
+    if is_inside_word(text, start):
+        return False
+    if end - start > SHORT_WORD:
+        return True
+    is_in_code = text[start - 1 : start].isdigit() and text[end : end + 1].isdigit() and end - start < 3
+    return not (is_inside_word(text, end) or (is_in_code and text[start].isascii()))
 
 
 def _spellings(word: str) -> set[str]:

@@ -24,6 +24,7 @@ VALIDATORS: dict[str, Validator] = {
     "account": literals.account,
     "login": people.login,
     "name": people.name,
+    "speaker": people.speaker,
     "full_name": people.full_name,
     "secret": literals.secret,
     "token": literals.token,

@@ -16,7 +16,11 @@ _KEY = re.compile(
 # What a route or a function is called: resetPwd, crmContacts, userinfo, getlist.
 _ROUTE = re.compile(
     r"^[a-z]+[A-Z][a-z]|^(?:get|edit|list|save|update|delete|reset|check|query|find|user)[a-z_-]{3}"
-    r"|[a-z]{3}(?:info|list|data|center|detail|page|index)$"
+    r"|[a-z]{3}(?:info|list|data|center|detail|page|index)$|(?:info|list|page)by[a-z]"
+).search
+_LOGGED = re.compile(
+    r"(?i)^(?:info|warn|debug|trace|err|crit|fatal|dbg|inf|wrn|std(?:out|err))$|^(?:thread|pool|worker|main)\b"
+    r"|(?:error|exception|warning|service|controller|manager|handler|错误|异常|失败|成功)$"
 ).search
 _VARIABLE = re.compile(r"(?i)[a-z]{1,3}\d{1,2}|[0-9a-f]{6,}|(?:0x|sha|v\d).*").fullmatch
 # Words of decorators, annotations and the variables of SQL and Ruby.
@@ -66,6 +70,23 @@ def handle(value: str) -> bool:
     if any(map(str.isdigit, value)):
         return not _VARIABLE(value)
     return not value.isupper() and ("_" in value or login(value))
+
+
+def speaker(value: str) -> bool:
+    """What stands where a chat has its speaker, unless it is a log's level, thread, module or exception.
+
+    >>> [speaker(value) for value in ("zrk", "Cube1", "Mark", "小鹿", "WARN", "Database", "Thread-12")]
+    [True, True, True, True, False, False, False]
+    """
+    if not account(value) or _LOGGED(value):
+        return False
+    if not value.isascii():
+        return any(map(str.isalpha, value)) and not _is_ordinary(value)
+    words = [word for word in split_words(value) if word.isalpha()]
+    if not words or not _MACHINES.isdisjoint(words):
+        return False
+    is_decorated = " " not in value and not value.isalpha()
+    return is_decorated or words[0] in _given_names() or not all(map(_is_ordinary, words))
 
 
 def full_name(value: str) -> bool:
