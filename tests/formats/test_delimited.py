@@ -150,3 +150,15 @@ def test_an_endless_field_is_refused(small_blocks, monkeypatch):
 @pytest.mark.parametrize("text", ["", "\n", "id,secret", "id,secret\n", ",,\n,,\n", "\ufeff"])
 def test_a_file_without_rows_comes_back(text):
     assert rewrite(text, Recorder()) == text
+
+
+@pytest.mark.parametrize("total", ["Total,3", ",人民币合计,,3,"])
+def test_a_row_of_totals_may_have_a_width_of_its_own(total):
+    recorder = Recorder(str.upper)
+    assert rewrite(f"id,secret,note\n1,a,b\n{total}\n", recorder) == f"id,secret,note\n1,A,b\n{total}\n"
+    assert "3" in recorder.texts
+
+
+def test_a_tab_after_a_quoted_field_is_padding():
+    text = 'id,secret,note\n1,"a,b"\t,x\n2,"c,d"\t\t,y\n'
+    assert rewrite(text, Recorder(str.upper)) == text.replace("a,b", "A,B").replace("c,d", "C,D")

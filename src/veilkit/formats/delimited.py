@@ -25,8 +25,10 @@ from veilkit.formats.table import (
 
 _SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[\r\n]')
-_QUOTED = r' *"(?:[^"]++|"")*+" *'
-_IS_QUOTED = re.compile(_QUOTED).fullmatch
+_QUOTED = r' *"(?:[^"]++|"")*+"'
+# Banks put a tab after a field, so that a spreadsheet does not take it for a number.
+_IS_QUOTED = re.compile(_QUOTED + r"[ \t]*").fullmatch
+_NAMES_A_TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub-?)?totals?\b|sum\b|\w{0,4}[合总總小共][计計])").match
 _NEEDS_QUOTES = '\r\n"'
 _FIRST_BATCH_CHARS = 1 << 23
 _SNIFFED_CHARS = 1 << 18
@@ -153,9 +155,7 @@ class _Table:
         above = start if header is None else header
 
         self._edit_rows(fields, rows[start - 1].stop if start else 0)
-        titles = [at for row in rows[:above] for at in row]
-        texts = fields.values(titles)
-        fields.replace(titles, texts, editor.edit_text(texts, lambda at: fields.line(titles[at])))
+        self._edit_as_text(fields, [at for row in rows[:above] for at in row])
         if header is not None:
             self._edit(
                 fields,
@@ -165,13 +165,23 @@ class _Table:
             )
         return above
 
+    def _edit_as_text(self, fields: Fields, places: Sequence[int]) -> None:
+        """Fields that belong to no column: a title, or a row of totals with a width of its own."""
+        texts = fields.values(places)
+        fields.replace(places, texts, self._editor.edit_text(texts, lambda at: fields.line(places[at])))
+
     def _edit_rows(self, fields: Fields, start: int) -> None:
         width = len(self._columns)
         if fields.is_grid(start, width):
             grid = [range(start + offset, len(fields.raw), width) for offset in range(width)]
             self._edit(fields, self._columns, grid, None)
             return
-        rows = fields.rows(start)
+        rows = []
+        for row in fields.rows(start):
+            if 1 < len(row) != width and _NAMES_A_TOTAL(next(filter(None, fields.values(row)), "")):
+                self._edit_as_text(fields, row)
+            else:
+                rows.append(row)
         full = [row.start for row in rows if len(row) == width or self._is_full(fields, row)]
         places: list[Sequence[int]] = [[first + offset for first in full] for offset in range(width)]
         numbers = None
@@ -305,8 +315,9 @@ def _field_pattern(separator: str) -> re.Pattern[str]:
     """Matches a field and its end, or else all the rest of the text."""
     mark = re.escape(separator)
     plain = rf"[^{mark}\r\n]*+"
+    quoted = _QUOTED + (" *" if separator == "\t" else r"[ \t]*")
     opens_with_a_quotation = rf' *"[^"{mark}\r\n]*+"(?!"){plain}'
-    return re.compile(rf'((?! *"){plain}|{_QUOTED}|{opens_with_a_quotation})({mark}|\r\n?|\n|\Z)|(?s:(.+))')
+    return re.compile(rf'((?! *"){plain}|{quoted}|{opens_with_a_quotation})({mark}|\r\n?|\n|\Z)|(?s:(.+))')
 
 
 def _needs_quotes(value: str, marks: Sequence[str], before: str) -> bool:
@@ -315,7 +326,7 @@ def _needs_quotes(value: str, marks: Sequence[str], before: str) -> bool:
 
 
 def _unquote(field: str) -> str:
-    return field.strip(" ")[1:-1].replace('""', '"') if _IS_QUOTED(field) else field
+    return field.strip(" \t")[1:-1].replace('""', '"') if _IS_QUOTED(field) else field
 
 
 def _quote(value: str) -> str:

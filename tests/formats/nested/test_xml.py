@@ -123,3 +123,16 @@ def test_a_name_that_holds_a_value_is_replaced_in_both_its_tags(tmp_path):
     Veil(ner=False).mask_file(tmp_path / "a.xml", tmp_path / "b.xml")
     written = '<a><_tel_PHONE_1 _tel_PHONE_2="1">2</_tel_PHONE_1><sha256/></a>'
     assert (tmp_path / "b.xml").read_text() == written
+
+
+def test_a_clinical_document_keeps_its_codes_schemes_and_findings(mask):
+    table = (
+        "<table><thead><tr><th>Problem</th><th>Status</th></tr></thead>"
+        "<tbody><tr><td>Asthma</td><td>active</td></tr></tbody></table>"
+    )
+    masked = mask(
+        '<doc><patient><addr use="HP"><streetAddressLine>14 Fern Way</streetAddressLine></addr>'
+        f'<telecom use="WP" value="tel:(206)555-0148"/></patient><text>{table}</text></doc>'
+    )
+    assert table in masked and '<addr use="HP">' in masked and 'use="WP" value="tel:(' in masked
+    assert "Fern Way" not in masked and "555-0148" not in masked

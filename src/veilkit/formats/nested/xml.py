@@ -34,6 +34,10 @@ _GENERIC_TAGS = {"field", "column", "col", "property", "param", "attribute", "ta
 # The grids of HTML and of Excel's XML spreadsheets, where the header above a cell names its column.
 _GRID_CELLS = {"td", "th", "Cell"}
 _GRID_ROWS = {"tr", "Row"}
+# The value is what follows one of these.
+_SCHEMES = ("tel:", "mailto:")
+# These qualify their element, as in <addr use="HP">, and hold none of its value.
+_QUALIFIERS = {"use", "nullFlavor", "qualifier", "classCode", "typeCode"}
 
 # Most names are a schema's own words. These may be a person's name, login or number that became one.
 _MAY_BE_A_VALUE = re.compile(r"\d\d|[A-Z][a-z]+[_.][A-Z]|[a-z]\.[a-z]|[^\0-\x7f]").search
@@ -199,7 +203,7 @@ class _Parser(BlockParser):
     def _take_attribute(self, attribute: re.Match[str], path: Path, is_naming: bool, is_pair: bool) -> None:
         name = local_name(attribute[1])
         place = (*attribute.span(2), attribute[0][-1])
-        if is_naming or attribute[1].startswith(("xmlns", "xsi:", "xml:", "ss:")):
+        if is_naming or name in _QUALIFIERS or attribute[1].startswith(("xmlns", "xsi:", "xml:", "ss:")):
             self._loose[False].append(place)
             return
         path = path if is_pair and name.lower() in ("value", "content") else path.child(name)
@@ -234,6 +238,9 @@ class _Parser(BlockParser):
     def _add(self, path: Path, cell: str, place: _Place) -> None:
         if is_packed(cell):
             path.add(Kind.BINARY, cell.encode(), self._row, place)
+        elif cell.startswith(_SCHEMES) and self._text.startswith(_SCHEMES, place[0]):
+            skipped = cell.index(":") + 1
+            path.add(Kind.UNTYPED, cell[skipped:], self._row, (place[0] + skipped, *place[1:]))
         else:
             path.add(Kind.UNTYPED, cell, self._row, place)
 
@@ -252,9 +259,7 @@ class _Parser(BlockParser):
         row.cells += [""] * (max(skipped, 0) + 1)
         position = len(row.cells)
         header = next((outer.header for outer in reversed(self._open) if outer.header), ())
-        return row.path.child(
-            "".join(header[position - 1 : position]) or ("cell" if not header else f"cell_{position}")
-        )
+        return row.path.child("".join(header[position - 1 : position]) or f"column_{position}")
 
     def _leave_if_empty(self, token: re.Match[str]) -> None:
         if token["open"]:
@@ -267,11 +272,12 @@ class _Parser(BlockParser):
         element.last = None
         if element.cells is not None:
             self._grid_row = None
-            grid = self._open[-1 - (local_name(self._open[-1].name) in ("thead", "tbody"))]
+            section = local_name(self._open[-1].name)
+            grid = self._open[-1 - (section in ("thead", "tbody"))]
             is_name = self._tree.editor.is_field_name
             if (
                 not grid.header
-                and any(map(is_name, element.cells))
+                and (section == "thead" or any(map(is_name, element.cells)))
                 and not re.search(r"\d{3}|@", "".join(element.cells))
             ):
                 grid.header = element.cells
