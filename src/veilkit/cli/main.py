@@ -15,6 +15,7 @@ from typing import NoReturn
 from veilkit.cli.failures import describe
 from veilkit.core.errors import VeilkitError
 from veilkit.core.extras import require
+from veilkit.core.garbage import OBJECTS_BETWEEN_COLLECTIONS
 from veilkit.core.messages import complain
 from veilkit.core.version import VERSION
 
@@ -67,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _prepare_process() -> None:
-    gc.set_threshold(50_000)  # we make many small objects and few cycles
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or Python would search all of pandas for garbage as it exits
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:

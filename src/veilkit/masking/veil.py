@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from veilkit.core.finding import Finding
+from veilkit.core.garbage import collecting_rarely
 from veilkit.core.hit import Hit, count_by_type
 from veilkit.detect.copies.finder import FinderOfCopies
 from veilkit.formats.libraries import is_row_stream, is_spark_frame, library_of, spark_adapter
@@ -100,6 +101,7 @@ class Veil:
 
         return cast(Data, rewrite_data(data, UnmaskEditor(self.policy, FileOptions().of_format)))
 
+    @collecting_rarely()
     def mask_file(
         self,
         source: PathLike,
@@ -140,6 +142,7 @@ class Veil:
         options = FileOptions(encoding, input_format, schema, dialect=dialect)
         return files.unmask_file(self.policy, source, target, options, in_place)
 
+    @collecting_rarely()
     def scan_file(
         self,
         source: PathLike,

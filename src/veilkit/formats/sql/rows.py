@@ -4,7 +4,6 @@ The first rows are walked token by token, which takes any SQL and shows the form
 values. The rest are matched by one pattern made for those forms, so that no Python runs for a cell.
 """
 
-import gc
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -98,14 +97,7 @@ def value_spans(window: Window, start: int, dialect: Dialect) -> list[tuple[int,
 def match_rows(window: Window, shape: str, header: str, dialect: Dialect) -> Sequence[re.Match[str]]:
     """All the rows of this shape that come next, also in further statements with the same header."""
     matches = _row_pattern(shape, header, dialect).finditer(window.text, window.at)
-    # Matches hold no cycles, yet collecting while 100,000 of them are made doubles the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return list(takewhile(_HAS_MATCHED, matches))
-    finally:
-        if was_collecting:
-            gc.enable()
+    return list(takewhile(_HAS_MATCHED, matches))
 
 
 def skip_rows(window: Window, shape: str, header: str, dialect: Dialect) -> int:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from veilkit.core.errors import InputError
+from veilkit.core.garbage import collecting_rarely
 from veilkit.core.hit import Hit
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.memory import rewrite_data
@@ -80,6 +81,7 @@ def check_columns(
     editor.planner.check_rules()
 
 
+@collecting_rarely()
 def mask_data(policy: Policy, scanner: Scanner, data: Any, given: Plan | None = None) -> Any:
     """With a `given` plan, the data is one part of a table."""
 
