@@ -17,8 +17,6 @@ _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)")
 _GROUP_CHARS = 6000
 _WORD_LIST_CHARS = 4000
 _DENSE_LINES = 2
-# Matching this much text line by line costs about as much as building the automaton that skips lines.
-_BYTES_BEFORE_SKIPPING = 50_000
 
 Numbers = tuple[int, ...]
 
@@ -101,30 +99,27 @@ class _Group:
         self._entries = entries
         self._patterns = list(dict.fromkeys(pattern for entry in entries.values() for pattern in entry))
         self._entries_with = lru_cache(maxsize=1024)(self._complete_entries)
-        self._bytes_seen = 0
 
     def matching(self, line: bytes) -> Numbers:
         return self._entries_with(*self._match(line) or ())
 
     def may_match(self, line: bytes) -> bool:
-        """After a long text the automaton that skips lines has most of its states, and the set has few."""
-        return self._bytes_seen <= _BYTES_BEFORE_SKIPPING or bool(self._skip_to_match(line))
+        return bool(self._skip_to_match(line))
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
-        match_line, entries_with = self._match, self._entries_with
-        self._bytes_seen += len(data)
-        skip_to_match = self._bytes_seen > _BYTES_BEFORE_SKIPPING and self._skip_to_match
+        """The set is slower to build than the automaton that skips, so it sees only the lines that match."""
+        skip_to_match, entries_with = self._skip_to_match, self._entries_with
         position = in_a_row = 0
         while position < len(data):
             start = position
             # Where line after line has a value, as in an access log, a search for the next one is wasted.
-            if skip_to_match and in_a_row < _DENSE_LINES:
+            if in_a_row < _DENSE_LINES:
                 if not (match := skip_to_match(data, position)):
                     return
                 start = data.rfind(b"\n", 0, match.end()) + 1
             if (end := data.find(b"\n", start)) < 0:
                 end = len(data)
-            if numbers := entries_with(*match_line(data[start:end]) or ()):
+            if numbers := entries_with(*self._match(data[start:end]) or ()):
                 yield start, end, numbers
             in_a_row = in_a_row + 1 if numbers and start == position else 0
             position = end + 1
