@@ -5,6 +5,7 @@ Safety does not hang on the guess: detection sees through misread UTF-8 and GBK 
 
 import codecs
 import re
+from itertools import filterfalse
 
 from veilkit.core.errors import InputError
 from veilkit.text.misread import is_gbk_name
@@ -77,7 +78,7 @@ def codec_name(encoding: str) -> str:
 
 def guess_encoding(data: bytes) -> str:
     """From the first words that go beyond ASCII. Where a wrong guess could hide a name, it is an error."""
-    if decodes(data, "utf-8") and re.search(CHINESE_IN_UTF8, data):
+    if _is_chinese_in_utf8(data):
         return "utf-8"  # the common case, which needs no sample
     words = _sample(data)
     sample = b" ".join(words)
@@ -155,8 +156,14 @@ def decodes(data: bytes, encoding: str) -> bool:
     return True
 
 
+def _is_chinese_in_utf8(data: bytes) -> bool:
+    """The bytes beyond ASCII are searched first, since a Western file has few of them."""
+    texts = data.translate(None, _ASCII), data
+    return decodes(data, "utf-8") and all(re.search(CHINESE_IN_UTF8, text) for text in texts)
+
+
 def _sample(data: bytes) -> list[bytes]:
-    words = dict.fromkeys(word for word in data.translate(_TO_WORDS).split() if not word.isascii())
+    words = dict.fromkeys(filterfalse(bytes.isascii, data.translate(_TO_WORDS).split()))
     return list(words)[:_SAMPLE_WORDS]
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from veilkit import InputError
 from veilkit.formats.table import SAMPLE_ROWS, Column, Kind
-from veilkit.masking.tables.locating import SHORT_FIGURE
+from veilkit.masking.tables.locating import SHORT_FIGURE, without_short_figures
 
 PHONE, EMAIL = "13800138000", "ann.lee@qq.com"
 
@@ -213,3 +213,10 @@ def test_a_sheet_named_with_a_value_is_not_named_in_reports(make_editor):
     editor.cells({Column(PHONE, "email"): [EMAIL]})
     editor.edit_text([PHONE], lambda _: 1)
     assert [hit.field for hit in editor.state.tally.hits()] == ["*.email", ""]
+
+
+@pytest.mark.parametrize("other", ["13800138000", "12\n34", "2024-01-02 ann", "", "\udc80"])
+def test_one_other_cell_among_many_figures_is_still_searched(other):
+    figures = [str(number) for number in range(300)]
+    assert without_short_figures(figures) == []
+    assert without_short_figures([*figures, other, "7.5"]) == [other]

@@ -22,9 +22,11 @@ class Dialect(NamedTuple):
 
 
 _COMMENT = r"--[^\n]*+|^\#[^\n]*+|/\*(?!M?!\d)(?s:.*?)(?:\*/|\Z)"
-# Comments and strings are matched only to be passed over.
+# Comments and strings are matched only to be passed over. The first line says where a sign can start, which
+# spares the numbers and commas of rows forty attempts each.
 _SIGNS = re.compile(
-    rf"""{_COMMENT}|'[^']*+'
+    rf"""(?:^|(?=[-/'\[]|\ [a-z]|\)\s*E|\b(?!N')[a-z]))
+    (?:{_COMMENT}|'[^']*+'
     |(?P<postgres>^\\(?:c|connect|restrict)\s|^COPY\ .*\ FROM\ stdin|^CREATE\ EXTENSION
         |^SET\ (?:client_encoding|standard_conforming_strings|search_path)|\bpg_catalog"?\.
         |^(?:CREATE\ TABLE|DROP\ TABLE\ IF\ EXISTS|INSERT\ INTO)\ "?public"?\.|\bnextval\(|\bUESCAPE\b
@@ -38,7 +40,7 @@ _SIGNS = re.compile(
         |^EXEC(?:UTE)?\ sp_|^DBCC\b|\bN?VARCHAR\]?\ ?\(MAX\))
     |(?P<oracle>^(?<![,(]\n)(?<![,(]\r\n)(?:REM|REMARK|PROMPT|SPOOL|WHENEVER)\b|\bN?VARCHAR2\b|^@@?\S+\.sql
         |^SET\ (?:DEFINE|ECHO|VERIFY|SERVEROUTPUT|FEEDBACK|SCAN|SQLBLANKLINES)\ |^ALTER\ SESSION\b
-        |(?<=[\s(,=|])n?q'(?=[\[{{(<!\#|~^])|^INSERT\ ALL\b|^/[ \t]*\r?$)""",
+        |(?<=[\s(,=|])n?q'(?=[\[{{(<!\#|~^])|^INSERT\ ALL\b|^/[ \t]*\r?$))""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _BRACKETS = re.compile(r"^CREATE TABLE \[\w+\]\s*\(", re.MULTILINE | re.IGNORECASE)
@@ -73,7 +75,7 @@ def shows_backslash_escapes(text: str) -> bool:
 
 def _without_comments(text: str) -> str:
     """Only comments that start a line or follow a statement count: where strings end is not yet known."""
-    return re.sub(rf"(?m)(?:^|(?<=;))[ \t]*+(?:{_COMMENT})", "", text)
+    return re.sub(rf"(?m)([\n;])[ \t]*+(?:{_COMMENT})", r"\1", f"\n{text}")
 
 
 def declared_encoding(head: bytes) -> str | None:

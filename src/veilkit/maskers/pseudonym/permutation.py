@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable
 from functools import lru_cache, partial
 from hashlib import shake_256
+from struct import unpack
 from typing import TypeVar
 
 from fastfpe import ff1
@@ -52,10 +53,10 @@ class Permutation:
     def _shuffled(self, size: int, tweak: str) -> "array[int]":
         """Put the whole domain in a keyed order, and map each number to the next."""
         stream = shake_256(self._shuffle_key + tweak.encode()).digest(8 * size)
-        order = sorted(range(size), key=lambda number: stream[8 * number : 8 * number + 8])
+        order = sorted(range(size), key=unpack(f">{size}Q", stream).__getitem__)
         successors = array("i", order)
-        for place, number in enumerate(order):
-            successors[number] = order[(place + self._step) % size]
+        for number, successor in zip(order, order[self._step :] + order[: self._step], strict=True):
+            successors[number] = successor
         return successors
 
 

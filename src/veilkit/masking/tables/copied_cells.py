@@ -14,13 +14,13 @@ from veilkit.formats.relations import Ignored
 from veilkit.formats.table import Batch, Cells, Column, Kind
 from veilkit.masking.policy import Policy
 from veilkit.masking.second_look import SecondLook
-from veilkit.masking.tables.locating import SHORT_FIGURE, Located
+from veilkit.masking.tables.locating import SHORT_FIGURE, Located, without_short_figures
 from veilkit.masking.tables.plan import ColumnPlan
 
 _COMPARED_VALUES, _LONGEST_COMPARED = 100, 200
 _FEW_FIGURES = 10
 _LARGEST_INT = 2**31 - 1
-_LONG_WHOLE_NUMBER = re.compile(r"(?m)^\d{8,}(?:\.0)?$").search
+_LONG_WHOLE_NUMBER = re.compile(r"(?m)\n\d{8,}+(?:\.0)?$").search
 
 
 def following_its_source(plan: ColumnPlan, sample: Iterable[str], look: SecondLook) -> ColumnPlan:
@@ -62,7 +62,7 @@ def may_copy_a_number(column: Column) -> bool:
 
 
 def has_long_numbers(cells: Cells) -> bool:
-    return bool(_LONG_WHOLE_NUMBER("\n".join(filter(None, cells))))
+    return bool(_LONG_WHOLE_NUMBER("\n" + "\n".join(filter(None, cells))))
 
 
 def remember_full_names(batch: Batch, plans: Sequence[ColumnPlan], look: SecondLook) -> None:
@@ -123,7 +123,7 @@ def without_series(values: list[str]) -> list[str]:
     """Among many dates or short numbers, one that equals a hidden value does so by chance."""
     if len(values) <= _FEW_FIGURES or not any(map(SHORT_FIGURE.fullmatch, values[:_FEW_FIGURES])):
         return values
-    others = list(filterfalse(SHORT_FIGURE.fullmatch, values))
+    others = without_short_figures(values)
     return others if len(values) - len(others) > _FEW_FIGURES else values
 
 

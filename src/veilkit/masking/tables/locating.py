@@ -4,7 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, compress, filterfalse
+from typing import Any
+
+import re2
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
@@ -26,6 +30,7 @@ SHORT_FIGURE = re.compile(
 """Most cells of most tables. No built-in detector finds anything in one, so it need not be searched."""
 
 _MOST = 0.6
+_MANY_VALUES = 200
 
 
 @dataclass
@@ -88,12 +93,26 @@ def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures
             located.whole[verdict.type] = values
         return located
 
-    values = list(filterfalse(SHORT_FIGURE.fullmatch, distinct) if skips_figures else distinct)
+    values = without_short_figures(distinct) if skips_figures else list(distinct)
     for value, findings in search_cells(verdict, values, scanner):
         located.add(value, findings)
     blanks = sum(map(distinct.__contains__, MISSING_MARKERS))
     located.left_some = sum(map(len, located.whole.values())) + blanks < len(distinct)
     return located
+
+
+def without_short_figures(values: Collection[str]) -> list[str]:
+    """One pass of RE2 tells that a long column has nothing else, in a tenth of the time."""
+    if len(values) > _MANY_VALUES and SHORT_FIGURE.fullmatch(next(iter(values))):
+        lines = "\n".join(values).encode("utf-8", "replace") + b"\n"
+        if lines.count(b"\n") == len(values) and _only_short_figures()(lines):
+            return []
+    return list(filterfalse(SHORT_FIGURE.fullmatch, values))
+
+
+@cache
+def _only_short_figures() -> Any:
+    return re2.compile(f"(?:(?:{SHORT_FIGURE.pattern})\n)*".encode()).fullmatch
 
 
 def locate_names(column: Column, names: Cells, scanner: Scanner, plans: Collection[ColumnPlan]) -> Located:
