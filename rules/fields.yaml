@@ -136,7 +136,7 @@ rules:
   - id: field.phone
     type: PHONE
     description: Phone number after a label
-    labels: [phone, telephone, mobile, cell, tel, fax, ph, msisdn, whatsapp, landline, my number, contact number, contact no,
+    labels: [phone, telephone, mobile, mob, cell, tel, fax, ph, msisdn, whatsapp, landline, my number, contact number, contact no,
              callback number, shouji, shoujihao, dianhua, lxdh, sjh, sjhm,
              电话, 電話, 手机, 手機, 座机, 固话, 传真, 傳真, 联系方式, 聯絡方式, 主叫, 被叫]
     pattern: '(?P<value>{{phone}}) (?:(?:"?,[ ]?"|[/、;；,，][ ]?)(?P<value>{{phone}}))*'
@@ -148,6 +148,7 @@ rules:
         - {text: 电话86390000找她, found: "86390000"}
         - {text: '"phones": ["555-0119", "555-0120"]', found: [555-0119, 555-0120]}
         - {text: "Tel: 06 39 98 12 34", found: "06 39 98 12 34"}
+        - {text: "Tel. 601 234 567, Fax.: 601 234 568", found: ["601 234 567", "601 234 568"]}
         - {text: "tel 13800138000 200 OK", found: "13800138000"}
       no_match: ["hotel: 86390000", "phone_count=12345678", "mobile 2024-05-17", "手机5999元"]
 

@@ -5,7 +5,7 @@ define:
   calling: >-
     tél | telefon | teléfono | telefoon | mon numéro | mon numero | mi número | mi numero | meu número | mio numero |
     meine nummer | mijn nummer | rufnummer | handy | mobilnummer | erreich | rufen sie | ruf mich | móvil | movil | celular |
-    cellulare | telemóvel | llama | lláma | llám | appel | joign | joindre | chiama | ligue | bel me | zadzwo | тел | звон |
+    cellulare | telemóvel | llama | lláma | llám | appel | portable | joign | joindre | chiama | ligue | bel me | zadzwo | тел | звон |
     携帯 | 連絡 | 전화 | 휴대 | 핸드폰 | 연락
   my_name_is: |
     (?:[Jj]e[ ]m['’]appelle|[Mm]on[ ]nom[ ]est|[Mm]e[ ]llamo|[Mm]i[ ]nombre[ ]es|[Ii]ch[ ]hei(?:ß|ss)e|[Mm]ein[ ]Name[ ]ist

@@ -34,6 +34,11 @@ LOGS = {
     ),
     "SQLAlchemy": f"INFO {INSERT}\nINFO [generated in 0.00012s] ('{{0}}', '{{1}}', 3)",
     "SQLAlchemy, an error": f"[SQL: {INSERT}]\n[parameters: ('{{0}}', '{{1}}', None)]",
+    "Entity Framework": (
+        "Executed DbCommand (3ms) [Parameters=[@__login_0='{0}' (Size = 50), @__p_1='{1}', @__p_2='3']]\n"
+        "SELECT 1 FROM [m]\nWHERE [UserName] = @__login_0 AND [Password] = @__p_1 AND [Level] = @__p_2"
+    ),
+    "NHibernate": "INSERT INTO m (UserName, Password) VALUES (@p0, @p1);@p0 = '{0}' [String], @p1 = '{1}'",
     "Laravel": 'select * from `member` where `username` = ? and `password` = ? ["{0}","{1}"]',
     "TypeORM": 'SELECT 1 FROM "m" WHERE "username" = $1 AND "password" = $2 -- PARAMETERS: ["{0}","{1}"]',
 }
@@ -47,7 +52,7 @@ def test_personal_parameters_go_and_the_others_stay(rules_only, log, line_end):
 
 
 PIECES = [INSERT, "update t set password = ", "Parameters: ", "parameters: ", "binding parameter [", "$1 = "]
-PIECES += [*"?()[]'\",\n012 ", "(String)", "null", "$2", "] - [", "s] (", "x"]
+PIECES += [*"?()[]'\",\n012 ", "(String)", "null", "$2", "] - [", "s] (", "x", "Parameters=[@p0=", "@p1"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))

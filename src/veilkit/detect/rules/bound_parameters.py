@@ -7,7 +7,10 @@ from itertools import chain
 
 from veilkit.detect.rules.spans import Pair, Span, lines_before
 
-TRIGGER = r"[Pp]arameters: |PARAMETERS: |binding parameter |parameter value: |s(?: ago)?\] \(|\?\)?;? \[\""
+TRIGGER = (
+    r"[Pp]arameters: |PARAMETERS: |binding parameter |parameter value: |s(?: ago)?\] \(|\?\)?;? \[\""
+    r"|Parameters=\[@|;@p0 = "
+)
 """What a line of parameters has. The syntax is common to `re` and RE2."""
 
 _LINES_BACK = 60
@@ -15,7 +18,7 @@ _LONGEST_LINE = 10_000
 # They are compiled on first use, which most runs never reach.
 _STATEMENT = r"(?i)\b(?:(?:insert|replace|merge)(?: \w+)? into|update \S+|select|delete from)\b"
 _NEW_RECORD = r"\W?\d\d[\d:/.-]{4}|\W?(?:DEBUG|TRACE|INFO|==>)"
-_PLACEHOLDER = r"\?|\$\d+|%s|(?<![\w:]):\d+"
+_PLACEHOLDER = r"\?|\$\d+|%s|(?<![\w:]):\d+|@(?:p|__\w+_)\d+"
 _TEXT = r"'(?:[^'\\]|''|\\.)*+'"
 _INSERT = r"(?is)\(([^()]*)\)\s*values\s*(?=\()"
 _COMPARED = r"""(?i)\b(\w++)[`"\])]*\s*(?:[=<>!]+|i?like|in\s*\([^()]{0,100})\s*(?:\w+\(\s*(?:'%',\s*)?)?$"""
@@ -25,6 +28,7 @@ _ONE_A_LINE = (
     r"\[(.*?)(?:\], value class|\]\r?$|(?![^\n]))"
 )
 _NUMBERED = rf"\$(\d+) = (?:{_TEXT}|NULL)"  # PostgreSQL
+_NAMED = rf"@(?:p|__\w+_)(\d+) ?= ?({_TEXT})"  # Entity Framework and NHibernate
 _TYPED = r"(?:null|(.*?)\([A-Za-z\[\]]+\))(?:, |\s*$)"  # MyBatis
 _LISTED = rf"""\s*(?:[bu]?{_TEXT}|"(?:[^"\\]|\\.)*+"|[\w.]+\([^()]*\)|[^,()\[\]]+)"""  # Python and JSON
 
@@ -35,7 +39,10 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
     if not values:
         return
     # Other threads log in between, so the nearest statement may not be the one.
-    for columns in _statements_before(text, start, values_start):
+    statements = _statements_before(text, start, values_start)
+    if "Parameters=[@" in text[start:end]:
+        statements = _statement_after(text, end)
+    for columns in statements:
         if len(columns) == max(values) + 1 or (len(columns) > max(values) and not is_complete):
             yield from (
                 (columns[at], span) for at, span in values.items() if columns[at] and span[0] < span[1]
@@ -50,6 +57,8 @@ def _parameters(text: str, start: int, end: int) -> tuple[dict[int, Span], bool,
     if numbered := list(re.compile(_NUMBERED).finditer(text, start, end)):
         spans = {int(each[1]) - 1: _unquoted(text, (each.end(1) + 3, each.end())) for each in numbered}
         return spans, False, numbered[0].start()
+    if named := list(re.compile(_NAMED).finditer(text, start, end)):
+        return {int(each[1]): _unquoted(text, each.span(2)) for each in named}, False, named[0].start()
     if opening := re.compile(r'(?:parameters: |s(?: ago)?\] )\[?\(|\[(?=")').search(text, start, end):
         items = _items(text, _LISTED, opening.end(), end, after=",")
         return dict(enumerate(_unquoted(text, item.span()) for item in items)), True, opening.start()
@@ -83,6 +92,14 @@ def _statements_before(text: str, line_start: int, position: int) -> Iterator[li
             end = start
 
 
+def _statement_after(text: str, line_end: int) -> Iterator[list[str]]:
+    """Entity Framework logs the parameters first, and the statement on the lines below."""
+    below = re.split(
+        r"\n(?:\w{4}: |\W?\d\d[\d:/.-]{4})", text[line_end : line_end + _LONGEST_LINE], maxsplit=1
+    )
+    yield _columns(below[0])
+
+
 @lru_cache(maxsize=256)
 def _columns(statement: str) -> list[str]:
     """For each placeholder in turn, the column that it is stored in or compared with, or ""."""
@@ -91,7 +108,8 @@ def _columns(statement: str) -> list[str]:
     columns: dict[int, str] = {}
     for mark in re.finditer(_PLACEHOLDER, statement):
         compared = re.compile(_COMPARED).search(statement, max(mark.start() - 100, 0), mark.start())
-        position = int(mark[0][1:]) - 1 if mark[0][1:].isdigit() else len(columns)
+        number = re.search(r"\d{1,4}$", mark[0])
+        position = int(number[0]) - (mark[0][0] != "@") if number else len(columns)
         columns.setdefault(position, inserted.get(mark.start()) or (compared[1] if compared else ""))
     return [columns.get(position, "") for position in range(len(columns))]
 

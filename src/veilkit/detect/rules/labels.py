@@ -33,7 +33,8 @@ _ENDING = rf"(?i:s|[ _-]?(?:{'|'.join(ENGLISH_ENDINGS)})[s.]?|{'|'.join(CHINESE_
 # phone2:   "phone":   [phone] =>   <phone>   **Phone:**   电话（家）：   name="phone" value=
 _SIGN = (
     r"(?:_(?i:prod|production|dev|test|staging|uat|local|old|new|backup|primary|raw|plain|home|work))?"
-    r"""(?:_?[0-9])?(?:(?:["'\]】*]{1,2}|[ ]?[(（][^()（）]{1,12}[)）])?[ \t]{0,20}(?:=>|:=|[:：]|=(?!=))"""
+    r"""(?:_?[0-9])?(?:(?:["'\]】*]{1,2}|\.(?=:)|[ ]?[(（][^()（）]{1,12}[)）])?"""
+    r"""[ \t]{0,20}(?:=>|:=|[:：]|=(?!=))"""
     r"""|>(?:<!\[CDATA\[|(?=[^<]{0,300}</))|】|"[ ](?:value|content)=|",[ ]?"value":)"""
 )
 _ASSIGNS = _SIGN + (
@@ -42,11 +43,11 @@ _ASSIGNS = _SIGN + (
     r"""(?:(?:str|String|string)[ ]=[ ])?(?:\[[ ]?(?:(?:null|None|"{2}|'{2}),[ ]?){0,8})?"""
     r"""(?:[buNE]?["'“「`])?"""
 )
-# `my password is x`, `密码是x`, `Passport No. x`, `微信x`
+# `my password is x`, `密码是x`, `Passport No. x`, `Tel. 1`, `微信x`
 _SAYS = (
     r"(?!(?<=[A-Za-z])[A-Za-z])"
     r"(?!(?<=[A-Za-z0-9+/_-]{14})(?<=[0-9A-Z][A-Za-z0-9+/_-]{5,13})[0-9])"  # inside Base64
-    r"[)）]?[ \t]{0,4}"
+    r"(?:[)）]|(?<=\b[A-Za-z]{2,3})\.(?=[ ]?[0-9(+]))?[ \t]{0,4}"
     r"(?:(?:[是为為]|改[成为為]了?|设置?[成为]|(?<=[ ])(?i:is|was)\b)[:：]?|[-\#](?=[ 0-9]))?"
     r"""[ \t]{0,4}["'“「]?"""
 )

@@ -30,7 +30,7 @@ _ACCOUNT_CODE = re.compile(
 _PLACEHOLDER = re.compile(
     r"""
       [$#%]?\{.*  |  \$\(.*  |  \$[A-Z_]+[0-9]?  |  \$[a-z_]+  |  \$[0-9]  |  %\(?\w*\)?[sdrv]  |  %[A-Z_]+%
-    | <[\w -]+>  |  \[[A-Za-z ]+\]  |  :[a-z_]+  |  [\W_]+  |  [xX]{3,}  |  请输入.*
+    | <[\w -]+>  |  \[[A-Za-z ]+\]  |  :[a-z_]+  |  @p\d+  |  @?__\w+_\d+  |  [\W_]+  |  [xX]{3,}  |  请输入.*
     | (?i:your|enter|insert)[-_ ][A-Za-z_ -]+
     """,
     re.VERBOSE,
