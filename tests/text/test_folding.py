@@ -80,3 +80,8 @@ def test_a_long_text_is_folded_as_a_short_one_is(text):
     for at in range(0, len(short.text), 7):
         start, end = long.original_span(len(plain) + at, len(plain) + at + 1)
         assert (start - len(plain), end - len(plain)) == short.original_span(at, at + 1)
+
+
+def test_a_hint_for_a_line_break_hides_no_value(rules_only):
+    text = "<p>rosalind.quin<wbr>tero@fernway.org, 1378<wbr/>820&shy;4417</p>"
+    assert rules_only.mask(text) == "<p><EMAIL>, <PHONE></p>"

@@ -24,7 +24,7 @@ _PLAIN = {
     **{wide: chr(ord(wide) - 0xFEE0) for wide in _FULL_WIDTH},
 }
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "/": "/"}
-_ENTITIES = {"nbsp;": " ", "quot;": '"', "lt;": "<", "gt;": ">", "amp;": "&", "apos;": "'"}
+_ENTITIES = {"nbsp;": " ", "quot;": '"', "lt;": "<", "gt;": ">", "amp;": "&", "apos;": "'", "shy;": ""}
 
 _HEX = "[0-9A-Fa-f]"
 # Only punctuation and spaces are percent-encoded, so the %13 in LIKE '%13800138000%' is no escape.
@@ -49,11 +49,12 @@ _ESCAPES = [
     rf"\\\\{{0,7}}(?:u[Dd][89ABab]{_HEX}{{2}}\\{{1,8}}u[Dd][C-Fc-f]{_HEX}{{2}}|u{_HEX}{{4}}|[nrt\"'/])",
     f"%u{_HEX}{{4}}",
     f"&(?:#[0-9]{{2,6}};|#[xX]{_HEX}{{2,5}};|{'|'.join(_ENTITIES)})",
+    "<wbr ?/?>",  # Webmail puts it into long addresses and numbers, to let the line break there.
 ]
 DISGUISED = "|".join([*_ESCAPES, f"[{''.join(_PLAIN)}]"])
 # `re` skips plain text three times as fast where every alternative starts with a literal.
 _SPLIT = re.compile(f"({'|'.join([*_ESCAPES, *_PLAIN])})").split
-_IN_EVERY_ESCAPE = ("%", "\\", "&", "\x1b", "#033")
+_IN_EVERY_ESCAPE = ("%", "\\", "&", "\x1b", "#033", "<wbr")
 _LONG_TEXT, _SHORTEST_STRETCH = 1 << 14, 1 << 9
 
 
@@ -146,7 +147,7 @@ class _Undisguised(dict[str, str]):
 def _decode(disguised: str) -> str:
     if len(disguised) == 1:
         return disguised
-    if "[" in disguised:
+    if "[" in disguised or "<" in disguised:
         return ""
     if disguised[0] == "&":
         code = disguised[2:-1].lower()
