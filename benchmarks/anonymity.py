@@ -1,15 +1,14 @@
 """Loss and time of `veilkit.anonymize` beside Mondrian, and its k, l and t beside pycanon's.
 
-    python benchmarks/anonymity.py SHARED --peers PYTHON [adult] [tables] [pycanon] [million] [first-run]
+    python benchmarks/anonymity.py DATA --peers PYTHON [adult] [tables] [pycanon] [million] [first-run]
 
-SHARED holds data/adult (ARX's copy of UCI Adult) and measure/loss.py. PYTHON is an interpreter with anonypy
+README.md says what DATA/adult holds. PYTHON is an interpreter with anonypy
 and pycanon, which need an older pandas. Times are CPU seconds.
 """
 
 import argparse
 import json
 import os
-import runpy
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scoring import information_loss
 from sklearn import datasets
 from timing import VEILKIT, run
 
@@ -45,16 +45,15 @@ table = pandas.read_csv(sys.stdin)
 
 
 class Bench:
-    def __init__(self, shared, peers):
-        self.peers, self.folder = peers, shared / "data" / "adult"
-        self.yardstick = runpy.run_path(str(shared / "measure" / "loss.py"))["loss"]
+    def __init__(self, data, peers):
+        self.peers, self.folder = peers, data / "adult"
         self.table = pd.read_csv(self.folder / "adult.csv", sep=";")
         self.qi = list(self.table)[:8]
 
     def adult(self):
         files = (self.folder / "hierarchies").glob("*.csv")
         trees = {file.stem: [line.split(";") for line in file.read_text().splitlines()] for file in files}
-        del trees["age"]  # the yardstick measures ages as ranges
+        del trees["age"]  # ages are released as ranges
         veilkit.anonymize(self.table.head(3000), self.qi, 50)  # loads the compiled search
         for k in (2, 5, 10, 50):
             self.show(f"sets, k={k}", *self.ours(self.table, self.qi, k))
@@ -111,7 +110,7 @@ class Bench:
         start = time.process_time()
         release = veilkit.anonymize(table, qi, k, trees, seed=0, **options)
         seconds = time.process_time() - start
-        return self.loss(table, release.table, qi, trees), seconds
+        return information_loss(table, release.table, qi, trees), seconds
 
     def mondrian(self, table, qi, k):
         seconds, parts = self.peer(MONDRIAN, table, qi, k)
@@ -122,10 +121,7 @@ class Bench:
             return f"{values.min()}..{values.max()}" if numeric else "|".join(values.unique())
 
         released = pd.DataFrame({name: classes.map(table[name].groupby(classes).agg(cell)) for name in qi})
-        return self.loss(table, released, qi), seconds
-
-    def loss(self, table, released, qi, trees=None):
-        return self.yardstick(table, released, qi, list(table[qi].select_dtypes("number")), trees)
+        return information_loss(table, released, qi), seconds
 
     def peer(self, code, table, *arguments):
         command = [self.peers, "-c", PREAMBLE + code, json.dumps(arguments)]
@@ -154,10 +150,10 @@ class Bench:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("shared", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=["adult", "tables", "pycanon", "million", "first-run"])
     parser.add_argument("--peers", default=sys.executable)
     args = parser.parse_intermixed_args()
-    bench = Bench(args.shared, args.peers)
+    bench = Bench(args.data, args.peers)
     for part in args.parts:
         getattr(bench, part.replace("-", "_"))()

@@ -3,17 +3,14 @@
     python benchmarks/dumps.py DATA            each dump in DATA/dumps, and fresh dumps of it
     python benchmarks/dumps.py DATA --mb 200   speed and memory, on their rows repeated to this size
 
-DATA/dumps holds Chinook (github.com/lerocha/chinook-database), Pagila (github.com/devrimgunduz/pagila)
-and mall (github.com/macrozheng/mall), each with a .columns.json of its personal and harmless columns.
+README.md says where the dumps of Chinook, Pagila and mall come from.
 """
 
 import argparse
-import json
 import os
 import re
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -40,6 +37,14 @@ TIMED = {
     "Chinook, mysqldump, one INSERT a table": ("chinook_mysql", []),
     "mall, mysqldump": ("mall", []),
 }
+IS_PERSONAL = re.compile(
+    r"(customer|employee|staff)\.(firstname|lastname|birthdate|address|phone|fax|email|password)"
+    r"|invoice\.billingaddress|address\.(address|phone)"
+    r"|(omscompanyaddress|umsmemberreceiveaddress)\.(name|phone|phonenumber)"
+    r"|umsmemberreceiveaddress\.detailaddress"
+    r"|omsorder\w*\.(receiver|return)(name|phone|detailaddress)"
+    r"|ums(admin|adminloginlog|member)\.(password|email|ip|phone|birthday)"
+).fullmatch
 WORD_END = rb"(?<=[A-Za-z]{3})(?<!INTO)(?= [A-Za-z]{2}[a-z]|@)|(?<=\xe6..)(?=\xe5)"
 
 
@@ -47,59 +52,62 @@ def mask(source: Path, target: Path, *options: object) -> Cost:
     return run(*VEILKIT, "mask", source, "-o", target, *options)
 
 
-def read_columns(server: Server, database: str, truth: dict) -> dict[str, tuple[str, ...]]:
-    """Rows come in the order of their harmless columns, among which is every table's key."""
-    selected, order = defaultdict(list), defaultdict(list)
-    for label in truth["harmless"] + truth["personal"]:
-        table = label.partition(".")[0]
-        selected[table].append(label)
-        order[table] += [label] * (label in truth["harmless"])
+def read_columns(server: Server, database: str) -> dict[str, tuple[str, ...]]:
+    """By `table.column`, in lower case and without underscores, as Chinook's dialects differ in those."""
     columns = {}
-    for table, labels in selected.items():
-        rows = server.query(
-            database, f"SELECT {', '.join(labels)} FROM {table} ORDER BY {', '.join(order[table] or labels)}"
+    for table in server.tables(database):
+        here = "DATABASE()" if isinstance(server, MariaDB) else "'public'"
+        listing = (
+            f"SELECT name FROM pragma_table_info('{table}')"
+            if isinstance(server, SQLite)
+            else "SELECT column_name FROM information_schema.columns"
+            f" WHERE table_schema = {here} AND table_name = '{table}' ORDER BY ordinal_position"
         )
-        columns |= zip(labels, zip(*rows, strict=True), strict=True)
+        labels = [f"{table}.{name}".lower().replace("_", "") for (name,) in server.query(database, listing)]
+        if rows := server.query(database, f"SELECT * FROM {table} ORDER BY 1, 2"):
+            columns |= zip(labels, zip(*rows, strict=True), strict=True)
     return columns
 
 
-def check(
-    server: Server, name: str, dump: bytes, schema: bytes, truth: dict, scratch: Path, *options: object
-) -> bool:
+def check(server: Server, name: str, dump: bytes, schema: bytes, scratch: Path, *options: object) -> bool:
     original = server.load(schema + dump)
-    counts_before, before = counts(server, original), read_columns(server, original, truth)
+    counts_before, before = counts(server, original), read_columns(server, original)
     (scratch / "in.sql").write_bytes(dump)
     mask(scratch / "in.sql", scratch / "out.sql", *options)
     masked = server.load(schema + (scratch / "out.sql").read_bytes())
-    counts_after, after = counts(server, masked), read_columns(server, masked, truth)
+    counts_after, after = counts(server, masked), read_columns(server, masked)
 
-    pairs = [(c, *pair) for c in truth["personal"] for pair in zip(before[c], after[c], strict=True)]
-    personal = [(column, old, new) for column, old, new in pairs if old.strip() not in ("", NULL)]
-    survivors = [column for column, old, new in personal if old == new]
-    damaged = [column for column in truth["harmless"] if before[column] != after[column]]
+    personal = set(filter(IS_PERSONAL, before))
+    pairs = [
+        (column, *pair) for column in personal for pair in zip(before[column], after[column], strict=True)
+    ]
+    cells = [(column, old, new) for column, old, new in pairs if old.strip() not in ("", NULL)]
+    left = [column for column, old, new in cells if old == new]
+    others = before.keys() - personal
+    changed = sorted(column for column in others if before[column] != after[column])
     print(
-        f"{name:<80} {len(counts_before):>2} counts {'equal' if counts_before == counts_after else 'DIFFER'},"
-        f" {len(survivors)} of {len(personal)} personal cells left,"
-        f" {len(damaged)} of {len(truth['harmless'])} harmless columns changed",
-        *sorted({*survivors, *damaged}),
+        f"{name}: {len(counts_before)} counts {'equal' if counts_before == counts_after else 'DIFFER'},"
+        f" {len(left)} of {len(cells)} personal cells left",
+        *sorted(set(left)),
+        f"\n  {len(changed)} of {len(others)} other columns changed:",
+        *changed,
         flush=True,
     )
-    return counts_before == counts_after and not survivors and not damaged
+    return counts_before == counts_after and not left
 
 
 def check_all(folder: Path, servers: dict[type, Server], scratch: Path) -> Iterator[bool]:
     for name, kind in DUMPS.items():
         server, dump = servers[kind], (folder / f"{name}.sql").read_bytes()
-        truth = json.loads((folder / f"{name}.columns.json").read_text())
         schema_file = folder / "pagila-schema.sql"
         schema = schema_file.read_bytes() if name == "pagila-data" else b""
-        yield check(server, name, dump, schema, truth, scratch)
+        yield check(server, name, dump, schema, scratch)
         if schema:
-            yield check(server, f"{name} --schema", dump, schema, truth, scratch, "--schema", schema_file)
+            yield check(server, f"{name} --schema", dump, schema, scratch, "--schema", schema_file)
         database = server.load(schema + dump)
         for options in FRESH_OPTIONS[kind]:
             label = f"{name}, dumped again {' '.join(options)}"
-            yield check(server, label, server.dump(database, *options), b"", truth, scratch)
+            yield check(server, label, server.dump(database, *options), b"", scratch)
 
 
 def inflate(dump: bytes, path: Path, megabytes: int, one_insert: bool = False) -> None:

@@ -1,18 +1,19 @@
 """Accuracy of name detection on public corpora, beside Presidio and spaCy.
 
-    python benchmarks/names.py SHARED [--corpora FOLDER] [--no-peers]
+    python benchmarks/names.py DATA [--corpora FOLDER] [--no-peers]
 
-SHARED holds measure/spans.py and data/names/eval. The peers need presidio-analyzer and spaCy's
+README.md says what DATA/names/eval holds. The peers need presidio-analyzer and spaCy's
 en_core_web_lg and zh_core_web_md.
 """
 
 import argparse
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+from scoring import name_scores, read_lines
 
 import veilkit
 
@@ -67,26 +68,23 @@ def spacy_chinese() -> ScanAll:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--corpora", type=Path, help="other labelled files, named en_*.jsonl and zh_*.jsonl")
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
-    sys.path.insert(0, str(args.shared / "measure"))
-    import spans
-
-    folder = args.corpora or args.shared / "data" / "names" / "eval"
+    folder = args.corpora or args.data / "names" / "eval"
     peers = {"en": ("Presidio", presidio), "zh": ("spaCy", spacy_chinese)}
     print(f"{'':24}{'':22}" + "".join(f"{measure:>10}" for measure in MEASURES))
     for language, (peer, load_peer) in peers.items():
         systems: dict[str, ScanAll] = {"veilkit, names": ours, "veilkit, all types": ours_with_rules}
         if not args.no_peers:
             systems[peer] = load_peer()
-        corpora = {path.stem: spans.read(path) for path in sorted(folder.glob(f"{language}_*.jsonl"))}
+        corpora = {path.stem: read_lines(path) for path in sorted(folder.glob(f"{language}_*.jsonl"))}
         for system, scan_all in systems.items():
             scores = {}
             for name, documents in corpora.items():
                 texts = [document["text"] for document in documents]
-                scores[name] = spans.score(documents, dict(zip(texts, scan_all(texts), strict=True)).get)
+                scores[name] = name_scores(documents, scan_all(texts))
             scores["mean"] = {
                 measure: mean(score[measure] for score in scores.values()) for measure in MEASURES
             }

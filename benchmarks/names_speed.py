@@ -1,6 +1,6 @@
 """Speed with name detection on, beside Presidio, in CPU time.
 
-python benchmarks/names_speed.py SHARED
+python benchmarks/names_speed.py DATA
 """
 
 import gc
@@ -71,18 +71,18 @@ def prose(veil: veilkit.Veil, sentences: list[str], language: str, model: str) -
         )
 
 
-def main(shared: Path) -> None:
+def main(data: Path) -> None:
     veil = veilkit.Veil()
     for language, (corpus, model) in PROSE.items():
-        lines = (shared / "data" / "names" / "eval" / f"{corpus}.jsonl").read_text("utf-8").splitlines()
+        lines = (data / "names" / "eval" / f"{corpus}.jsonl").read_text("utf-8").splitlines()
         prose(veil, [json.loads(line)["text"] for line in lines], language, model)
 
-    logs = {path.name: path.read_bytes() for path in sorted((shared / "data" / "logs").glob("*.log"))}
-    for name, data in logs.items():
+    logs = {path.name: path.read_bytes() for path in sorted((data / "logs").glob("*.log"))}
+    for name, log in logs.items():
         # The first tenth compiles the rules that this log needs; start-up is timed below.
-        cut = data.index(b"\n", len(data) // 10) + 1
+        cut = log.index(b"\n", len(log) // 10) + 1
         with_names, without = (
-            [file_kilobytes_a_second(each, part) for part in (data[:cut], data[cut:])][1] / 1000
+            [file_kilobytes_a_second(each, part) for part in (log[:cut], log[cut:])][1] / 1000
             for each in (veil, veilkit.Veil(ner=False))
         )
         print(f"{name}: {with_names:.1f} MB/s, {without:.1f} MB/s without names")

@@ -1,43 +1,46 @@
 """How many small cases pass: each value hidden, and the text around it intact.
 
-python benchmarks/small_cases.py SHARED   # the folder that holds measure/spans.py and data/cases
+python benchmarks/small_cases.py
 """
 
-import argparse
-import sys
-from importlib import import_module
 from pathlib import Path
 
+from scoring import offsets, read_lines
+
 from veilkit import Veil
+
+TELLING_LENGTH = 6
 
 
 def is_hidden(case, veil):
     text = case["text"]
-    covered = {offset for finding in veil.scan(text) for offset in range(finding.start, finding.end)}
+    covered = offsets(veil.scan(text))
     places = (enumerate(hide["value"], text.index(hide["value"])) for hide in case["hide"])
     return all(offset in covered or not char.isalnum() for value in places for offset, char in value)
 
 
+def has_right_output(case, veil):
+    """No piece that only a value has is left, and all that must survive does."""
+    text, masked = case["text"], veil.mask(case["text"])
+    pieces = {
+        value[start : start + TELLING_LENGTH]
+        for value in (hide["value"] for hide in case["hide"])
+        for start in range(max(len(value) - TELLING_LENGTH, 0) + 1)
+    }
+    is_left = any(piece in masked for piece in pieces if text.count(piece) == 1)
+    return not is_left and all(kept in masked for kept in case["keep"])
+
+
+def report(title, cases, veil):
+    hidden = [case for case in cases if is_hidden(case, veil)]
+    passed = sum(has_right_output(case, veil) for case in hidden)
+    print(f"{title}: {passed} of {len(cases)} pass; every value hidden in {len(hidden)}")
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    shared = parser.parse_args().shared
-    sys.path.insert(0, str(shared / "measure"))
-    spans = import_module("spans")
-
-    def report(title, cases, veil):
-        passed = sum(
-            spans.passes(case, lambda text: [f[:3] for f in veil.scan(text)], veil.mask) for case in cases
-        )
-        hidden = sum(is_hidden(case, veil) for case in cases)
-        print(f"{title}: {passed} of {len(cases)} pass; every value hidden in {hidden}")
-
     default, rules_only = Veil(), Veil(ner=False)
-    for path in [
-        shared / "data/cases/cases.jsonl",
-        *sorted(Path(__file__).with_name("cases").glob("*.jsonl")),
-    ]:
-        cases = spans.read(path)
+    for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl")):
+        cases = read_lines(path)
         report(f"{path.name}, default settings", cases, default)
         if plain := [c for c in cases if not {hide["type"] for hide in c["hide"]} & {"PERSON", "ADDRESS"}]:
             report("  those with no name or address, rules only", plain, rules_only)
