@@ -24,7 +24,7 @@ _PLAIN = {
     **{wide: chr(ord(wide) - 0xFEE0) for wide in _FULL_WIDTH},
 }
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "/": "/"}
-_ENTITIES = {"nbsp;": " ", "quot;": '"', "lt;": "<", "gt;": ">", "amp;": "&", "apos;": "'", "shy;": ""}
+_ENTITIES = {"nbsp;": " ", "quot;": '"', "lt;": "<", "gt;": ">", "amp;": "&", "apos;": "'", "shy;": "\u00ad"}
 
 _HEX = "[0-9A-Fa-f]"
 # Only punctuation and spaces are percent-encoded, so the %13 in LIKE '%13800138000%' is no escape.
