@@ -170,3 +170,12 @@ def test_a_broken_baseline_is_an_error(command, content):
 def test_the_digest_ignores_only_crlf(text, overhang):
     data = b"x" * (2**20 - overhang) + text.encode()
     assert digest_of(io.BytesIO(data)) == hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def test_words_that_do_not_decode_are_not_reported_as_clean(command):
+    readable = "服务启动，等待请求\n".encode()
+    Path("cut.log").write_bytes(readable + readable[:5])
+    Path("mixed.log").write_bytes(readable + "for 山田太郎\n".encode("cp932"))
+    assert command("scan", "cut.log").returncode == 0
+    result = command("scan", "mixed.log")
+    assert (result.returncode, "do not decode" in result.stderr) == (2, True)

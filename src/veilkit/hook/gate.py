@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 from veilkit.core.errors import InputError, MissingExtraError, PolicyError
 from veilkit.core.hit import Hit
 from veilkit.core.parallel import ordered_map
+from veilkit.formats.encodings import ADVICE
 from veilkit.formats.folders import repository_top
 from veilkit.formats.registry import TEXT
 from veilkit.formats.streams import STDIO, Source, file_size
@@ -22,13 +23,14 @@ from veilkit.hook.roles import Role, holds_samples, role_of
 from veilkit.hook.targets import LFS_POINTER, Target
 from veilkit.maskers.protocol import hides_all
 from veilkit.masking.column_rules import KEEP
-from veilkit.masking.files import FileOptions, scan_source
+from veilkit.masking.files import UNDECODABLE, FileOptions, scan_source
 from veilkit.masking.tables.tally import BINARY
 from veilkit.masking.veil import Veil
 
 MAX_HITS_PER_FILE = 100_000
 # If a file is smaller than this, someone could guess its values and check them against its digest.
 MIN_ACCEPTED_VALUES, MIN_ACCEPTED_PACKED_BYTES = 10, 256
+_BYTES_OF_A_CUT_CHARACTER = 3
 
 
 class Status(StrEnum):
@@ -184,6 +186,9 @@ class Gate:
         is_allowed = self._allowances.for_file(name)
 
         def report(hit: Hit) -> None:
+            may_hide_a_name = hit.rule == UNDECODABLE and hit.values > _BYTES_OF_A_CUT_CHARACTER
+            if may_hide_a_name and outcome.status is Status.CLEAN and (self._strict or role is Role.DATA):
+                raise InputError(f"has {hit.values:,} bytes that do not decode; {ADVICE}", source.name)
             if hit.type == BINARY:
                 outcome.unread_values += hit.values
             elif not is_allowed(hit):

@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from veilkit.masking.tables.editor import TableEditor
     from veilkit.masking.tables.schema import Schema
 
+UNDECODABLE = "undecodable"
+"""The rule of the hit that counts a scanned file's bytes that do not decode."""
+
 
 class FileOptions(NamedTuple):
     encoding: str | None = None
@@ -167,7 +170,7 @@ def scan_source(
                     report(hit)
             sensitive = editor.sensitive_columns() if options.lists_sensitive else None
     if stray_bytes := losses[Loss.STRAY_BYTE]:
-        report(Hit(source.name, 1, None, 1, None, BINARY, 1.0, "undecodable", values=stray_bytes))
+        report(Hit(source.name, 1, None, 1, None, BINARY, 1.0, UNDECODABLE, values=stray_bytes))
     return sensitive
 
 
