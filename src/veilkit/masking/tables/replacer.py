@@ -172,6 +172,8 @@ class Replacer:
             news = list(map(padded_like, news, written, repeat(self._width)))
         if self._plan.type and (look := self._state.look) and not isinstance(masker, Keep):
             origin = origin._replace(distinct=context.distinct, ignores_case=bool(removed & Ignored.CASE))
+            if self._plan.copy_of:  # its own few extra values must not make yet another column a copy
+                origin = origin._replace(is_column=False)
             # Files that were joined repeat their header among the cells.
             look.remember([value for value in written if value != column.name], origin)
             for value, attempt in attempts.items():
@@ -240,6 +242,8 @@ class Replacer:
             same_layout = masker(old, context._replace(type="RECORD_ID"))
             if same_layout != old and fits(same_layout, old, column, context.width):
                 return same_layout
+            if column.kind is Kind.INTEGER and old.startswith("0") and same_layout.isdecimal():
+                return str(int(same_layout))  # the database drops the zeros of a PIN such as 0042 as well
         # A replacement that carries nothing may give way to a blank; a token or a partial mask may not.
         if is_default or new in ("", tag(old, context)):
             if column.kind in TEXT_KINDS:
