@@ -32,7 +32,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-ner", action="store_true", help="do not look for names in running text (faster)"
     )
-    parser.add_argument("--encoding", metavar="NAME", help="of the input; stray bytes then pass through")
+    parser.add_argument("--encoding", metavar="NAME", help="of the input (default: recognised)")
     parser.add_argument(
         "--input-format", metavar="NAME", help="text, csv, json, sql, ... (default: recognised)"
     )
