@@ -34,7 +34,8 @@ _CONSTANT_OR_FILE = re.compile(
     r"[A-Z0-9]+(?:_[A-Z0-9]+)+|.*\.(?:[ch]|js|py|sh|md|bat|txt|toml|json|ya?ml|xml|conf)"
 ).fullmatch
 _SPEAKS_OF_SOMEBODY = re.compile(
-    r"(?i)@\Z|[\u3400-\u9fff]|\b(?:i|i['’]m|me|my|her|him|his|their|us|you|your|by|thanks?|ask|ping|contact|follow"
+    r"(?i)@\Z|[我他她找搜加]|[账帐賬]|[微私]信|昵称|暱稱|用[户戶]|联系|聯[繫絡]|关注|關注|[号號][是为叫：:]"
+    r"|\b(?:i|i['’]m|me|my|her|him|his|their|us|you|your|by|thanks?|ask|ping|contact|follow"
     r"|user|username|handle|gamertag|login|nick|nickname|alias|account|profile|author|seller|buyer|reviewer|poster"
     r"|member|commenter|player|from ?:)(?!\w)"
 ).search
