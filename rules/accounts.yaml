@@ -98,17 +98,19 @@ rules:
   - id: name.in_path
     type: PERSON
     description: A given name and a surname as the name of a file or a page
-    trigger: '[a-z][_.-][A-Z][a-z][\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z]'
+    trigger: '[a-z][_.-][A-Z][a-z][\w-]*\.{{document}} | /[A-Z][a-z]+(?:[_.+ -]|%20)[A-Z][a-z] | [a-z]/[a-z]{3,}\.[a-z]{5,}(?:[/?" ]|$)'
     pattern: |
       (?<![A-Za-z]) (?: [A-Z][a-z]{2,20}[_.-][A-Z][a-z]{1,20}(?=(?:[_-][\w-]{0,60})?\.{{document}})
-                      | (?<=/[a-z0-9_.-]{1,60}/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$) )
+                      | (?<=/[a-z0-9_.-]{1,60}/)[A-Z][a-z]{2,20}[_.+ -][A-Z][a-z]{1,20}(?=[/?"_ ]|$)
+                      | (?<=/[a-z0-9_.-]{1,60}/)[a-z]{3,20}\.(?!s?html|swift|scala|xhtml|woff|jsonl?|ipynb|sqlite|plist)[a-z]{5,20}(?=[/?" ]|$) )
     validator: full_name
     score: 0.6
     examples:
       match:
         - {text: attached CV_Ana_Ruiz_2024.pdf, found: Ana_Ruiz}
         - {text: GET /hr/Ana%20Ruiz/payslip, found: Ana%20Ruiz}
-      no_match: [Annual_Report.pdf, /docs/Mark_Sheet/, by Ruiz/Baker/Tom Baker]
+        - {text: GET /team/maria.okonjo HTTP/1.1, found: maria.okonjo}
+      no_match: [/app/main.bundle, /docs/mark.swift, Annual_Report.pdf, /docs/Mark_Sheet/, by Ruiz/Baker/Tom Baker]
 
   - id: account.logged
     type: ACCOUNT

@@ -66,11 +66,11 @@ rules:
   - id: chat.qq
     type: ACCOUNT
     description: The nickname and the number above a message from QQ, and whom the chat is with
-    trigger: ':\d\d[ ][^:]*(?:\(\d{5,11}\)|<[\w.-]+@[\w.-]+>)\r?$ | ^消息对象'
+    trigger: ':\d\d[ ][^:]*(?:\(\d{5,11}\)|<[\w.-]+@[\w.-]+>)[ ]*\r?$ | ^消息对象'
     pattern: |2
         ^\d{4}[-/]\d\d?[-/]\d\d?[ ]{{second}}[ ](?!(?:INFO|DEBUG|WARN|ERROR|TRACE)|\[|(?:[!-~]+[ ]){3}) (?:【[^】]{1,8}】)?
-        (?P<value>[^\r\n:：]{0,24}?) (?: (?<![\w.]{21})\((?P<value>[1-9]\d{4,10})\) | <[\w.-]{1,60}@[\w.-]{1,60}> ) \r?\n (?!\d{4}[-/]\d\d?[-/]\d)
-      | ^消息对象[:：](?P<value>[^\r\n]{1,40})
+        (?P<value>[^\r\n:：<]{0,24}?) (?: (?<![\w.]{21})\((?P<value>[1-9]\d{4,10})\) | <[\w.-]{1,60}@[\w.-]{1,60}> ) [ ]{0,4}\r?\n (?!\d{4}[-/]\d\d?[-/]\d)
+      | ^消息对象[:：](?P<value>[^\r\n<]{1,40})
     multiline: true
     score: 0.65
     examples:

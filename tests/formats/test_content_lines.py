@@ -72,3 +72,12 @@ def test_quoted_printable_values_are_masked_in_their_own_charset(tmp_path, chars
 )
 def test_lines_with_nothing_to_mask_keep_their_bytes(tmp_path_factory, text):
     assert masked(tmp_path_factory.mktemp("card"), text.encode()) == text.encode()
+
+
+def test_labels_that_users_type_and_lines_that_ran_together_are_searched(tmp_path):
+    card = (
+        "BEGIN:VCARD\nVERSION:3.0TEL:13907310042\nitem1.X-ABLabel:_$!<Mobile>!$_\n"
+        "item2.X-ABLabel:ask ann.quyll@fernway.org\nEND:VCARD\n"
+    )
+    text = masked(tmp_path, card.encode()).decode()
+    assert "_$!<Mobile>!$_" in text and not PERSONAL.findall(text)

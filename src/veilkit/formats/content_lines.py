@@ -39,8 +39,10 @@ _SCHEME = re.compile(r"(?i)(?:mailto|tel|sip|geo|xmpp|skype|aim|x-apple):|")
 _STRUCTURE = re.compile(
     "BEGIN|END|VERSION|PRODID|METHOD|CALSCALE|CLASS|STATUS|TRANSP|ACTION|TRIGGER|PRIORITY|SEQUENCE|KIND|REV|TZ.*"
     "|DT.*|DUE|DURATION|CREATED|LAST-MODIFIED|R?RULE|RDATE|EXDATE|RECURRENCE-ID|FREEBUSY|X-WR-TIMEZONE|X-LIC-.*"
-    "|TYPE|VALUE|ENCODING|CHARSET|LANGUAGE|PREF|ROLE|PARTSTAT|RSVP|CUTYPE|FMTTYPE|MEDIATYPE|X-ABLABEL"
+    "|TYPE|VALUE|ENCODING|CHARSET|LANGUAGE|PREF|ROLE|PARTSTAT|RSVP|CUTYPE|FMTTYPE|MEDIATYPE"
 ).fullmatch
+_UNLIKE_STRUCTURE = re.compile(r"@|\d{9}").search
+_APPLE_LABEL = re.compile(r"_\$!<\w+>!\$_").fullmatch
 _COLUMNS = {
     **dict.fromkeys(("FN", "CN", "NICKNAME", "SORT-STRING", "SORT-AS", "X-ABRELATEDNAMES"), "full_name"),
     **dict.fromkeys(("X-SPOUSE", "X-ASSISTANT", "X-MANAGER", "X-MS-SPOUSE", "X-MS-CHILD"), "full_name"),
@@ -103,7 +105,7 @@ class _Line:
         ].startswith("data:"):
             if line["value"] and not editor.keeps_embedded(f"{path}/{line['name']}"):
                 self._changes[line.span("value")] = ""
-        elif not _STRUCTURE(line["name"].upper()):
+        elif not _is_structure(line["name"], line["value"]):
             if self._is_quoted_printable:
                 self._decode_value(line, path)
             self._take_value(line["name"].upper())
@@ -130,7 +132,7 @@ class _Line:
 
     def _take_parameters(self, line: re.Match[str]) -> None:
         for parameter in _PARAMETER.finditer(self._text, *line.span("parameters")):
-            if not _STRUCTURE(name := parameter["name"].upper()):
+            if not _is_structure(name := parameter["name"].upper(), parameter[0]):
                 group = "bare" if parameter["quoted"] is None else "quoted"
                 self._take(
                     name, _COLUMNS.get(name), *parameter.span(group), partial(_as_parameter, group == "bare")
@@ -174,6 +176,11 @@ class _Line:
             self._loose.add_cell(Column("", column or name[2:].lower()), text, put)
         else:
             self._loose.add_text(text, put)
+
+
+def _is_structure(name: str, value: str) -> bool:
+    """A code, a time or a built-in label. Where a line break was lost, another property follows it."""
+    return bool(_APPLE_LABEL(value) or (_STRUCTURE(name.upper()) and not _UNLIKE_STRUCTURE(value)))
 
 
 def _escaped(old: str, new: str) -> str:

@@ -460,3 +460,8 @@ def test_without_the_extra_the_hook_skips_a_pdf_and_masking_names_the_extra(comm
     assert (scan.returncode, mask.returncode) == (0, 2)
     assert "skipped 1 file" in scan.stderr
     assert "veilkit[pdf]" in mask.stderr
+
+
+def test_a_number_that_is_drawn_as_a_string_is_damage(tmp_path):
+    with pytest.raises(InputError, match="page 1 is damaged"):
+        masked(pdf_of(f"BT /Latin 10 Tf {PHONE} Tj ET"), tmp_path)

@@ -154,3 +154,7 @@ def test_a_written_date_is_read_back(day, layout):
     for type_name, size in (("DATETIME", 8), ("SMALLDATETIME", 4), ("DATE", 3), ("DATETIME2", 9)):
         stored = read_binary_date(bytes(size), type_name)[1](day.isoformat())
         assert read_binary_date(stored, type_name)[0] == day.isoformat()
+
+
+def test_a_year_too_long_for_any_calendar_is_no_date():
+    assert read_written_date("17-JUN-" + "9" * 20, "DMY") is None

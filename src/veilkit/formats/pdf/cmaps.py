@@ -8,6 +8,8 @@ from typing import Any
 import pikepdf
 from pdfminer.cmapdb import CMapDB
 
+from veilkit.formats.pdf.strings import bytes_of
+
 Split = Callable[[bytes], list[bytes]]
 
 ONE_BYTE: Split = re.compile(b".", re.DOTALL).findall
@@ -22,21 +24,21 @@ def _entries(cmap: pikepdf.Object, operator: str, size: int) -> Iterator[tuple[A
 
 
 def _codes(first: pikepdf.String, last: pikepdf.String) -> range:
-    start = int.from_bytes(bytes(first))
-    return range(start, min(int.from_bytes(bytes(last)), start + _LONGEST_RANGE) + 1)
+    start = int.from_bytes(bytes_of(first))
+    return range(start, min(int.from_bytes(bytes_of(last)), start + _LONGEST_RANGE) + 1)
 
 
 def read_to_unicode(cmap: pikepdf.Object) -> dict[int, str]:
     targets = {
-        int.from_bytes(bytes(code)): bytes(target)
+        int.from_bytes(bytes_of(code)): bytes_of(target)
         for code, target in _entries(cmap, "endbfchar", 2)
         if isinstance(target, pikepdf.String)
     }
     for first, last, target in _entries(cmap, "endbfrange", 3):
         if isinstance(target, pikepdf.Array):
-            targets.update(zip(_codes(first, last), map(bytes, target), strict=False))
-        elif size := len(bytes(target)):
-            values = range(int.from_bytes(bytes(target)), 256**size)
+            targets.update(zip(_codes(first, last), map(bytes_of, target), strict=False))
+        elif size := len(bytes_of(target)):
+            values = range(int.from_bytes(bytes_of(target)), 256**size)
             targets.update(
                 (code, value.to_bytes(size)) for code, value in zip(_codes(first, last), values, strict=False)
             )
@@ -75,12 +77,13 @@ def read_encoding(encoding: pikepdf.Object) -> tuple[Split, Callable[[bytes], in
 
 
 def _embedded_encoding(cmap: pikepdf.Stream) -> tuple[Split, Callable[[bytes], int | None]]:
-    cids = {int.from_bytes(bytes(code)): cid for code, cid in _entries(cmap, "endcidchar", 2)}
+    cids = {int.from_bytes(bytes_of(code)): cid for code, cid in _entries(cmap, "endcidchar", 2)}
     for first, last, cid in _entries(cmap, "endcidrange", 3):
         cids.update((code, cid + step) for step, code in enumerate(_codes(first, last)))
     patterns = [
         b"".join(
-            rb"[\x%02x-\x%02x]" % tuple(sorted(pair)) for pair in zip(bytes(first), bytes(last), strict=False)
+            rb"[\x%02x-\x%02x]" % tuple(sorted(pair))
+            for pair in zip(bytes_of(first), bytes_of(last), strict=False)
         )
         for first, last in _entries(cmap, "endcodespacerange", 2)
     ]

@@ -9,6 +9,7 @@ import pikepdf
 
 from veilkit.formats.archives.limits import Allowance
 from veilkit.formats.pdf.fonts import UNKNOWN, Font, Fonts, Glyphs
+from veilkit.formats.pdf.strings import bytes_of
 
 MAX_INSTRUCTIONS = 3_000_000
 """On one page, with each form counted as often as it is drawn."""
@@ -317,7 +318,7 @@ class _Pen:
         if len(operands) == 3:
             self.set_style(word_spacing=float(operands[0]), letter_spacing=float(operands[1]))
         self.next_line(())
-        self.show([(0, bytes(operands[len(operands) - 1]), 0, 0)])
+        self.show([(0, bytes_of(operands[len(operands) - 1]), 0, 0)])
 
     def show(self, strings: Iterable[_String]) -> None:
         style, line, mark, pieces = self._style, self._line, self._marks[-1], self._drawing.pieces
@@ -403,7 +404,7 @@ _METHODS: dict[bytes, Callable[[_Pen, Any], None]] = {
     b"Td": _Pen.move_line,
     b"TD": _Pen.move_line_and_lead,
     b"T*": _Pen.next_line,
-    b"Tj": lambda pen, operands: pen.show([(0, bytes(operands[0]), 0, 0)]),
+    b"Tj": lambda pen, operands: pen.show([(0, bytes_of(operands[0]), 0, 0)]),
     b"TJ": lambda pen, operands: pen.show(_kerned_strings(operands[0])),
     b"'": _Pen.show_on_next_line,
     b'"': _Pen.show_on_next_line,

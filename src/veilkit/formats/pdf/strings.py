@@ -5,6 +5,13 @@ from urllib.parse import unquote
 import pikepdf
 
 
+def bytes_of(string: pikepdf.Object) -> bytes:
+    """`bytes` would take a number in a string's place for a size, and fill the memory with zeros."""
+    if isinstance(string, int):
+        raise TypeError("a number stands where a string should")
+    return bytes(string)
+
+
 def text_of(value: pikepdf.Object) -> str:
     """Many programs write UTF-8 where the standard asks for UTF-16 or its own Latin encoding."""
     if isinstance(value, pikepdf.Name):

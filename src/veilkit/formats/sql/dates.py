@@ -11,7 +11,7 @@ IsoDate = tuple[str, Callable[[str], str]]
 
 _MONTHS = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER".split()  # noqa: SIM905
 _MONTH_NUMBERS = {name[:cut]: number for number, name in enumerate(_MONTHS, 1) for cut in (3, None)}
-_PARTS = re.compile(r"\s*(\d++|[A-Za-z]++)\W++(\d++|[A-Za-z]++)月?\W++(\d++)")
+_PARTS = re.compile(r"\s*(\d{1,4}|[A-Za-z]++)\W++(\d{1,4}|[A-Za-z]++)月?\W++(\d{1,4})(?!\d)")
 _PACKED = {"YMD": r"(\d{4})(\d\d)(\d\d)", "DMY": r"(\d\d)(\d\d|[A-Za-z]{3})(\d\d(?:\d\d)?)"}
 _PACKED["MDY"] = r"(\d\d)(\d\d)(\d\d(?:\d\d)?)"
 _MASK_PARTS = re.compile(r"(?P<Y>[YR]{2,4}|%Y)|(?P<M>MM|MON|%[MBC])|(?P<D>DD|%[DE])", re.IGNORECASE)
