@@ -127,7 +127,7 @@ rules:
         (?i:password)[ ](?: (?:for|to|on|of)[ ](?:\S{1,40}[ ]){1,4}?(?:is|was|to):? | (?:(?:has[ ]been|was)[ ](?:re)?(?:set|changed)[ ])?to | will[ ]be )
         [ ]["']? (?P<value>{{typed}})
       | \b(?i:login|creds|credentials|account):[ ][\w.@-]{2,60}(?:[ ]/[ ]|/(?=\S*[A-Z!@\#$])) (?P<value>{{typed}})
-      | \b(?:machine[ ]\S{1,100}|default)[ ]login[ ]\S{1,100}[ ]password[ ](?P<value>\S{1,200})
+      | \b(?:machine[ ]\S{1,100}|default)[ ]login[ ]\S{1,100}[ ]password[ ]"?(?P<value>(?:\\\S|[^\s"\\]){1,200})
     validator: secret
     score: 0.7
     examples:

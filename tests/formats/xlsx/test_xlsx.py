@@ -295,3 +295,11 @@ def test_a_locked_sheet_stays_locked_and_loses_the_hash_of_its_password(tmp_path
     copy = openpyxl.load_workbook(masked(tmp_path / "locked.xlsx"))
     lock = copy.active.protection
     assert lock.sheet and not (lock.password or lock.hashValue or copy.security.workbookHashValue)
+
+
+def test_text_in_a_cell_of_another_type_is_refused(tmp_path):
+    parts = parts_of(book_of(tmp_path / "a.xlsx", [["id"], [7]]))
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b"<v>7</v>", b"<is><t>quyll@mail.test</t></is>")
+    with pytest.raises(InputError, match="belongs to no text cell"):
+        masked(repack(tmp_path / "a.xlsx", parts))

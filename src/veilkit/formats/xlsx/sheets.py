@@ -118,8 +118,11 @@ class Sheet:
     def _edit_rows(self, text: str) -> None:
         rows: list[list[Cell]] = []
         shared: list[Cell] = []
+        unread_strings = text.count(inline := f"<{self._prefix}is>")
         for row, column, match in self._cells(text):
             stored = self._stored.get(match[3]) or self._read_attributes(match[3])
+            if unread_strings and stored.type == "inlineStr":
+                unread_strings -= inline in match[0]
             raw = match[4] or self._read_body(match[5], stored, row, column)
             if self._arrays and not _FORMULA.search(match[0]):
                 self._note_array_result(row, column, stored)
@@ -132,6 +135,9 @@ class Sheet:
                 rows[-1].append(cell)
             else:
                 rows.append([cell])
+        if unread_strings:
+            cause = "has text that belongs to no text cell; open the workbook and save it again"
+            raise InputError(cause, self._shown, self._row)
         splices = [self._change(cell, new or "") for cell, new in self._grid.edit(rows)]
         changed = {start for start, _, _ in splices}
         kept = (cell.place for cell in shared if cell.place.start() not in changed)
