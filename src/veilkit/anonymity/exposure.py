@@ -45,7 +45,7 @@ class Exposure:
         return cls(table, request, find_roles(table, request))
 
     def answers(self, table: Table) -> tuple[Coded, ...]:
-        """The sensitive columns of this table, or of a masked copy."""
+        """Encode the sensitive columns of a table, which is this one or its masked copy."""
         return tuple(
             encode_answers(table, name, name in self.categorical, self.orders.get(name, ()))
             for name in self.roles.sensitive
@@ -53,7 +53,10 @@ class Exposure:
 
     @cached_property
     def person(self) -> Coded | None:
-        """None where rows are counted, as they are if a key that was only found never repeats."""
+        """The column by which people are counted, or None to count rows.
+
+        A column that the user did not name counts only if some value in it repeats.
+        """
         if self.roles.person is None:
             return None
         person = encode_answers(self.table, self.roles.person)

@@ -192,6 +192,6 @@ def _weight_shares(exposure: Exposure, weights: Mapping[Any, float]) -> dict[Has
 
 
 def _take(column: pd.Series, rows: Codes) -> Any:
-    """A categorical's type would still list the values of suppressed rows."""
+    """Take these rows. A categorical loses its unused categories, which would show suppressed values."""
     cells = column.array.take(rows)
     return cells.remove_unused_categories() if isinstance(cells, pd.Categorical) else cells

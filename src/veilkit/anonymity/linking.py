@@ -26,7 +26,7 @@ def recode_records(
     effort: str,
     random: np.random.Generator,
 ) -> Recoding:
-    """The search sees each person's middle row. The cells are then made to cover all of their rows."""
+    """Search for classes on one row of each person, and then widen the cells to cover all their rows."""
     assert guarantee.person is not None
     records = records_of(guarantee.person)
     sizes = np.bincount(records)

@@ -23,22 +23,22 @@ from veilkit.formats.tabular import Table
 from veilkit.masking.column_rules import DROP
 
 _LABEL_ROWS = 5
-"""With this many rows to a value, what looks like addresses or names may be districts or diseases."""
+"""A column with this many rows for each value may hold labels that only look like addresses or names."""
 _SAMPLE_ROWS = 10_000
 
 
 @dataclass(frozen=True)
 class ReleasePlan:
-    """It holds no cell and pickles, so that the parts of a large table can all follow one plan."""
+    """What a release does with each column. It holds no data, so it can be sent to Spark's workers."""
 
     roles: Roles
     hierarchies: Mapping[Hashable, Any]
     kept: list[Hashable]
     """Columns that the user wants released as they are."""
     dropped: Mapping[Hashable, str]
-    """Each with the reason."""
+    """The columns that are left out, each with the reason."""
     restating: Mapping[Hashable, list[Hashable]]
-    """Released columns that restate quasi-identifiers, each with those."""
+    """For each released column that restates quasi-identifiers, the quasi-identifiers that it restates."""
 
     @property
     def followers(self) -> list[Hashable]:
@@ -75,7 +75,10 @@ def _natural_builder(table: Table, roles: Roles, name: Hashable) -> str | None:
 
 
 def _check_releasable(table: Table, roles: Roles, name: Hashable) -> None:
-    """For a quasi-identifier or sensitive column. Naming it so overrules a doubtful verdict, but no other."""
+    """Refuse a quasi-identifier or sensitive column that identifies people directly.
+
+    Where the classifier may have been wrong about it, the user's naming of the column wins.
+    """
     type_ = roles.identifiers.get(name)
     if type_ is None or (type_ == KEY and not names.is_subject_id(name)):
         return

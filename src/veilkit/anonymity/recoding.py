@@ -23,7 +23,7 @@ class Recoding(NamedTuple):
     """The rows that are not suppressed."""
     classes: Codes
     cells: list[Cells]
-    """For each attribute."""
+    """For each attribute, the cell that each class gets."""
 
     @classmethod
     def of(cls, attributes: Sequence[Attribute], rows: Codes, classes: Codes) -> "Recoding":
@@ -90,6 +90,6 @@ def _outliers(recoding: Recoding, limit: int) -> Codes:
     without = Recoding.of(recoding.attributes, np.concatenate(others), trials).class_losses()
     savings = totals[homes] - without * (sizes[homes] - 1)
     worst = np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 1 + TOLERANCE)]
-    # One a class: beside an outlier, every other row looks dear too.
+    # Take only one row from each class, since an outlier makes the other rows of its class look costly too.
     firsts = np.sort(np.unique(homes[worst], return_index=True)[1])
     return rows[worst[firsts[:limit]]]

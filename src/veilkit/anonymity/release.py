@@ -31,7 +31,7 @@ class Release:
     masked: dict[Hashable, int]
     """Columns in whose text something was masked, each with the number of cells."""
     restated: dict[Hashable, list[Hashable]]
-    """Columns that were generalised because they restate quasi-identifiers, each with those."""
+    """For each column that was generalised because it restates quasi-identifiers, those quasi-identifiers."""
     unchanged: list[Hashable]
     levels: dict[Hashable, int]
     """Each column's level, under the full-domain method."""

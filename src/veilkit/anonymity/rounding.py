@@ -13,7 +13,7 @@ from veilkit.formats.tabular.text_dtype import STR
 _AGE_STEP = 5
 _OLD_AGE = 90
 _OLDEST_IN_YEARS = 150
-"""An age above this is counted in days or months."""
+"""A column with larger ages than this must be counting days or months."""
 _FEWEST_CLASSES = 5
 _TAIL_SHARE = 0.02
 _YEAR_DAYS, _MONTH_DAYS = 365, 30

@@ -143,7 +143,7 @@ class TextReader:
 
 @cache
 def _nearest_in(encoding: str, han: str) -> str:
-    """A Chinese pseudonym may have a character that Japanese or Korean lacks. Any other serves as well."""
+    """A nearby character that the encoding has. A pseudonym may use one that Japanese or Korean lacks."""
     candidates = map(chr, range(ord(han), ord(han) + 100))
     return next((one for one in candidates if one.encode(encoding, "ignore")), han)
 

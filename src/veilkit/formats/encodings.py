@@ -29,7 +29,7 @@ BINARY = "is a binary file, or has UTF-16 in it (without a byte-order mark, pass
 _GUESSABLE = ("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252")
 # Nearly any bytes decode in these two, so they are candidates only where the bytes make letters.
 _LETTERS = {"cp949": rb"[\xa1-\xc8][\xa1-\xfe]", "cp1251": rb"[\xc0-\xff]"}
-# The first three would each add a mark of their own. GB18030 reads all of GBK and more.
+# Python's codecs for the first three would each write a byte-order mark. GB18030 is a superset of GBK.
 _ALIASES = {
     "utf-8-sig": "utf-8",
     "utf-16": "utf-16-le",
@@ -49,9 +49,10 @@ _CHINESE_WORD = rb"(?<![\x80-\xff])[\xb0-\xf7][\xa1-\xfe][\x81-\xfe]"
 _BIG5_AS_GBK = "[\ue526-\ue765]"
 # A crash leaves long holes of NULs in a log, and an export a lone one. Close ones are UTF-16, or no text.
 _CLOSE_NULS = r"[^\0]\0{1,7}[^\0]{1,4}\0|(?<!\0)\0{1,3}[\x01-\x06]|[\x01-\x06]\0(?!\0{7})"
-# Terminals and field separators account for the other controls.
+# Binary data has these control characters close together. Text may have the others, as colours or separators.
 _CLOSE_CONTROLS = r"(?s)[\x02-\x06\x10-\x19](?:.{0,60}?[\x02-\x06\x10-\x19]){3}"
-# A line feed of one byte makes a Gujarati or Gurmukhi letter that stands alone. U+FFFE is a reversed mark.
+# Read as UTF-16, a one-byte line feed becomes a lone Gujarati or Gurmukhi letter, and a byte-order mark in
+# the other order becomes U+FFFE.
 _LONE_LINE_FEED = "[\u0a00\ufffe]|[^\0-\u0aff][\u0a00-\u0aff](?![\u0a00-\u0aff])"
 _NOT_UTF16 = (
     # Plain text, read two bytes at a time. Digits and capitals make characters that nobody writes.
@@ -77,7 +78,7 @@ def codec_name(encoding: str) -> str:
 
 
 def guess_encoding(data: bytes) -> str:
-    """From the first words that go beyond ASCII. Where a wrong guess could hide a name, it is an error."""
+    """Guess from the first words beyond ASCII. Where a wrong guess could hide a name, raise an error."""
     if _is_chinese_in_utf8(data):
         return "utf-8"  # the common case, which needs no sample
     words = _sample(data)
@@ -132,7 +133,7 @@ def is_binary(text: str) -> bool:
 
 
 def has_binary_lines(data: bytes) -> bool:
-    """For binary data that is too short to have NULs close together."""
+    """True for binary data, even if it is too short to have NULs close together."""
     lines = b"".join(line for line in data.split(b"\n") if not decodes(line, "utf-8"))
     return bool(re.search(_CLOSE_CONTROLS, lines.decode("latin-1")))
 
@@ -194,7 +195,10 @@ def _is_mostly(letter: bytes, sample: bytes, share: float = 0.85) -> bool:
 
 
 def _is_common_chinese(sample: bytes) -> bool:
-    """On a name or two in GBK, the library is wrong one time in ten. Some are valid UTF-8 as well."""
+    """True if the sample is everyday Chinese in GBK.
+
+    This is asked first, since chardet misjudges one in ten files that have only a name or two in GBK.
+    """
     if not decodes(sample, "gb2312") or not re.search(_CHINESE_WORD, sample):
         return False
     # Korean uses the first half of the same codes, and Chinese seldom stays in that half for long.

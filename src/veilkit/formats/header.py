@@ -77,7 +77,7 @@ def whole_header(
 
 
 def is_row_of_names(are_field_names: Sequence[bool]) -> bool:
-    """Unlike a row of a form, in which values stand between the names."""
+    """True if field names stand side by side, as in a header. In a form, values stand between them."""
     return all(are_field_names) or (True, True) in pairwise(are_field_names)
 
 

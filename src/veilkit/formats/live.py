@@ -58,7 +58,7 @@ def open_live_source(path: PathLike, progress: Progress | None, asked_format: st
 
 
 class _Pipe:
-    """Its first read, of the head, ends at a pause if that is plain text and can become nothing else."""
+    """Reads a pipe. The first read stops early at a pause, if what has come is sure to be plain text."""
 
     def __init__(self, descriptor: int, name: str, asked_format: str | None) -> None:
         self._descriptor, self._name, self._asked_format = descriptor, name, asked_format

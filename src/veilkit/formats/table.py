@@ -100,7 +100,7 @@ class Column(NamedTuple):
     provisional: bool = False
     """Its constraints may follow its data, as in pg_dump's output, or are not known at all."""
     checks: tuple[CellCheck, ...] | None = ()
-    """None where the cells are the values that a check lists, and so cannot be held to it."""
+    """None for the values that a check itself lists, which are masked as cells but need not pass it."""
     ignores: Ignored = Ignored.NOTHING
 
     @property
@@ -202,7 +202,11 @@ class Options(NamedTuple):
     """The file that the sink becomes. It is set only for the outermost file, and only if there is one."""
     tables: TableRules | None = None
     refit: Callable[[Column, Any, Any, Callable[[Any], bool]], Any] | None = None
-    """Set while masking. From a cell, its replacement and a test that this fails: another one, or None."""
+    """Set while masking.
+
+    Given a column, a cell, its replacement and a test which that replacement fails, it returns one that
+    passes, or None.
+    """
 
 
 def table_name(source: Source) -> str:

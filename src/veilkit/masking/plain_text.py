@@ -64,7 +64,7 @@ class TextMasking(_TextEditor):
             self.counts.update(map(itemgetter(2), findings))
 
     def _with_copies(self, window: Window, findings: list[Finding]) -> list[Finding]:
-        """The context around the body is left out, since the values in it are not among the findings."""
+        """Add the copies in the window's body. Its context is not searched, as other windows see to that."""
         text, start, end = window.text, window.start, window.end
         self._look.remember_findings([(text, findings)])
         is_line_cut = text[end - 1 : end] != "\n"
@@ -110,7 +110,8 @@ def _shared_out(
     for window, findings in found:
         start = window.start + overhang
         while findings and findings[0].start < start:
-            # The window before took it, up to `start` at least. Any remainder is still hidden.
+            # The previous window has replaced this value up to `start`. Whatever follows that is replaced
+            # here.
             first = findings.pop(0)
             if first.end > start:
                 findings.insert(0, first._replace(start=start))

@@ -43,7 +43,7 @@ _BY_NUMBER: dict[str, Callable[[Matrix, int], Any]] = {
     "bayes": lambda X, seed: Ridge() if sparse.issparse(X) else BayesianRidge(),
     "linear": lambda X, seed: Ridge(1e-6),
 }
-"""Their counterparts for a label of numbers."""
+"""The regressors that take the place of those classifiers where the label holds numbers."""
 _SURE = 2
 """A lead counts if it is this many standard errors."""
 
@@ -159,7 +159,7 @@ def compare(
 
 
 def _has_classes(y: Array, folds: int) -> bool:
-    """Many whole numbers, some of them rare, are amounts such as ages."""
+    """True if the label holds classes. Many different whole numbers, some rare, are amounts such as ages."""
     sizes = np.unique(y, return_counts=True)[1]
     if len(sizes) < 2:
         raise MethodError("the label must hold two or more classes, or different numbers")

@@ -21,7 +21,7 @@ from veilkit.report.figure import figure, shortened
 _COLOURS = [colour for colour in colormaps["tab10"](range(10)) if colour[0] != colour[1]]
 _GREY = "#b8b8b8"
 _PLACES = 200
-"""Along each axis. Points that are nearer than one of these are drawn as one."""
+"""Each axis is cut into this many places. The points in one place are drawn as one spot."""
 _LARGEST_SPOT = 500
 _MOST_BARS = 30
 _MOST_HISTOGRAMS = 12
@@ -129,9 +129,10 @@ def _dots(axes: Axes, across: Array, up: Array, labels: Any) -> None:
 
 
 def _spots(across: Array, up: Array, groups: Array, amounts: Array) -> pd.DataFrame:
-    """One row for each group's points in each place that the eye cannot split, in the order of drawing.
+    """The spots to draw, in order: one for each group in each place.
 
-    `rows` counts all in the place. Groups that share it become rings, and `share` says how far each reaches.
+    `rows` counts all the points in the place. Groups that share a place are drawn as rings, and `share` says
+    how far out each ring reaches.
     """
     column, row = (((one - one.min()) / (np.ptp(one) or 1) * _PLACES).round() for one in (across, up))
     points = pd.DataFrame({"x": across, "y": up, "amount": amounts, "group": groups})

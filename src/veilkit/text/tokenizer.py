@@ -96,7 +96,10 @@ class Tokenizer:
         return list(chain.from_iterable(parts))
 
     def _settled(self, window: list[str], usual: Sequence[str]) -> Sequence[str]:
-        """The tokens of the third of four chunks in a row. `usual` are those that it has by itself."""
+        """The tokens of a chunk, given the two chunks before it and the one after.
+
+        `usual` are its tokens alone.
+        """
         earlier, before, chunk, after = window
         word = chunk.strip(_AROUND_WORDS)
         if word in neighbours.LETTERS:

@@ -9,7 +9,7 @@ _IPV6 = r"\[?[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*\]?"
 _DECORATED = rf"^(?:(?:::ffff:)?({_IPV4})(?::\d+)?|\[([0-9A-Fa-f:.]+)\](?::\d+)?)$"
 
 FIRST_ADDRESS = rf"^(?:[^,=]*,[ +]*)??(?P<value>(?:{_IPV4}|{_IPV6})(?::\d+)?)"
-"""Of a list such as `unknown, 203.0.113.5, 10.0.0.1`."""
+"""Finds the first address of a list such as `unknown, 203.0.113.5, 10.0.0.1`."""
 PRIVATE_ADDRESS = r"(?i)^(::ffff:)?(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1$|f[cde][0-9a-f]{2}:)"
 
 

@@ -43,6 +43,6 @@ def _is_forwarded(first: Spans, second: Spans) -> bool:
     firsts, seconds = first.distinct().dictionary, second.distinct().dictionary
     if not matches(firsts, rf"^$|{FIRST_ADDRESS}(,|$)").all():
         return False
-    # A server that is known by its address has more clients than addresses.
+    # If both are IP addresses, the side with more different ones is the clients.
     is_behind_proxy = matches(seconds, PRIVATE_ADDRESS).all() and not matches(firsts, PRIVATE_ADDRESS).all()
     return len(firsts) > len(seconds) or (bool(is_behind_proxy) and not matches(firsts, r"\.\d+:\d+$").any())

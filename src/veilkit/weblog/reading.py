@@ -23,7 +23,7 @@ class Block(NamedTuple):
     size: int
     """Its count of lines. Those that are in no batch are blank, or comments."""
     batches: Batches
-    """Each with the positions of its lines in the block. A later batch overrules an earlier one."""
+    """Batches of requests, each with the positions of its lines in the block. A later batch overrules."""
 
 
 class Reader(NamedTuple):

@@ -51,7 +51,7 @@ def sessions(source: Any, **options: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class SessionOptions:
-    """They are named as the command's options are. It pickles, so that Spark can send it to its workers."""
+    """The options of `veilkit sessions`, under the same names. Spark pickles them for its workers."""
 
     rule: str = "wlp"
     timeout: Timeout = "30m"

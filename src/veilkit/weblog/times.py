@@ -23,7 +23,7 @@ _RESPELLINGS = (
     (r"([-+]\d{4}) [A-Z]{3,5}$", r"\1"),
 )
 _COMPACT_DATES = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S", 17: "%Y%m%d%H%M%S%f"}
-"""By their number of digits."""
+"""The layouts of dates that are written as digits, by their number of digits."""
 _YEAR_3000 = 32_503_680_000
 
 

@@ -86,7 +86,7 @@ class UserKey:
 
 
 def _clients(own: pa.DictionaryArray, forwarded: pa.DictionaryArray) -> pa.DictionaryArray:
-    """The forwarded address, unless it is one inside some other network, which many networks share."""
+    """The forwarded address, unless it is a private one from outside, which many people would share."""
     if not (is_forwarded := matches(forwarded, ".")).any():
         return own
     is_forwarded &= ~matches(forwarded, PRIVATE_ADDRESS) | matches(own, f"^$|{PRIVATE_ADDRESS}")

@@ -19,7 +19,7 @@ KEY = "KEY"
 
 @dataclass(frozen=True)
 class Roles:
-    """It holds no cell, and pickles."""
+    """The part that each column plays. It holds no data, so it can be sent to Spark's workers."""
 
     qi: list[Hashable]
     sensitive: list[Hashable]

@@ -13,7 +13,7 @@ from veilkit.core.codes import Codes
 from veilkit.formats.tabular import Table
 
 _ENOUGH_VALUES = 8
-"""Fewer different values show no pattern."""
+"""A column needs this many different values before any pattern in them means something."""
 _MANY_VALUES = 10
 _FEW_PEOPLE, _MANY_PEOPLE = 5, 12
 _LABEL_ROWS = 5
@@ -161,7 +161,7 @@ def _has_steady_traits(values: Values, traits: Sequence[Values]) -> bool:
 
 
 def _are_many(values: Values) -> bool:
-    """A table has more people than one person has rows, or not far fewer."""
+    """True if there are enough different values for them to be people, and not a few large groups."""
     return values.distinct**2 * 2 >= values.filled
 
 
@@ -170,7 +170,7 @@ def _are_numbered(values: Values) -> bool:
 
 
 def _is_numbering(values: Values) -> bool:
-    """For a column in which nearly every row has its own value."""
+    """True if a nearly unique column holds numbers or codes that were handed out, and not measurements."""
     numbers = values.whole_numbers
     if numbers is None or values.distinct < _ENOUGH_VALUES:
         return values.are_codes and values.distinct >= _LABEL_ROWS
@@ -183,7 +183,7 @@ def _is_numbering(values: Values) -> bool:
 
 
 def _is_repeated_numbering(values: Values, traits: Sequence[Values]) -> bool:
-    # The fewer the values, the more the column must also stand as a key does: first, and sorted.
+    # Keys usually come first and are sorted. A column that is so needs fewer values to count as one.
     fewest = (_MANY_PEOPLE, _ENOUGH_VALUES, _FEW_PEOPLE)[values.is_first + values.is_in_blocks]
     if values.distinct < fewest or not _are_many(values):
         return False

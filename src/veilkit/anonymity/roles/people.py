@@ -43,7 +43,10 @@ def _may_be_people(key: Values, traits: Sequence[Values]) -> bool:
 
 
 def _narrowed(candidates: Sequence[Values]) -> list[Hashable]:
-    """If one candidate only joins the groups of every other, k of its values are k of each other's too."""
+    """Pick the widest candidate if each of the others only subdivides it, and otherwise keep them all.
+
+    A class with k values of that column then has at least k values of each other candidate too.
+    """
     for widest in sorted(candidates, key=lambda values: values.distinct):
         if all(_is_nested(other, widest) for other in candidates):
             return [widest.name]

@@ -10,12 +10,15 @@ from veilkit.anonymity.roles import names
 from veilkit.anonymity.roles.keys import Values, have_one_length
 
 _FEWEST_CODES, _FEWEST_TEXTS = 5, 10
-"""With fewer rare values than this, a table is merely small."""
+"""A column needs this many rare values to count, as any small table has a few."""
 _FEW_PEOPLE = 5
 
 
 def is_near_unique(values: Values, person: Coded | None, mask: Callable[[list[str]], list[str]]) -> bool:
-    """Measurements never are: they single rows out too, but they are what a release is for."""
+    """True if a column's values are rare enough to single rows out.
+
+    Measurements never count, though they single rows out too, since they are what a release is for.
+    """
     is_code = values.are_codes or _are_numeric_codes(values)
     if (values.kind == "number" and not is_code) or values.distinct < _FEWEST_CODES:
         return False

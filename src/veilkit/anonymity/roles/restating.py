@@ -40,7 +40,7 @@ def restated(column: Coded, qi: Sequence[Coded]) -> list[Hashable]:
 
 
 def _is_amount(column: Coded) -> bool:
-    """What restates an amount, as an age group restates age, keeps to its order. Codes have no order."""
+    """True if the order of the column's values means something, as for an age but not for a code."""
     if column.kind != "number":
         return column.is_ordered
     return names.is_amount(column.name) or names.is_birth(column.name) or _has_fractions(column)
@@ -55,7 +55,7 @@ def _has_fractions(column: Coded) -> bool:
 
 
 def _has_same_ranks(column: Coded, source: Coded) -> bool:
-    """As a year of birth has to an age."""
+    """True if the two columns put the rows in much the same order, as a year of birth and an age do."""
     if not (column.is_ordered and source.is_ordered) or min(len(column.values), len(source.values)) < 4:
         return False
     is_known = (column.codes >= column.has_gaps) & (source.codes >= source.has_gaps)
@@ -88,7 +88,8 @@ def _follows(column: Coded, sources: Sequence[Coded]) -> bool:
         evidence = surprises[column.codes].sum() - surprises[usual].sum()
         tolerated = _TOLERATED * chance * (len(groups) - len(usual))
         return bool(evidence >= _ENOUGH_SURPRISE and mistakes <= tolerated)
-    # Along an amount, the column must change its value hardly more often than it has values.
+    # If the column restates an amount, as an age group does, each of its values covers one unbroken range of
+    # that amount. So count how often its value changes as the amount rises.
     shares = np.bincount(usual) / len(usual)
     stretches = distinct_keys // len(sources[-1].values)  # one for each value of the other source, if any
     needed = len(np.unique(stretches * len(column.values) + usual)) - 1
@@ -117,7 +118,7 @@ def _usual_values(groups: Codes, codes: Codes) -> tuple[Codes, int]:
 
 
 def _is_formula(column: Coded, sources: Sequence[Coded]) -> bool:
-    """A sum or a product of several, as the body mass index is of height and weight."""
+    """True if the column is a sum or a product of the sources, as a body mass index is."""
     if column.kind != "number" or len(sources) < 2:
         return False
     rows = np.column_stack([one.numbers()[one.codes] for one in (column, *sources)])
@@ -141,7 +142,7 @@ def _scalings(rows: Floats) -> Iterator[Floats]:
 
 
 def one_row_each(rows: int, person: Coded | None, most: int) -> Codes:
-    """Up to `most` rows from all through a table. A person's further rows would pass for a pattern."""
+    """Up to `most` random rows, one for each person, whose other rows would look like a pattern."""
     firsts = np.arange(rows)
     if person:
         is_new = ~pd.Series(person.codes).duplicated().to_numpy()

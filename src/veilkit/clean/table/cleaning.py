@@ -304,7 +304,7 @@ class _Work:
 
 
 def _varies(column: pd.Series) -> bool:
-    """Where the only value is a tick, the gaps are the other answer, and filling them would lose it."""
+    """False for a column with a single value, such as a tick. Its gaps mean "no", and must not be filled."""
     values = column[np.isfinite(column)] if is_number(column) else column.dropna()
     return bool(len(values) and (values != values.iloc[0]).any())
 

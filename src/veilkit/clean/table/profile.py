@@ -32,7 +32,7 @@ class ColumnProfile:
 
     @cached_property
     def _midpoints(self) -> pd.Series | None:
-        """Of a release's column of ranges."""
+        """The middle of each range, if this is a release's column of ranges."""
         return None if self.is_identifier else midpoints(self._source, self.name)
 
     @cached_property
@@ -44,7 +44,7 @@ class ColumnProfile:
 
     @cached_property
     def table(self) -> Table:
-        """One in which this column has no strays, and numbers in place of ranges."""
+        """A table in which this column has no stray words, and has numbers in place of ranges."""
         if self._midpoints is not None:
             return replace(self._source, frame=self._midpoints.to_frame())
         return self._source.without(self.name, self.strays) if len(self.strays) else self._source

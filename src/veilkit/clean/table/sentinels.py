@@ -4,7 +4,7 @@ import numpy as np
 
 from veilkit.clean.columns import Floats, finite
 
-# Surveys count down from the nines for "refused" and "does not know".
+# Surveys use 99, 98 and 97, or the like, for "missing", "does not know" and "refused".
 _NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
 _CODES = [
     *_NINES,

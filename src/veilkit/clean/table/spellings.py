@@ -56,7 +56,7 @@ def _slips(totals: dict[str, int]) -> dict[str, str]:
 
 
 def _is_slip(rare: str, common: str) -> bool:
-    """Not Gambia for Zambia, Ward B for Ward A or Stage III for Stage II."""
+    """True for a slip of the keyboard. Gambia for Zambia, or Stage III for Stage II, is none."""
     rare, common = rare.casefold(), common.casefold()
     wrong, right = (set(re.findall(r"\w+", text)) for text in (rare, common))
     wrong, right = wrong - right, right - wrong

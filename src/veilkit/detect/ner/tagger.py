@@ -24,7 +24,7 @@ _EDGES = {
     "ACCOUNT": whole_user_name,
 }
 _ADDRESS = TYPES.index("ADDRESS")
-# What is left of the score of a name that grammar speaks against. A sure one is still reported.
+# The score of a name that grammar speaks against is multiplied by this. A sure name still passes.
 _UNGRAMMATICAL = 0.6
 _JOINING_MARKS = ".-·・•‧"
 _BATCH_CHARACTERS = 32_000

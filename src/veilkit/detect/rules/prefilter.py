@@ -60,7 +60,7 @@ class Prefilter:
         self._groups = list(map(_Group, _grouped(entries)))
 
     def matching(self, line: bytes) -> Numbers:
-        """The entries that one line has. On prose, one automaton for all groups is five times as slow."""
+        """The entries that one line matches. Each group is asked, as one automaton is five times as slow."""
         numbers: Numbers = ()
         for group in self._groups:
             numbers += group.matching(line)
@@ -80,7 +80,10 @@ class Prefilter:
 
 
 def _grouped(entries: Sequence[Sequence[str]]) -> list[dict[int, Sequence[str]]]:
-    """Patterns with one left boundary go together. So do lists of words, whose states only add up."""
+    """Group the patterns that start with the same boundary.
+
+    Word lists share a group, as they add few states.
+    """
     word_lists = {number: entry for number, entry in enumerate(entries) if len(entry[0]) > _WORD_LIST_CHARS}
     groups: list[dict[int, Sequence[str]]] = [{}]
     size = 0
@@ -107,7 +110,7 @@ class _Group:
         return bool(self._skip_to_match(line))
 
     def lines(self, data: bytes) -> Iterator[tuple[int, int, Numbers]]:
-        """The set is slower to build than the automaton that skips, so it sees only the lines that match."""
+        """Skip to the lines that match. Only those go through the RE2 set, which is slow to build."""
         skip_to_match, entries_with = self._skip_to_match, self._entries_with
         position = in_a_row = 0
         while position < len(data):

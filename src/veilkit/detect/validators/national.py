@@ -51,7 +51,7 @@ def column_type(name: str, values: Sequence[str], by_values_alone: bool) -> str 
         return None
     if not (_is_named(name, values) or (by_values_alone and _all_of_one_kind(values))):
         return None
-    # ID_NUMBER takes nine digits for an SSN, which would change the pseudonyms that such columns have had.
+    # ID_NUMBER would mask nine digits as an SSN, which would change the pseudonyms that users have stored.
     return "RECORD_ID" if re.fullmatch(r"\d{9}", compact(values[0])) else "ID_NUMBER"
 
 

@@ -7,11 +7,11 @@ class NationalNumber(NamedTuple):
     module: str
     """Its module in python-stdnum, or "" where that has none."""
     lengths: tuple[int, ...]
-    """Of its letters and digits."""
+    """The lengths that it may have, in letters and digits."""
     labels: str = ""
-    """Between bars, the labels that can mean nothing else."""
+    """The labels that can mean nothing else, separated by `|`."""
     initials: str = ""
-    """Between bars, the labels that are also words, so that the number must fit."""
+    """The labels that are also ordinary words, separated by `|`. After one, the number must fit too."""
     unmistakable: str = ""
     """A pattern of the forms whose checks no other kind of number passes. A Luhn digit is not enough."""
 

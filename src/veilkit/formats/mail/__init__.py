@@ -225,7 +225,7 @@ class _Mail:
         return _Text(raw, self._unfolded(text) if has_encoded_words else _FOLD.sub("", text), spell)
 
     def _with_masked_parameters(self, field: str, text: str) -> str | None:
-        """None if none changes. A file's name may stand twice: plainly, and encoded as RFC 2231 says."""
+        """The header with its parameters masked, such as a file's name, or None if none of them changes."""
         (kind, _), *parameters = HeaderParser().parsestr(text).get_params([("", "")], field)
         olds = [(key, self._parameter(value)) for key, value in parameters]
         news = [(key, old if key in _FIXED_PARAMETERS else self._names.mask(old)) for key, old in olds]

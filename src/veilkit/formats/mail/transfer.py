@@ -26,7 +26,7 @@ def decode(raw: bytes, encoding: str | None) -> bytes:
 
 
 def encode(content: bytes, encoding: str | None, old: bytes, line_end: bytes, is_text: bool) -> bytes:
-    """It ends in the line ends that `old` had, as the next part or message depends on them."""
+    """Encode a part. It keeps the last line ends of `old`, as the next part or message depends on them."""
     if encoding == "base64":
         content = base64.encodebytes(content).rstrip().replace(b"\n", line_end)
     elif encoding == "uuencode":

@@ -2,7 +2,7 @@
 
 import re
 
-# Detection reads the first as spaces, and skips the second.
+# Characters that can stand in for a break: detection reads `_SPACES` as spaces, and skips `_INVISIBLE`.
 _SPACES = "\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f"
 _INVISIBLE = "\u2060\u2066\u2067\u2068\u2069\u202a\u202b\u202c\u202d\u202e\u180e"
 # A break takes in the quotation marks, and the space after them, at the start of the next line.

@@ -17,7 +17,7 @@ _LONGEST_LINE = 1 << 14
 
 
 def edit_as_grid(tree: Tree, text: str, first_line: int) -> str | None:
-    """None unless every line is an object without lists, with the same keys, which the editor has seen."""
+    """The edited lines, or None unless all are objects without lists, with keys that the editor has seen."""
     line = text[:_LONGEST_LINE].partition("\n")[0]
     try:
         paths = list(_paths(json.loads(line, object_pairs_hook=tuple, parse_int=str), tree.root))

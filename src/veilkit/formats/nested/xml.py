@@ -34,7 +34,7 @@ _GENERIC_TAGS = {"field", "column", "col", "property", "param", "attribute", "ta
 # The grids of HTML and of Excel's XML spreadsheets, where the header above a cell names its column.
 _GRID_CELLS = {"td", "th", "Cell"}
 _GRID_ROWS = {"tr", "Row"}
-# The value is what follows one of these.
+# In an attribute that starts with one of these, the value is the rest.
 _SCHEMES = ("tel:", "mailto:")
 # These qualify their element, as in <addr use="HP">, and hold none of its value.
 _QUALIFIERS = {"use", "nullFlavor", "qualifier", "classCode", "typeCode"}

@@ -103,7 +103,7 @@ class StoryPart(Part):
         self._page_is_empty = True
         self._ends_page = False
         self._runs: list[tuple[Run, re.Match[str] | None]] = []
-        """Each with the tag before it, if that may need `xml:space`."""
+        """Each run, with the XML tag before it if that tag may need `xml:space`."""
         self._open: list[Paragraph | Table | TableCell] = []
         self._field_code: Paragraph = []
         self._readings: Paragraph = []
@@ -280,7 +280,7 @@ class StoryPart(Part):
             self._field_code = []
 
     def _follow_pages(self, token: re.Match[str], element: str, parent: str) -> None:
-        """A file has no pages of its own: only the breaks that were typed, and those that Word last saw."""
+        """Count pages by the breaks that were typed or that Word recorded, as the file has no real pages."""
         if element in _NOTES or element.endswith("Reference"):
             key = element.removesuffix("Reference"), attributes_of(token["attributes"]).get("id", "")
             self._place = self._story.note_places.setdefault(key, self._place)

@@ -44,7 +44,10 @@ class _DocumentGrid(Grid):
         return None if has_value and any(labels) and not any(labels[1::2]) else position
 
     def _describes_fields(self, rows: Sequence[Row]) -> bool:
-        """True for a schema: where a form has its values, several fields have one word, as `varchar`."""
+        """True for a table that describes a database's fields.
+
+        Their types repeat, as a form's values do not.
+        """
         beside = [row[1].text for row in rows[1:] if len(row) > 2 and self._is_label(row[0].text)]
         words = [
             word[1] for text in beside if (word := _TYPE(text.lower())) and word[1] not in MISSING_MARKERS

@@ -14,7 +14,7 @@ _MOST_IN_MEMORY = 1 << 22
 _NONCE_BYTES = 12
 
 Label = TypeVar("Label")
-"""It says where the bytes of a block are from."""
+"""Kept with each block, to say where its bytes are from."""
 
 
 class Spool(Generic[Label]):

@@ -66,7 +66,7 @@ def _without_unused_values(array: pa.Array, editor: Editor) -> pa.Array:
 
 
 def _renamed(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
-    """A type holds the names of the fields inside it."""
+    """The column as the type `kind`, which differs from its own only in the names of nested fields."""
     return (
         column
         if column.type == kind

@@ -120,7 +120,7 @@ def _is_unchanged(later: pikepdf.Pdf, visited: set[tuple[int, int]], old: pikepd
 
 
 def _fingerprint(value: pikepdf.Object | None) -> list[bytes]:
-    """Its own text, with the data of its streams if it is a stream or a page."""
+    """Bytes that tell whether an object changed between revisions: its source, and its streams' data."""
     if not isinstance(value, pikepdf.Object):
         return []
     contents = value.get("/Contents") if isinstance(value, pikepdf.Dictionary) else value

@@ -71,7 +71,7 @@ class Fields:
                     widget.AP = pikepdf.Dictionary(N=self._appearance(widget, new))
 
     def _appearance(self, widget: pikepdf.Object, text: str) -> pikepdf.Object:
-        """The old one's frame and background, under the new text."""
+        """A new appearance for a widget: the old frame and background, with the new text on top."""
         old, place = widget.get("/AP", {}).get("/N"), pikepdf.Rectangle(widget.Rect)
         if not isinstance(old, pikepdf.Stream):
             old = self._pdf.make_stream(b"", BBox=[0, 0, place.width, place.height])

@@ -135,7 +135,7 @@ class Objects:
             del parent[key]
 
     def _visit_stream(self, stream: pikepdf.Object) -> bool:
-        """False if it was replaced, and its dictionary with it."""
+        """Returns False if the stream was blanked, so that its dictionary need not be searched."""
         if stream.get("/Subtype") != "/Image" and "/BBox" in stream:
             self._pages.add_form(stream, self._loose.line)
         elif "/FunctionType" not in stream and not self._editor.keeps_embedded(self._name):

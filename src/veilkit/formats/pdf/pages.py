@@ -45,7 +45,7 @@ class Pages:
         self._changed: set[tuple[int, int]] = set()
 
     def has_changed(self, page: pikepdf.Object | None) -> bool:
-        """Without a page, true if any has."""
+        """Whether this page has changed or, for None, whether any page has."""
         return bool(self._changed) if page is None else page.objgen in self._changed
 
     def add_page(self, page: pikepdf.Page, number: int) -> None:
@@ -58,7 +58,7 @@ class Pages:
             self.edit()
 
     def add_form(self, form: pikepdf.Object, number: int) -> None:
-        """One that no page draws itself: an annotation's appearance, a pattern, or a leftover."""
+        """Add a form that no page draws, such as an annotation's appearance, a pattern or a leftover."""
         if form.objgen not in self._reader.forms:
             with self._reading(number):
                 resources = self._pdf.Root.get("/AcroForm", {}).get("/DR") or pikepdf.Dictionary()

@@ -132,7 +132,7 @@ def _resumes(last: Line, line: Line) -> bool:
 
 
 def _joint(line: Line, following: Line) -> str:
-    """What stands between two lines of a paragraph. A hyphen means that the line's own hyphen goes."""
+    """The text that joins two lines of a paragraph. "-" means: remove the hyphen that ends the first."""
     before, after = line.text.rstrip(), following.text.lstrip()
     if IS_UNSPACED(before[-1]) or IS_UNSPACED(after[0]):
         return "" if line.width > _NARROW_EMS else "\n"

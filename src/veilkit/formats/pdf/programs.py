@@ -18,7 +18,7 @@ _CFF_END_CHAR = b"\x0e"
 
 @contextmanager
 def _if_readable() -> Iterator[None]:
-    """fontTools has no error class for a damaged font. Its glyphs then count as unknown, or stay."""
+    """Pass over any error, as fontTools has no class for a damaged font. The font is then left as it is."""
     with suppress(Exception):
         yield
 
@@ -92,7 +92,7 @@ def remove_true_type_glyphs(program: pikepdf.Object, gone: Collection[Any], kept
 
 
 def remove_cff_glyphs(program: pikepdf.Object, gone: Collection[int]) -> None:
-    """Of a font that lists its glyphs by CID. An emptied glyph also gets a CID that stands for nothing."""
+    """Empty these glyphs of a CID-keyed font, and give them unused CIDs, since a CID names a character."""
     from fontTools.ttLib import TTFont
 
     with _if_readable():

@@ -13,7 +13,7 @@ from veilkit.formats.pdf.contents import Content, Cut, Piece, Style, Tag, listed
 from veilkit.formats.pdf.tags import TagFonts, add_font
 
 _SMALLEST_TAG = 0.6
-"""Of the size of the text. A tag that is still too wide is made narrower, and no smaller."""
+"""A tag shrinks to this share of the text's size at most. If it is still too wide, it is squeezed."""
 _MOVES = (b"Td", b"Tm", b"TD", b"T*")
 
 _Step = bytes | float | Tag
@@ -40,7 +40,7 @@ def cut_value(parts: Sequence[tuple[Piece, int, int]], new: str) -> None:
 
 
 def _glyphs_of(piece: Piece, start: int, end: int) -> range:
-    """One glyph may stand for several letters, or for none."""
+    """The glyphs that draw `piece.text[start:end]`. One glyph may stand for several letters, or for none."""
     codes, texts = piece.glyphs.codes, piece.style.font.texts
     if piece.text != piece.glyphs.text:
         return range(len(codes))
@@ -55,7 +55,7 @@ def _room(line: Sequence[tuple[Piece, range]]) -> float:
 
 
 def _position(piece: Piece, glyph: int) -> float:
-    """Near enough for a tag's size: the kerning is taken to be spread evenly."""
+    """Roughly where a glyph starts, taking the kerning as even. That is enough to choose a tag's size."""
     codes = piece.glyphs.codes
     share = piece.style.advance(codes[:glyph]) / (piece.style.advance(codes) or 1)
     return piece.left + share * (piece.right - piece.left)
@@ -101,7 +101,7 @@ def written(content: Content, fonts: TagFonts, keeps_pictures: bool) -> bytes:
 
 
 def _is_swallowed(content: Content, at: int) -> bool:
-    """True where a string that goes whole has a move of the same kind before it and after it."""
+    """True if the whole string is removed, and the moves before and after it can be merged into one."""
     operators = [
         instruction.operator.unparse() for instruction in content.instructions[max(at - 1, 0) : at + 2]
     ]

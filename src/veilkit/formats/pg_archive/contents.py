@@ -7,7 +7,7 @@ from veilkit.core.errors import InputError
 
 MAGIC = b"PGDMP"
 CUSTOM = 1
-"""The tar and directory formats share another number, and name a file for each table's rows."""
+"""The number of the custom format. Tar and directory archives share another, and keep rows in files."""
 POST_DATA = 4
 DAMAGED = "is not a whole pg_dump archive: it is cut short or damaged"
 
@@ -77,7 +77,7 @@ class Contents:
         return bytes([number < 0]) + abs(number).to_bytes(self._int_size, "little")
 
     def packed(self, data_start: int = 0) -> bytes:
-        """`data_start` is added to each position."""
+        """The table of contents as bytes, with `data_start` added to each entry's position."""
         parts = [self._header, self.packed_int(len(self.entries))]
         for entry in self.entries:
             parts += [entry.start, self._packed_text(entry.name), self._packed_text(entry.kind)]

@@ -36,9 +36,10 @@ class Table:
         self.collation = ""
         self.primary_key: Sequence[str] = ()
         self.foreign_keys: dict[tuple[tuple[str, ...], Name], Sequence[str]] = {}
-        """From its columns and the table that they refer to, the columns there, if they were named."""
+        """Maps a key's columns and parent table to the parent's columns, which are empty if none were named.
+        """
         self.checks: dict[Tree, Check] = {}
-        """By their original tree."""
+        """Keyed by each check's tree as it was before masking."""
         self.masked_columns: set[str] = set()
         self.partitions: list[Table] = []
         self.partition_key: Sequence[Tree] = ()

@@ -128,7 +128,7 @@ def generated_column_checks(field: Field, expression: Tree) -> list[Check]:
 
 
 def _numeric_bounds(tree: Tree) -> list[Any]:
-    """The limits of a range stay in a column of text too, where they are written in digits."""
+    """The limits of ranges that are written in digits. They are not masked, even in a column of text."""
     sides = (side for part in walk(tree) if part[0] in _ORDERINGS for side in part[1:])
     leaves = (leaf for side in sides for leaf in walk(side) if leaf[0] == "value")
     return [leaf[1] for leaf in leaves if not any(map(str.isalpha, str(leaf[1])))]

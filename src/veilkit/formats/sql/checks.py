@@ -52,9 +52,9 @@ class Check(NamedTuple):
         return [str(item[1]) for item in items if item[0] == "value" and isinstance(item[1], str | Decimal)]
 
     def row_test(self) -> Callable[[Row, Row], bool]:
-        """Tells from a row before and after masking whether it is sure to load.
+        """A function of a row before and after masking, which is true if the masked row is sure to load.
 
-        A check that the row failed before is not enforced, as in MySQL 5, so it may fail it again.
+        If the original row failed the check, the server does not enforce it, as MySQL 5 does not.
         """
         now, before = _compile(self.tree), _compile(self.original)
         return lambda old, new: _outcome(now, new) is True or _outcome(before, old) is False

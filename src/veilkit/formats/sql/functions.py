@@ -69,7 +69,7 @@ def _ignores_case(*values: Any) -> bool:
 
 
 def _alike(left: Any, right: Any) -> tuple[Any, Any]:
-    """Text takes the type of what it is compared with."""
+    """Make two values comparable. As in SQL, text is converted to the type of the other side."""
     if isinstance(left, str) and isinstance(right, str):
         return (left.lower(), right.lower()) if _ignores_case(left, right) else (left, right)
     for kind, convert in ((datetime, as_datetime), (timedelta, _as_interval), (Decimal | int, Decimal)):

@@ -72,7 +72,7 @@ def is_laid_out(cell_type: SqlType, cells: Sequence[Any], has_stray_bytes: bool)
 
 
 def judged(cell_type: SqlType, cells: Collection[Any]) -> SqlType:
-    """A few random bytes can look like text by chance, so most cells of a binary column have to."""
+    """The type, with `may_be_text` kept only if most cells are text, as a few may look so by chance."""
     if not cell_type.may_be_text:
         return cell_type
     texts = sum(_text_in(_bytes(cell, types.BYTES)[0].value) is not None for cell in cells)

@@ -54,7 +54,11 @@ def _name_of(gathered: FieldCells, table: Table) -> str:
 def _apart_from_spared(
     table: Table, gathered: FieldCells, changes: list[tuple[int, Any]], reading: Reading, plan: RowPlan
 ) -> list[tuple[int, Any]]:
-    """A key whose replacement a spared row already has takes that row's replacement, which is unused."""
+    """Keep masked keys distinct from spared ones.
+
+    A replacement that equals a spared row's key is masked once more. That gives the replacement which the
+    spared row would have had, and which no row uses.
+    """
     is_taken = partial(plan.is_spared_key, table.full_name, _name_of(gathered, table))
 
     def free(new: Any) -> Any:
@@ -119,7 +123,7 @@ class _RowChecker:
         return self._changes[place[0]][place[1]][1] if place and old is not COMPUTED else COMPUTED
 
     def _mend(self, check: Check, number: int, old: dict[str, Any], new: dict[str, Any]) -> None:
-        """Make the row's changes one at a time, bending each that would break a check."""
+        """Make the row's changes one at a time, and refit each that would break a check."""
         changed = [name for name in check.columns if number in self._places.get(name, ())]
         checks = [one for one in self._checks if not set(changed).isdisjoint(one.columns)]
 
@@ -153,7 +157,9 @@ class _RowChecker:
         return refit(column, old, new, allows)
 
     def _is_free(self, name: str) -> bool:
-        """A key cannot be bent for one row, as it has to stay distinct and equal to its copies."""
+        """False for a key, which must stay distinct and equal to its copies, so cannot be refitted in one
+        row.
+        """
         column = self._table.field(name).column
         return not (column.unique or column.key or column.references)
 

@@ -69,7 +69,7 @@ def token_at(tokens: Sequence[Token], position: int) -> Token:
 
 
 def position_of(tokens: Sequence[Token], word: str) -> int:
-    """Of its first occurrence, or else the end."""
+    """The position of the first token that is this word, or the number of tokens if none is."""
     return next((at for at, token in enumerate(tokens) if token.word == word), len(tokens))
 
 

@@ -17,15 +17,15 @@ from veilkit.text.folding import without_stray_bytes
 
 _SHORTEST_WORD, _SHORTEST_NUMBER = 2, 3
 _PLAIN_SEARCH_LIMIT = 1 << 18
-"""The memory is searched in every turn, so hashing it pays sooner than in a run over files."""
+"""Lower than in a run over files: the hidden values are searched in every turn, so hashing pays sooner."""
 _WORDS = re.compile(r"[A-Za-z0-9]+|[^\x00-\x7f]").findall
 
 
 class TurnFinder:
-    """`HiddenValues` finds a distinctive value again in any spelling.
+    """Finds the values in a turn, and the copies of those that earlier turns have masked.
 
-    It passes over common ones such as "Mary", which would damage a dump. A reply is restored, so here
-    every value is also masked wherever it is spelled exactly as it was.
+    A run over files follows only distinctive values, since masking every "Mary" would damage a dump. A reply
+    gets its values back, so here a common value is followed too, where it is spelled exactly as before.
     """
 
     def __init__(self, policy: Policy, scanner: Scanner) -> None:

@@ -116,7 +116,7 @@ class RowPlan:
                 )
 
     def _orphans(self, rows: Rows) -> list[tuple[tuple[str, ...], set[int]]]:
-        """For each of the table's references: the columns that it nulls, and the rows that it orphans."""
+        """For each foreign key: the columns to set to null, and the rows whose parent is gone."""
         found = []
         for reference in (one for one in self._references if one.child == rows.table):
             hashes, gone = self._cascade.hashes(rows, reference), self._cascade.gone[reference.key]
@@ -186,7 +186,7 @@ class RowPlan:
 
 
 def _check_schemas(rules: Sequence[TableRule], tables: Collection[TableName]) -> None:
-    """`public.users` must not pass for met where the data has only `users`, or `shop.users`."""
+    """Refuse a rule for `public.users` where the data has only `users` or `shop.users`."""
     for rule in rules:
         name = rule.name.text().lower().rpartition(".")[2]
         others = [".".join(filter(None, table)) for table in tables if table[1] == name]

@@ -36,7 +36,7 @@ class TableRule(NamedTuple):
     spare: Selection = ()
     drop: Selection = ()
     share: float = 1
-    """Of the rows that stay."""
+    """The share of the rows that stay."""
     ignores_checks: bool = False
     optional: bool = False
 
@@ -45,7 +45,7 @@ class TableRule(NamedTuple):
         return self.is_empty or bool(self.drop) or self.share < 1
 
     def is_for_one_called(self, table: str) -> bool:
-        """In whatever schema."""
+        """True if the rule is for a table of this name, whatever its schema."""
         return self.is_for((self.name.text().lower().rpartition(".")[0], table.lower()))
 
     def is_for(self, table: TableName) -> bool:

@@ -125,7 +125,7 @@ def _scrambled(
                 return 0
         return 1 if len(some) == 1 else change(some[: len(some) // 2]) + change(some[len(some) // 2 :])
 
-    # More than the checks spell out would have to stay only if they tie the characters to each other.
+    # Give up if more characters had to stay than the checks spell out, as too much would then be shown.
     spelled_out = sum(len(literal) for check in checks for literal in check.literals)
     return "".join(characters) if places and change(places) <= max(spelled_out, len(places) // 3) else old
 

@@ -34,7 +34,11 @@ def differences_to_remove(ignores: Ignored, type_: str, masker: Masker, has_fore
 
 
 def normal_spellings(values: list[str], removed: Ignored, ignores: Ignored) -> list[str]:
-    """Beyond ASCII, no pseudonym is sure to be the same in both cases, which matters to a foreign key."""
+    """The spellings to mask in place of the values, so that values which the server holds equal stay equal.
+
+    In a foreign key, a value beyond ASCII also loses its case, as its pseudonym might otherwise depend on
+    that.
+    """
     if removed & Ignored.CASE:
         return list(map(removed.normal, values))
     text = "\0".join([*values, ""])
@@ -74,7 +78,7 @@ class Checks:
     def other_pseudonym(
         self, old: str, normal: str, make: Masker, is_reversible: bool, context: Context
     ) -> str | None:
-        """One that still looks real, or can still be unmasked. `normal` is the spelling that is masked."""
+        """Another pseudonym that the checks allow, or None. It is made from `normal`, the normal spelling."""
 
         def allows(new: str) -> bool:
             is_alike = ("@" in new) == ("@" in old)  # a narrow pseudonym of an address may be a bare token

@@ -41,7 +41,7 @@ def leader_of(group: Sequence[ColumnPlan]) -> ColumnPlan:
 
 
 def is_masked_date(column: Column, policy: Policy, sample: Sequence[str] = ()) -> bool:
-    """Dates stay unless the policy gives them a masker, and birth years unless it limits their age."""
+    """True if the policy has a masker for this column's dates, or sets a `max_age` for its birth years."""
     if getattr(policy.maskers.get("BIRTH_DATE"), "max_age", None) and holds_birth_years(column):
         return True
     return "DATE" in policy.maskers and holds_dates(column, sample)

@@ -27,7 +27,7 @@ class Place(NamedTuple):
 class Contents:
     def __init__(self) -> None:
         self.columns: dict[Place, Column] = {}
-        """Each as it was last declared, so with all its constraints."""
+        """Each place's column as it was last declared, which is when it has all its constraints."""
         self.files: dict[str, File] = {}
         self._hashes: dict[Place, array[int]] = defaultdict(lambda: array("q"))
 
@@ -52,7 +52,7 @@ class Contents:
         return len(self._hashes.get(place, ()))
 
     def hashes(self, place: Place) -> Hashes:
-        """A view, which must be let go of before the place gets more cells."""
+        """A view of the place's hashes. Drop it before more cells are added, or the array cannot grow."""
         return np.frombuffer(self._hashes[place], np.int64)
 
 

@@ -38,7 +38,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 @dataclass(frozen=True)
 class Verification:
-    """It names places and types, and never a value."""
+    """The result of `verify`. It names places and types, and never a value."""
 
     left: list[Hit]
     """One for each column, or text, and type: its first line, and how many cells or lines hold a value."""
@@ -66,7 +66,8 @@ def verify(
     """Each side is a file, a folder, or a table in memory."""
     files, masked_files = _files(original, masked), _files(masked, original)
     before = Original(SecondLook(policy, scanner, sets_aside=False))
-    # Spared rows are read on neither side. Rows that had to go are not asked for, as a sample needs the key.
+    # Spared rows are read on neither side. Whether the right rows were left out is not checked, since drawing
+    # the same sample would need the key.
     rules = [rule._replace(drop=(), share=1) for rule in policy.tables]
     unread = _walk(before, original, files, masked_files, options, Tables(rules, None), are_all_needed=False)
     after = MaskedCopy(before)
@@ -99,7 +100,7 @@ def _is_path(side: object) -> bool:
 
 
 def _files(side: Any, other: Any) -> dict[str, Any]:
-    """By their names within the folder. One file, or a table, has no name."""
+    """The files of one side, by their names within its folder. A lone file or table has an empty name."""
     if not (_is_path(side) and Path(side).is_dir()):
         if _is_path(side) and side != STDIO and not Path(side).exists():
             raise InputError("is not there to be read", os.fspath(side))
