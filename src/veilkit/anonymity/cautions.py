@@ -12,10 +12,10 @@ from veilkit.core.wording import counted, printable
 def cautions(exposure: Exposure, request: Request, plan: ReleasePlan, risk: Risk) -> Iterator[str]:
     table = exposure.table
     yield from (f"{table.name}: {note}" for note in table.notes)
-    if unprotected := [name for name in risk.suggested if name not in (*risk.qi, *plan.followers)]:
+    if unprotected := [name for name in risk.suggested if name not in (*risk.qi, *plan.generalised_too)]:
         yield f"not in --qi, though others may know them of a person: {listed(unprotected)}"
     for name, sources in plan.restating.items():
-        if name not in plan.followers:
+        if name not in plan.generalised_too:
             yield f"{listed([name])} restates {listed(sources)} and is not generalised, which undoes k"
     if linking := [name for name in plan.kept if name in plan.roles.identifiers]:
         yield f"kept as asked, though they identify people or link to other exports: {listed(linking)}"

@@ -83,10 +83,10 @@ def encode(table: Table, name: Hashable, as_typed: bool = False) -> Coded:
     return _coded(name, kind, column)
 
 
-def encode_answers(
+def encode_ignoring_spelling(
     table: Table, name: Hashable, as_typed: bool = False, order: Sequence[object] = ()
 ) -> Coded:
-    """For sensitive values and people, where two spellings of one value must not count as two."""
+    """Like `encode`, for sensitive values and people, whose spellings must not count as different values."""
     column = table.frame[name]
     order = order if len(order) or as_typed else own_order(column)
     if not len(order) and (coded := encode(table, name)).is_ordered:

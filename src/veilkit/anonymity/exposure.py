@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from veilkit.anonymity.columns import Coded, Floats, encode, encode_answers
+from veilkit.anonymity.columns import Coded, Floats, encode, encode_ignoring_spelling
 from veilkit.anonymity.request import Names, RiskRequest
 from veilkit.anonymity.risk import Risk, measure_risk, suppressed_rows, unique_on
 from veilkit.anonymity.roles.finding import Roles, find_roles, named
@@ -38,16 +38,16 @@ class Exposure:
         self.orders = {table.column(name): values for name, values in (request.order or {}).items()}
         if stray := [name for name in self.orders if name not in (*roles.qi, *roles.sensitive)]:
             raise InputError(f"an order is for a quasi-identifier or a sensitive column, not for {stray[0]}")
-        self.sensitive = self.answers(table)
+        self.sensitive = self.encode_sensitive(table)
 
     @classmethod
     def of(cls, table: Table, request: RiskRequest) -> "Exposure":
         return cls(table, request, find_roles(table, request))
 
-    def answers(self, table: Table) -> tuple[Coded, ...]:
+    def encode_sensitive(self, table: Table) -> tuple[Coded, ...]:
         """Encode the sensitive columns of a table, which is this one or its masked copy."""
         return tuple(
-            encode_answers(table, name, name in self.categorical, self.orders.get(name, ()))
+            encode_ignoring_spelling(table, name, name in self.categorical, self.orders.get(name, ()))
             for name in self.roles.sensitive
         )
 
@@ -59,7 +59,7 @@ class Exposure:
         """
         if self.roles.person is None:
             return None
-        person = encode_answers(self.table, self.roles.person)
+        person = encode_ignoring_spelling(self.table, self.roles.person)
         repeats = np.bincount(person.codes)[person.has_gaps :].max(initial=0) > 1
         return person if repeats or self.request.person is not None else None
 
@@ -99,7 +99,7 @@ class Exposure:
             measured,
             suggested=tuple(self.roles.suggested),
             identifiers=identifiers,
-            looks_sensitive=dict(self.roles.categories),
+            looks_sensitive=dict(self.roles.sensitive_categories),
             unique_on_all_columns=unique_on(others, classes, self.person),
         )
 

@@ -42,7 +42,7 @@ class Job:
         searched = [name for name in table.frame if name not in (*plan.dropped, *plan.kept, self._linked_by)]
         self._table, self._masked = mask_released(table, request.veil, plan.roles, searched, plan.hierarchies)
         # Masking may have made two sensitive values one.
-        sensitive = self.exposure.answers(self._table) if self._masked else self.exposure.sensitive
+        sensitive = self.exposure.encode_sensitive(self._table) if self._masked else self.exposure.sensitive
         self._guarantee = Guarantee(request.model, len(table.frame), self.exposure.person, sensitive)
         shares = _weight_shares(self.exposure, request.weights or {})
         self._attributes = [self._attribute(name, request.method, shares[name]) for name in plan.roles.qi]
@@ -91,7 +91,7 @@ class Job:
             suppressed=len(self._table.frame) - len(frame),
             dropped=dict(plan.dropped),
             masked=self._masked,
-            restated={name: plan.restating[name] for name in plan.followers},
+            restated={name: plan.restating[name] for name in plan.generalised_too},
             unchanged=[name for name in frame if name not in (*new, *self._masked)],
             levels={tree.column.name: tree.level for tree in trees if tree.level is not None},
             warnings=list(cautions(self.exposure, self.request, plan, risk)),
@@ -125,7 +125,7 @@ class Job:
         classes, firsts = merged[found.classes], np.unique(merged, return_index=True)[1]
         values = {one: cells.values[firsts] for one, cells in zip(found.attributes, found.cells, strict=True)}
         method = "local" if self.request.method == "full-domain" else self.request.method
-        for name in self.plan.followers:
+        for name in self.plan.generalised_too:
             one = self._attribute(name, method)
             values[one] = self._rounded(one, one.generalize(classes, rows), classes, rows).values
         cells, means = {}, {}
@@ -148,7 +148,7 @@ class Job:
     def _check(self, frame: pd.DataFrame, rows: Codes) -> Risk:
         """Group the finished cells, as a reader would, trusting nothing that the search counted."""
         roles, guarantee = self.plan.roles, self._guarantee.take(rows)
-        generalised = [*roles.qi, *self.plan.followers]
+        generalised = [*roles.qi, *self.plan.generalised_too]
         classes = group_codes((frame[name] for name in generalised), len(frame))
         is_sound = guarantee.holds(classes).all()
         is_sound &= self._guarantee.rows - len(rows) <= self._guarantee.may_suppress

@@ -13,7 +13,7 @@ from veilkit.anonymity.request import Request
 from veilkit.anonymity.roles import names
 from veilkit.anonymity.roles.classifying import sample_of
 from veilkit.anonymity.roles.finding import KEY, Roles, find_roles, named
-from veilkit.anonymity.roles.keys import Values
+from veilkit.anonymity.roles.keys import ColumnValues
 from veilkit.anonymity.roles.rarity import is_near_unique
 from veilkit.anonymity.roles.restating import one_row_each, restated
 from veilkit.anonymity.screening import mask_texts
@@ -41,15 +41,16 @@ class ReleasePlan:
     """For each released column that restates quasi-identifiers, the quasi-identifiers that it restates."""
 
     @property
-    def followers(self) -> list[Hashable]:
+    def generalised_too(self) -> list[Hashable]:
         """Columns that are generalised together with the quasi-identifiers that they restate."""
         return [name for name in self.restating if name not in (*self.kept, *self.roles.sensitive)]
 
 
 def plan_release(table: Table, request: Request, roles: Roles | None = None) -> ReleasePlan:
     roles = roles or find_roles(table, request, check_policy=True)
-    if len(roles.people) > 1:
-        cause = f"it is unclear whose each row is, as these columns all repeat: {first_few(roles.people, 12)}"
+    if len(roles.person_candidates) > 1:
+        candidates = first_few(roles.person_candidates, 12)
+        cause = f"it is unclear whose each row is, as these columns all repeat: {candidates}"
         advice = "name one with --person, or pass --count-rows if each row is a different person"
         raise InputError(f"{cause}; {advice}", table.name)
     if request.linked and roles.person is None:
@@ -110,7 +111,9 @@ def _dropped(exposure: Exposure, request: Request, kept: list[Hashable]) -> dict
         raise InputError(f"column {clash[0]} cannot be both released and dropped ({dropped[clash[0]]})")
     mask = partial(mask_texts, request.veil)
     for name in table.frame:
-        if name not in (*dropped, *wanted) and is_near_unique(Values(table, name), exposure.person, mask):
+        if name not in (*dropped, *wanted) and is_near_unique(
+            ColumnValues(table, name), exposure.person, mask
+        ):
             dropped[name] = "near-unique"
     return dropped
 

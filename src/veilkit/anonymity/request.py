@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,6 +12,7 @@ from veilkit.anonymity.model import Model, check_choice
 from veilkit.anonymity.recoding import EFFORTS, METHODS
 from veilkit.core.errors import InputError
 from veilkit.maskers.tag import tag
+from veilkit.masking.defaults import default_veil
 from veilkit.masking.policy import PolicySource
 from veilkit.masking.veil import Veil
 
@@ -51,7 +52,9 @@ class RiskRequest:
         if isinstance(self.policy, Veil):
             veil = copy(self.policy)
         else:
-            veil = copy(_default_veil(self.ner)) if self.policy is None else Veil(self.policy, ner=self.ner)
+            veil = (
+                copy(default_veil(ner=self.ner)) if self.policy is None else Veil(self.policy, ner=self.ner)
+            )
         veil.policy = copy(veil.policy)
         veil.policy.maskers = {"default": tag, **veil.policy.maskers}
         return veil
@@ -93,8 +96,3 @@ class Request(RiskRequest):
     @cached_property
     def model(self) -> Model:
         return Model(self.k, self.l, self.diversity, self.c, self.t, self.suppression)
-
-
-@cache
-def _default_veil(ner: bool) -> Veil:
-    return Veil(ner=ner)

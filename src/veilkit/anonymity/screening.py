@@ -58,13 +58,13 @@ def _mask_columns(table: Table, veil: Veil, roles: Roles, names: list[Hashable])
         # A note is searched for the name of its own row, too.
         known = (name for name, type_ in roles.types.items() if type_ in KNOWN_TYPES and name not in cells)
         cells |= {name: as_text(frame[name]) for name in known}
-    kinds = group_codes(map(as_text, cells.values()), len(frame))
-    firsts = pd.Series(kinds).drop_duplicates().index
+    row_codes = group_codes(map(as_text, cells.values()), len(frame))
+    firsts = pd.Series(row_codes).drop_duplicates().index
     distinct = pd.DataFrame({name: column.array[firsts] for name, column in cells.items()})
     plan = Plan(_plans_of_frame({name: roles.plans[name] for name in cells}))
     masked = TableVeil(veil.policy, veil.masking_scanner, plan).mask(distinct)
     columns = {name: masked.iloc[:, at] for at, name in enumerate(names)}
-    return {name: column.iloc[kinds] for name, column in columns.items() if not column.equals(distinct[name])}
+    return {name: new.iloc[row_codes] for name, new in columns.items() if not new.equals(distinct[name])}
 
 
 def _may_hold_names(plan: ColumnPlan) -> bool:

@@ -50,7 +50,7 @@ def figures(risk: Risk) -> dict[str, str]:
 
 
 def roles(exposure: Exposure) -> dict[str, str]:
-    risk, people = exposure.risk, exposure.roles.people
+    risk, people = exposure.risk, exposure.roles.person_candidates
     shown = {
         "quasi-identifiers": listed(risk.qi) + " (suggested)" * (exposure.request.qi is None),
         "also suggested": listed(name for name in risk.suggested if name not in risk.qi),

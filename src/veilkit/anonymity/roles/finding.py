@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from veilkit.anonymity.request import Names, RiskRequest
 from veilkit.anonymity.roles import names
 from veilkit.anonymity.roles.classifying import classify_table, sensitive_categories
-from veilkit.anonymity.roles.keys import Values, is_key, traits_among
+from veilkit.anonymity.roles.keys import ColumnValues, is_key, traits_among
 from veilkit.anonymity.roles.people import person_candidates
 from veilkit.core.errors import InputError
 from veilkit.entities import entity
@@ -23,7 +23,7 @@ class Roles:
 
     qi: list[Hashable]
     sensitive: list[Hashable]
-    people: list[Hashable]
+    person_candidates: list[Hashable]
     """The column that says whose each row is, or all the candidates where that is unclear."""
     suggested: list[Hashable]
     """Columns that look like quasi-identifiers."""
@@ -31,12 +31,12 @@ class Roles:
     """The columns that are wholly of a personal type, or are keys."""
     plans: Mapping[Hashable, ColumnPlan]
     """What `mask` would do with each column."""
-    categories: Mapping[Hashable, str]
+    sensitive_categories: Mapping[Hashable, str]
     """The columns of health, religion, pay and the like, whether or not the user called them sensitive."""
 
     @property
     def person(self) -> Hashable:
-        return self.people[0] if len(self.people) == 1 else None
+        return self.person_candidates[0] if len(self.person_candidates) == 1 else None
 
     @property
     def identifiers(self) -> dict[Hashable, str]:
@@ -60,7 +60,7 @@ def find_roles(table: Table, request: RiskRequest, check_policy: bool = False) -
 
     plans = classify_table(table, request.veil, check_policy=check_policy)
     types = {name: plan.type for name, plan in plans.items() if plan.type not in (None, UNNAMED_TYPE)}
-    values = {name: Values(table, name) for name in table.frame}
+    values = {name: ColumnValues(table, name) for name in table.frame}
     traits = traits_among(values.values())
     clues = traits or [values[name] for name in given_qi]
     keys = [one for name, one in values.items() if name not in types and is_key(one, clues)]
@@ -78,7 +78,7 @@ def find_roles(table: Table, request: RiskRequest, check_policy: bool = False) -
     return Roles(qi, sensitive, people, suggested, in_order, plans, sensitive_categories(table, plans))
 
 
-def _without(columns: Iterable[Values], taken: Sequence[Hashable]) -> list[Values]:
+def _without(columns: Iterable[ColumnValues], taken: Sequence[Hashable]) -> list[ColumnValues]:
     return [values for values in columns if values.name not in taken]
 
 
@@ -87,7 +87,7 @@ def _may_stand_for_a_person(type_: str | None) -> bool:
     return not (kind.is_quasi_identifier or kind.is_place or kind.is_impersonal)
 
 
-def _looks_like_qi(values: Values, type_: str | None) -> bool:
+def _looks_like_qi(values: ColumnValues, type_: str | None) -> bool:
     if type_:
         return entity(type_).is_quasi_identifier
     return names.is_trait(values.name) or values.kind == "date"

@@ -23,7 +23,7 @@ _CODE = r"^[\pL\d][-\pL\d_/#:.]*( [-\pL\d_/#:.]+)?$"
 """One word or two. It must also hold a digit."""
 
 
-class Values:
+class ColumnValues:
     """The different values of one column."""
 
     def __init__(self, table: Table, name: Hashable) -> None:
@@ -111,12 +111,12 @@ class Values:
         return rows[:-1][is_pair], rows[1:][is_pair]
 
 
-def traits_among(columns: Iterable[Values]) -> list[Values]:
+def traits_among(columns: Iterable[ColumnValues]) -> list[ColumnValues]:
     """The columns that stay much the same for one person: sex, race, birth and age."""
     return [values for values in columns if names.is_fixed_trait(values.name) or names.is_age(values.name)]
 
 
-def is_key(values: Values, traits: Sequence[Values] = ()) -> bool:
+def is_key(values: ColumnValues, traits: Sequence[ColumnValues] = ()) -> bool:
     name = values.name
     if values.kind == "date" or (values.kind == "number" and values.whole_numbers is None):
         return False
@@ -134,13 +134,13 @@ def is_key(values: Values, traits: Sequence[Values] = ()) -> bool:
     return values.repeats and _is_repeated_numbering(values, traits)
 
 
-def names_the_subject(values: Values) -> bool:
+def names_the_subject(values: ColumnValues) -> bool:
     if names.is_subject(values.name):
         return _are_numbered(values) and values.distinct > 2
     return names.is_subject_id(values.name)
 
 
-def follows_people(values: Values, traits: Sequence[Values]) -> bool | None:
+def follows_people(values: ColumnValues, traits: Sequence[ColumnValues]) -> bool | None:
     """Whether rows with one value have much the same traits, as one person's do. None if nothing shows it."""
     first, second = values.pairs()
     ratios = {trait.name: _difference_within(trait, first, second) for trait in traits if trait is not values}
@@ -156,20 +156,20 @@ def follows_people(values: Values, traits: Sequence[Values]) -> bool | None:
     return False
 
 
-def _has_steady_traits(values: Values, traits: Sequence[Values]) -> bool:
+def _has_steady_traits(values: ColumnValues, traits: Sequence[ColumnValues]) -> bool:
     return not names.is_group(values.name) and _are_many(values) and bool(follows_people(values, traits))
 
 
-def _are_many(values: Values) -> bool:
+def _are_many(values: ColumnValues) -> bool:
     """True if there are enough different values for them to be people, and not a few large groups."""
     return values.distinct**2 * 2 >= values.filled
 
 
-def _are_numbered(values: Values) -> bool:
+def _are_numbered(values: ColumnValues) -> bool:
     return values.whole_numbers is not None or values.are_codes
 
 
-def _is_numbering(values: Values) -> bool:
+def _is_numbering(values: ColumnValues) -> bool:
     """True if a nearly unique column holds numbers or codes that were handed out, and not measurements."""
     numbers = values.whole_numbers
     if numbers is None or values.distinct < _ENOUGH_VALUES:
@@ -182,7 +182,7 @@ def _is_numbering(values: Values) -> bool:
     return not repeats and (is_in_order or values.is_first or have_one_length(numbers, 4, 0.8))
 
 
-def _is_repeated_numbering(values: Values, traits: Sequence[Values]) -> bool:
+def _is_repeated_numbering(values: ColumnValues, traits: Sequence[ColumnValues]) -> bool:
     # Keys usually come first and are sorted. A column that is so needs fewer values to count as one.
     fewest = (_MANY_PEOPLE, _ENOUGH_VALUES, _FEW_PEOPLE)[values.is_first + values.is_in_blocks]
     if values.distinct < fewest or not _are_many(values):
@@ -212,7 +212,7 @@ def have_one_length(numbers: Floats, fewest_digits: int, share: float) -> bool:
     return bool(is_fixed and (numbers % 10 == 0).mean() < 0.5)
 
 
-def _difference_within(trait: Values, first: Codes, second: Codes) -> float | None:
+def _difference_within(trait: ColumnValues, first: Codes, second: Codes) -> float | None:
     """How much these pairs of rows differ in a trait, as a share of how much any two rows do."""
     levels = trait.levels
     known = ~np.isnan(levels[first]) & ~np.isnan(levels[second])

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from veilkit.anonymity.roles import names
-from veilkit.anonymity.roles.keys import Values, follows_people, names_the_subject
+from veilkit.anonymity.roles.keys import ColumnValues, follows_people, names_the_subject
 from veilkit.core.codes import combine
 
 
 def person_candidates(
-    keys: Sequence[Values], identifiers: Sequence[Values], traits: Sequence[Values]
+    keys: Sequence[ColumnValues], identifiers: Sequence[ColumnValues], traits: Sequence[ColumnValues]
 ) -> list[Hashable]:
     """One column if it is clear, several if it is not, and none if no column stands for people.
 
@@ -35,14 +35,14 @@ def person_candidates(
     return _narrowed([*unnamed, *repeating]) or [values.name for values in own_rows[:1]]
 
 
-def _may_be_people(key: Values, traits: Sequence[Values]) -> bool:
+def _may_be_people(key: ColumnValues, traits: Sequence[ColumnValues]) -> bool:
     """The traits decide. Where they show nothing, only a name such as `ward_id` rules a key out."""
     if (is_person := follows_people(key, traits)) is not None:
         return is_person
     return not (names.is_group(key.name) or names.is_other_person_id(key.name))
 
 
-def _narrowed(candidates: Sequence[Values]) -> list[Hashable]:
+def _narrowed(candidates: Sequence[ColumnValues]) -> list[Hashable]:
     """Pick the widest candidate if each of the others only subdivides it, and otherwise keep them all.
 
     A class with k values of that column then has at least k values of each other candidate too.
@@ -53,7 +53,7 @@ def _narrowed(candidates: Sequence[Values]) -> list[Hashable]:
     return [values.name for values in candidates]
 
 
-def _is_nested(inner: Values, outer: Values) -> bool:
+def _is_nested(inner: ColumnValues, outer: ColumnValues) -> bool:
     is_known = (inner.codes >= 0) & (outer.codes >= 0)
     pairs = combine([inner.codes[is_known], outer.codes[is_known]])
     return int(pairs.max(initial=-1)) + 1 == len(np.unique(inner.codes[is_known]))

@@ -7,14 +7,16 @@ import numpy as np
 from veilkit.anonymity import measures
 from veilkit.anonymity.columns import Coded
 from veilkit.anonymity.roles import names
-from veilkit.anonymity.roles.keys import Values, have_one_length
+from veilkit.anonymity.roles.keys import ColumnValues, have_one_length
 
 _FEWEST_CODES, _FEWEST_TEXTS = 5, 10
 """A column needs this many rare values to count, as any small table has a few."""
 _FEW_PEOPLE = 5
 
 
-def is_near_unique(values: Values, person: Coded | None, mask: Callable[[list[str]], list[str]]) -> bool:
+def is_near_unique(
+    values: ColumnValues, person: Coded | None, mask: Callable[[list[str]], list[str]]
+) -> bool:
     """True if a column's values are rare enough to single rows out.
 
     Measurements never count, though they single rows out too, since they are what a release is for.
@@ -41,7 +43,7 @@ def is_near_unique(values: Values, person: Coded | None, mask: Callable[[list[st
     return values.kind != "text" or len(set(mask(texts))) * 2 > len(texts)
 
 
-def _are_numeric_codes(values: Values) -> bool:
+def _are_numeric_codes(values: ColumnValues) -> bool:
     numbers, name = values.whole_numbers, values.name
     if numbers is None or not len(numbers) or names.is_amount(name):
         return False

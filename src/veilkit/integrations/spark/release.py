@@ -97,7 +97,7 @@ def _plan_on_a_sample(rows: DataFrame, names: list[str], request: Request) -> Re
 def _released_type(name: str, kind: Any, request: Request, plan: ReleasePlan, labels: list[Hashable]) -> Any:
     if request.linked and name == plan.roles.person:
         return LongType()
-    if name not in (*plan.roles.qi, *plan.followers):
+    if name not in (*plan.roles.qi, *plan.generalised_too):
         return kind
     has_means = request.method == "microaggregation" or request.cells == "numbers"
     is_label = name in plan.hierarchies or name in labels

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from veilkit.anonymity.roles.classifying import personal_types
-from veilkit.anonymity.roles.keys import Values, is_key, names_the_subject, traits_among
+from veilkit.anonymity.roles.keys import ColumnValues, is_key, names_the_subject, traits_among
 from veilkit.anonymity.roles.names import is_id
 from veilkit.core.errors import InputError
 from veilkit.core.wording import first_few
@@ -148,7 +148,7 @@ class Attributes:
 
     def _is_key(self, name: str) -> bool:
         """A number that stands for a person or a thing, or a text that differs in every row."""
-        table, values = self._numeric, Values(self._numeric, name)
+        table, values = self._numeric, ColumnValues(self._numeric, name)
         if values.kind != "number":
             is_unique = len(table.frame) >= _LEAST_KEY_ROWS and values.distinct == len(table.frame)
             return is_key(values) or (is_unique and values.kind == "text" and not len(table.strays(name)))
@@ -170,8 +170,8 @@ class Attributes:
         return len(numbers) >= _LEAST_KEY_ROWS and not values.repeats and bool(_KEY_NAME.search(name.strip()))
 
     @cached_property
-    def _traits(self) -> list[Values]:
-        return traits_among(Values(self._numeric, name) for name in self.table.frame)
+    def _traits(self) -> list[ColumnValues]:
+        return traits_among(ColumnValues(self._numeric, name) for name in self.table.frame)
 
     def note_personal_copies(self, written: pd.DataFrame) -> None:
         """Reducing is not masking, which a user who shares the output may not expect."""
