@@ -11,6 +11,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 import veilkit
+from veilkit.formats.idle_editor import IdleEditor
 from veilkit.formats.registry import format_named
 from veilkit.formats.streams import as_source
 from veilkit.formats.table import Options
@@ -92,11 +93,8 @@ def rules_only():
     return veilkit.Veil(key=KEY, ner=False)
 
 
-class Idle:
+class Idle(IdleEditor):
     """An editor that reads every cell and changes none."""
-
-    def declare(self, columns):
-        pass
 
     def is_field_name(self, text):
         return text == "email"
@@ -104,19 +102,10 @@ class Idle:
     def reads(self, column):
         return True
 
-    def drops(self, column):
-        return False
-
     def edit(self, batch):
         for column, cells in enumerate(batch.cells):
             assert not cells or batch.line(column, len(cells) - 1) > 0
         return {}
-
-    def edit_text(self, texts, line, names=True):
-        return list(texts)
-
-    def keeps_embedded(self, name):
-        return True
 
     def edit_file(self, source, sink):
         sink.write(source.stream.read())

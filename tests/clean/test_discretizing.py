@@ -89,4 +89,5 @@ def test_misleading_counts_warn_and_an_order_overrides_them():
 def test_interval_hierarchy():
     hierarchy = interval_hierarchy({"profit": PROFITS}, "profit")
     assert hierarchy["1838761"] == ("1838761", "(1800000, 2000000]", "(1000000, 2000000]", "*")
-    assert not hierarchy.crossings()
+    links = {((at, path[at]), path[at + 1]) for path in hierarchy.values() for at in range(hierarchy.height)}
+    assert len(links) == len(dict(links)), "a label has several parents"

@@ -59,7 +59,8 @@ def test_a_short_row_keeps_its_leaf():
 )
 def test_bands_hold_their_values_and_nest(values):
     tree = bands(values)
-    assert not tree.crossings()
+    links = {((at, path[at]), path[at + 1]) for path in tree.values() for at in range(tree.height)}
+    assert len(links) == len(dict(links)), "a label has several parents"
     for value in values:
         for label in tree[str(value)][1:-1]:
             low, high = map(float, label.split(".."))

@@ -84,14 +84,7 @@ def run(args: argparse.Namespace) -> int:
     for source, outcome in zip(sources, outcomes, strict=True):
         if isinstance(outcome, Masked):
             if audit:
-                audit.add(
-                    source,
-                    "masked",
-                    outcome.counts,
-                    outcome.columns,
-                    outcome.sensitive,
-                    output=outcome.output,
-                )
+                audit.add_masked(source, outcome)
             if gate:
                 gate.accept_masked(Target(str(outcome.output)), outcome.counts.total())
         else:

@@ -57,12 +57,3 @@ class Hierarchy(Mapping[str, tuple[str, ...]]):
     def leaves(self, label: str) -> list[str]:
         """What a label covers. This is its whole meaning: a label such as `15-19` is never parsed."""
         return [leaf for leaf, path in self.items() if label in path]
-
-    def crossings(self) -> list[int]:
-        """The levels at which some label has several parents, as a weekday has several months.
-
-        >>> Hierarchy([["1 May", "Monday", "May"], ["5 June", "Monday", "June"]]).crossings()
-        [1]
-        """
-        links = [{path[level : level + 2] for path in self.values()} for level in range(self.height)]
-        return [level for level, pairs in enumerate(links) if len(pairs) > len({pair[0] for pair in pairs})]

@@ -15,6 +15,7 @@ from veilkit.core.version import VERSION
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.overwriting import refuse_overwriting
 from veilkit.formats.streams import STDIO, PathLike
+from veilkit.masking.files import Masked
 from veilkit.masking.policy import Policy
 
 AUDIT_VERSION = 1
@@ -85,6 +86,9 @@ class Audit:
                 **({"sensitive": dict(sensitive)} if sensitive else {}),
             }
         )
+
+    def add_masked(self, path: PathLike, masked: Masked) -> None:
+        self.add(path, "masked", masked.counts, masked.columns, masked.sensitive, output=masked.output)
 
     def write(self) -> None:
         record = self._head | {"counts": _in_order(self._totals), "files": self._files}

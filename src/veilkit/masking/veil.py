@@ -123,7 +123,7 @@ class Veil:
         look = SecondLook.first(self.policy, self.masking_scanner)
         masked = mask_file(FileJob(source, target, in_place), options, look)
         if record:
-            record.add(source, "masked", masked.counts, masked.columns, masked.sensitive, output=target)
+            record.add_masked(source, masked)
             record.write()
         return masked.counts
 

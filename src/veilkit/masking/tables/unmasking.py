@@ -11,6 +11,7 @@ from veilkit.detect.columns.heading import heading_of
 from veilkit.detect.columns.names import is_field_name
 from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.idle_editor import IdleEditor
 from veilkit.formats.registry import rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options
@@ -28,7 +29,7 @@ from veilkit.masking.tables.schema import Schema
 from veilkit.masking.unmasking import Unmasker
 
 
-class UnmaskEditor:
+class UnmaskEditor(IdleEditor):
     def __init__(self, policy: Policy, options: Options) -> None:
         self._policy, self._options = policy, options._replace(unmasks=True)
         self._unmasker = Unmasker(policy.keys)
@@ -51,12 +52,6 @@ class UnmaskEditor:
     def reads(self, column: Column) -> bool:
         return column.kind in (*TEXT_KINDS, Kind.JSON, Kind.XML) or self._rule(column) is not None
 
-    def keeps(self, column: Column) -> bool:
-        return False
-
-    def drops(self, column: Column) -> bool:
-        return False
-
     def edit(self, batch: Batch) -> Edits:
         edits = {}
         for at, (column, cells) in enumerate(zip(batch.columns, batch.cells, strict=True)):
@@ -71,9 +66,6 @@ class UnmaskEditor:
 
     def edit_prose(self, text: str, place: Callable[[int], tuple[int, str]]) -> list[Splice]:
         return self._unmasker.splices(text)
-
-    def keeps_embedded(self, name: str) -> bool:
-        return True
 
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         assert sink
@@ -114,7 +106,7 @@ class UnmaskEditor:
             # Masking applied the pseudonym again until the checks allowed it, so that is undone alike.
             original = walked(lambda text: reverse(text, context), value, partial(checks.allow, value))
             if original is None and reverse(value, context) != value:
-                raise InputError(f"column {column.label} was bent to meet a check, and that cannot be undone")
+                raise InputError(f"column {column.label} was changed to meet a check, which cannot be undone")
             return original or value
 
         return restore

@@ -30,7 +30,7 @@ _NOBODYS_ADDRESSES = ("127.0.0.1", "0.0.0.0", "::1", "0:0:0:0:0:0:0:1")
 
 
 @dataclass
-class Personal:
+class PersonalValues:
     """The personal values of one place."""
 
     whole: dict[str, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("q")))
@@ -46,7 +46,7 @@ class Original(Contents):
     def __init__(self, look: SecondLook) -> None:
         super().__init__()
         self.look = look
-        self.personal: dict[Place, Personal] = defaultdict(Personal)
+        self.personal: dict[Place, PersonalValues] = defaultdict(PersonalValues)
         self.counts: Counter[str] = Counter()
         self.samples: dict[Place, dict[str, None]] = defaultdict(dict)
         """The first distinct values of each column."""

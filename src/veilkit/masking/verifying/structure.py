@@ -11,7 +11,8 @@ from veilkit.masking.rows.rules import TableRule
 from veilkit.masking.verifying.original import Original
 from veilkit.masking.verifying.places import NULL, Contents, Hashes, Place, are_among
 
-_MOST = 0.6
+_SHARE_FOR_A_JOIN = 0.6
+"""A column joins another without a foreign key if this share of its values are the other's."""
 _BLANKS = np.array(sorted({NULL, hash("")}), np.int64)
 
 Label = Callable[[Place], str]
@@ -126,7 +127,7 @@ def _evident_joins(original: Original, places: list[Place]) -> Iterator[tuple[Pl
         hashes = np.array(list(map(hash, sample)), np.int64)
         for parent, (values, type_) in parents.items():
             are_shared = are_among(hashes, values)
-            is_join = parent != child and are_shared.mean() >= _MOST
+            is_join = parent != child and are_shared.mean() >= _SHARE_FOR_A_JOIN
             if is_join and any(is_distinctive(value, type_) for value in compress(sample, are_shared)):
                 yield child, parent
 

@@ -9,6 +9,7 @@ from veilkit.core.splices import Splice
 from veilkit.detect.columns.names import is_field_name
 from veilkit.formats.declaration import Format
 from veilkit.formats.decoding import TextReader
+from veilkit.formats.idle_editor import IdleEditor
 from veilkit.formats.registry import format_by_signature, rewrite
 from veilkit.formats.streams import Source
 from veilkit.formats.table import Batch, Cells, Column, Edits, Kind, Options, table_name
@@ -48,8 +49,8 @@ class Visitor(Protocol):
 
 
 @dataclass
-class Walker:
-    """An editor that changes nothing."""
+class Walker(IdleEditor):
+    """Shows a visitor all that a format hands over."""
 
     visitor: Visitor
     file: File
@@ -65,12 +66,6 @@ class Walker:
 
     def reads(self, column: Column) -> bool:
         return True
-
-    def keeps(self, column: Column) -> bool:
-        return False
-
-    def drops(self, column: Column) -> bool:
-        return False
 
     def edit(self, batch: Batch) -> Edits:
         if not self.is_in_a_cell:
@@ -96,9 +91,6 @@ class Walker:
     def edit_stream(self, reader: TextReader, sink: BinaryIO | None) -> None:
         for window in windows(reader):
             self.visitor.running_text(self.file, window, partial(_line_in, window))
-
-    def keeps_embedded(self, name: str) -> bool:
-        return True
 
     def edit_file(self, source: Source, sink: BinaryIO | None, format_: Format | None = None) -> None:
         """The members of an archive are paired by their order, as their names may have been masked."""
