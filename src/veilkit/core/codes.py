@@ -23,7 +23,8 @@ def combine(columns: Iterable[Codes], rows: int = 1) -> NDArray[np.intp]:
             key, uniques = pd.factorize(key)
             room = len(uniques)
         key, room = key * size + codes, room * size
-    combined: NDArray[np.intp] = pd.factorize(key)[0]
+    # Left alone, pandas makes room for every row, and so large a table is slow to look things up in.
+    combined: NDArray[np.intp] = pd.factorize(key, size_hint=min(room, len(key)))[0]
     return combined
 
 

@@ -1,5 +1,6 @@
 """CSV and its relatives as whole tables. The fields come from the same splitter that masking uses."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
@@ -86,7 +87,7 @@ def read(source: Source, options: ReadOptions) -> Table:
     if width == 1:
         count = np.flatnonzero(~np.concatenate(unwritten)).max(initial=-1) + 1
         frame, starts = frame.iloc[:count], starts[:count]
-    line_end = next((end for end in fields.ends if end not in (fields.separator, "")), "\n")
+    line_end = _first_line_end(fields)
     layout = Layout("csv", fields.separator, reader.encoding or "utf-8", reader.bom, line_end, heading.found)
     notes = tuple(f"left out what follows the table, from line {line}" for line in footers[:1])
     notes += (f"left out {counted(empty, 'empty row')}",) * (empty > 0)
@@ -109,6 +110,12 @@ def write_texts(names: list[str], columns: list[pa.Array], sink: BinaryIO, layou
             raise OutputError(
                 f"a cell has a character that {layout.encoding} lacks; write xlsx instead"
             ) from None
+
+
+def _first_line_end(fields: Fields) -> str:
+    """Only where a field is quoted does it take splitting them all."""
+    ends = fields.ends if '"' in fields.text else (end[0] for end in re.finditer("\r\n?|\n", fields.text))
+    return next((end for end in ends if end not in (fields.separator, "")), "\n")
 
 
 def _rows(fields: Fields, name: str) -> _Rows:
@@ -163,7 +170,8 @@ def _lines(columns: list[pa.Array], layout: Layout) -> str:
     lines = pc.binary_join_element_wise(*fields, pa.scalar(layout.separator, TEXT))
     if len(columns) == 1:  # a blank line would be no row
         lines = pc.if_else(pc.equal(lines, ""), '""', lines)
-    return layout.line_end.join([*lines.to_pylist(), ""])
+    as_one_list = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+    return str(pc.binary_join(as_one_list, pa.scalar(layout.line_end, TEXT))[0].as_py()) + layout.line_end
 
 
 def _fields(cells: pa.Array, layout: Layout) -> pa.Array:

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import chain
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.output.sealing import sealed_on_success
@@ -28,6 +27,8 @@ def write_parts(parts: Iterable[pa.Table], path: PathLike) -> None:
     first = next(parts)
     with open_sink(path) as sink:
         if name == "parquet":
+            import pyarrow.parquet as pq  # slow to import
+
             # Without Arrow's own schema, dictionary columns are read back as plain text.
             open_writer = partial(pq.ParquetWriter, schema=first.schema, store_schema=False)
             with sealed_on_success(sink, open_writer) as writer:

@@ -8,7 +8,7 @@ from veilkit.core.errors import OutputError
 from veilkit.formats.compression import split_suffixes
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
-from veilkit.formats.tabular import delimited, json, parquet, xlsx
+from veilkit.formats.tabular import delimited, json, xlsx
 from veilkit.formats.tabular.table import Layout
 
 _FORMATS = {
@@ -39,6 +39,8 @@ def write_table(frame: pd.DataFrame, path: PathLike, layout: Layout | None = Non
         if name in ("json", "jsonl"):
             json.write(frame, sink, layout, as_list=name == "json")
         elif name == "parquet":
+            from veilkit.formats.tabular import parquet  # slow to import
+
             parquet.write(frame, sink, layout)
         elif name == "xlsx":
             xlsx.write(frame, sink, layout)
