@@ -9,7 +9,7 @@ from typing import Any
 from veilkit.formats.relations import Rows
 from veilkit.formats.sql.catalog import Catalog
 from veilkit.formats.sql.dialect import Dialect
-from veilkit.formats.sql.escapes import PLAIN_DOUBLE_QUOTED, copy_field
+from veilkit.formats.sql.escapes import PLAIN_DOUBLE_QUOTED, Escaping, copy_field
 from veilkit.formats.sql.field_cells import FieldCells, is_read
 from veilkit.formats.sql.literals import read_literal
 from veilkit.formats.sql.reading import Reading
@@ -26,8 +26,9 @@ def reads_stdin(tokens: Sequence[Token]) -> bool:
 
 
 class Copy:
+    may_hold_code = False
+
     def __init__(self, tokens: Sequence[Token], window: Window, catalog: Catalog, dialect: Dialect) -> None:
-        self._window = window
         nested = nest(tokens)
         name, after = dotted_name(nested, 1)
         self.table = catalog.table(name)
@@ -55,22 +56,24 @@ class Copy:
         ):
             cause = "has a COPY in binary or with its own quote character, which veilkit cannot read"
             raise window.error(cause, tokens[0].start)
-        self._escaping = PLAIN_DOUBLE_QUOTED if self._is_csv else copy_field(self._delimiter)
 
-    def find_rows(self) -> tuple[int, bool]:
+    def find_rows(self, window: Window) -> tuple[int, bool]:
         """Where the whole rows in the window end, and whether the mark that ends them all comes next."""
-        text, start = self._window.text, self._window.at
+        text, start = window.text, window.at
         mark = re.compile(r"\n\\\.(?:\r?\n|\r?\Z)").search(text, start)
         if mark:
-            return mark.start(), mark.end() < len(text) or self._window.final
+            return mark.start(), mark.end() < len(text) or window.final
         end = max(text.rfind("\n", start), start)
         while self._is_csv and text.count('"', start, end) % 2:
             end = max(text.rfind("\n", start, text.rfind('"', start, end)), start)
         return end, False
 
-    def edit(self, end: int, reading: Reading, has_stray_bytes: bool) -> None:
-        """Edit the rows up to `end`. Each starts at the line end before it."""
-        window = self._window
+    def end_of_rows(self, window: Window, reading: Reading) -> int | None:
+        end, is_last = self.find_rows(window)
+        return None if is_last or self._has_header or not self._names else end
+
+    def edit_rows_up_to(self, end: int, window: Window, reading: Reading, has_stray_bytes: bool) -> None:
+        """Each row starts at the line end before it."""
         start = window.at + 1
         if self._has_header and start <= end:
             start, self._has_header = window.text.index("\n", start) + 1, False
@@ -83,10 +86,10 @@ class Copy:
             return
         text = window.text[start : end + 1]
         line_end = "\r\n" if text.endswith("\r\n") else "\n"
-        raw = self._split(text, line_end)
+        raw = self._split(text, line_end, window)
         self._names = self._names or [""] * raw.index(_END_OF_ROW)
         step = len(self._names) + 1
-        self._check_widths(raw, step, start)
+        self._check_widths(raw, step, start, window)
         self.table.rows += len(raw) // step
 
         names = [name.lower() for name in self._names]
@@ -109,16 +112,17 @@ class Copy:
         changed = edit_rows(self.table, rows, by_field, reading, line, has_stray_bytes)
         plan = reading.plan_for(self.table)
         removed, nulled = reading.removed(self.table, rows), plan.nulled(rows) if plan else {}
+        escaping = self._escaping()
         for gathered, changes in changed.items():
             for at, new in changes:
-                raw[gathered.places[at]] = self._encode(new, raw[gathered.places[at]])
+                raw[gathered.places[at]] = self._encode(new, raw[gathered.places[at]], escaping)
         for name, numbers in nulled.items():
             for number in numbers:
                 raw[number * step + names.index(name)] = self._null
         if changed or removed or nulled:
             window.splices.append((start - 1, end, ("\n" + self._join(raw, step, line_end, removed))[:-1]))
 
-    def _split(self, text: str, line_end: str) -> list[str]:
+    def _split(self, text: str, line_end: str, window: Window) -> list[str]:
         """The fields, with `_END_OF_ROW` after each row's."""
         mark = self._delimiter
         if self._is_csv or (mark != "\t" and "\\" + mark in text):
@@ -126,9 +130,7 @@ class Copy:
             field = rf"((?:[^{re.escape(mark + inner[0])}\r\n]++|{inner})*+)(?:{re.escape(mark)}|\r?(\n))"
             fields = re.split(field, text)
             if any(fields[::3]):
-                raise self._window.error(
-                    "has a quote that is not closed in the rows of a COPY", self._window.at
-                )
+                raise window.error("has a quote that is not closed in the rows of a COPY", window.at)
             del fields[::3]
             return [field for field in fields if field is not None]
         return text.replace(line_end, mark + _END_OF_ROW + mark).split(mark)[:-1]
@@ -140,19 +142,22 @@ class Copy:
             lines = [line for number, line in enumerate(lines) if number not in removed]
         return line_end.join([*lines, ""])
 
-    def _check_widths(self, raw: list[str], step: int, start: int) -> None:
+    def _check_widths(self, raw: list[str], step: int, start: int, window: Window) -> None:
         ends = raw[step - 1 :: step]
         if len(raw) % step == 0 and ends.count(_END_OF_ROW) == len(ends) == raw.count(_END_OF_ROW):
             return
         row = 0
         while (count := raw.index(_END_OF_ROW, row * step) - row * step) == step - 1:
             row += 1
-        error = self._window.error(f"has a row of {count} values for {step - 1} columns", start)
-        error.line = self._window.line(start) + row
+        error = window.error(f"has a row of {count} values for {step - 1} columns", start)
+        error.line = window.line(start) + row
         raise error
 
+    def _escaping(self) -> Escaping:
+        return PLAIN_DOUBLE_QUOTED if self._is_csv else copy_field(self._delimiter)
+
     def _decode(self, raw: list[str]) -> list[Any]:
-        null, decode = self._null, self._escaping.decode
+        null, decode = self._null, self._escaping().decode
         if self._is_csv:
             return [
                 None if field == null else decode(field[1:-1]) if field[:1] == '"' else field for field in raw
@@ -161,12 +166,12 @@ class Copy:
             return raw
         return [None if field == null else decode(field) if "\\" in field else field for field in raw]
 
-    def _encode(self, new: str | None, old: str) -> str:
+    def _encode(self, new: str | None, old: str, escaping: Escaping) -> str:
         if new is None:
             return self._null
         if not self._is_csv:
-            return self._escaping.encode(new, old)
+            return escaping.encode(new, old)
         needs_quotes = (
             old[:1] == '"' or new == self._null or any(mark in new for mark in f'{self._delimiter}"\r\n')
         )
-        return f'"{self._escaping.encode(new)}"' if needs_quotes else new
+        return f'"{escaping.encode(new)}"' if needs_quotes else new

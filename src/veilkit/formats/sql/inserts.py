@@ -1,5 +1,6 @@
 """The rows of all the INSERTs that have one header, gathered into batches."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import starmap
@@ -47,11 +48,14 @@ class Insert:
         self._shape, self._walked = earlier._shape, earlier._walked
 
     def match_rows(self, window: Window, reading: Reading, cutter: InsertCutter | None) -> bool:
-        if self._walked < _ROWS_WORTH_A_PATTERN or len(self._shape) not in self._names:
+        if not self._has_pattern:
             return False
         if not cutter and self._can_skip(reading):
             start, window.at = window.at, rows.skip_rows(window, self._shape, self.text, self.dialect)
             return window.at > start
+        return self._gather(window, reading, cutter)
+
+    def _gather(self, window: Window, reading: Reading, cutter: InsertCutter | None) -> bool:
         if found := rows.match_rows(window, self._shape, ";" if cutter else self.text, self.dialect):
             if cutter:
                 self._cut(window, reading, cutter, [(self._shape, row) for row in found])
@@ -59,6 +63,31 @@ class Insert:
             self.table.rows += len(found)
             window.at = found[-1].end()
         return bool(found)
+
+    @property
+    def may_hold_code(self) -> bool:
+        return rows.OTHER in self._shape or rows.BYTES in self._shape
+
+    def end_of_rows(self, window: Window, reading: Reading) -> int | None:
+        if not self._has_pattern or self.new_header or self._can_skip(reading):
+            return None
+        end = rows.skip_rows(window, self._shape, self.text, self.dialect)
+        if opening := re.compile(rf"(?:,|;\s*+{re.escape(self.text)})\s*+\(").match(window.text, end):
+            return None if rows.walk_row(window, opening.end() - 1, self.dialect) else end
+        rest = window.text[end:].rstrip()
+        is_cut_header = rest.startswith(";") and self.text.startswith(rest[1:].lstrip())
+        return end if is_cut_header or rest in ("", ",") else None
+
+    def edit_rows_up_to(self, end: int, window: Window, reading: Reading, has_stray_bytes: bool) -> None:
+        code, self._rows = Code(window, reading.catalog, reading.editor), {}
+        self._gather(window, reading, None)
+        assert window.at == end
+        self.edit(window, code, reading, has_stray_bytes)
+        code.edit(has_stray_bytes)
+
+    @property
+    def _has_pattern(self) -> bool:
+        return self._walked >= _ROWS_WORTH_A_PATTERN and len(self._shape) in self._names
 
     def add_row(self, row: rows.Row, window: Window, reading: Reading, cutter: InsertCutter | None) -> None:
         count = len(row.shape)

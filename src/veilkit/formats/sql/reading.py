@@ -9,6 +9,10 @@ from veilkit.formats.sql.catalog import Catalog, Table
 from veilkit.formats.table import Batch, Column, Editor, Edits, Options
 
 
+def _ignore(rows: Rows) -> None:
+    pass
+
+
 @dataclass
 class Reading:
     editor: Editor
@@ -19,7 +23,7 @@ class Reading:
     row_plan: RowPlan | None = None
     edits_rows: bool = True
     visited: Collection[TableName] = ()
-    visit: Callable[[Rows], None] = field(default=lambda _: None)
+    visit: Callable[[Rows], None] = field(default=_ignore)
     """Gets the rows of the `visited` tables, in a reading that only collects keys."""
     check_editor: Editor | None = None
     """Masks the literals in checks, where `editor` edits nothing."""

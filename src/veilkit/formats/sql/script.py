@@ -23,6 +23,7 @@ from veilkit.formats.sql.endings import Ending
 from veilkit.formats.sql.headers import listed_fields, read_header
 from veilkit.formats.sql.inserts import Insert
 from veilkit.formats.sql.literals import Literal
+from veilkit.formats.sql.long_tables import RowSource, edit_in_parts
 from veilkit.formats.sql.partitions import new_target
 from veilkit.formats.sql.reading import Reading
 from veilkit.formats.sql.rows import walk_row
@@ -292,6 +293,8 @@ class Script:
                 opens_row or not marks or not self._is_whole(marks[-1]) or len(marks) == 1
             ):
                 self._read_more()
+                if is_alone and self._inserts.get(insert.text) is insert and not self._in_routine:
+                    wants_row &= not self._edit_in_parts(insert)
             elif marks or wants_row:
                 cause = f"has a row that is not complete: {_CUT_SHORT}"
                 raise window.error(cause, marks[-1].start if marks else window.at)
@@ -337,7 +340,7 @@ class Script:
         self._code.add_text(Literal(window.at, line_end, window.text[window.at : line_end], str), names=True)
         window.at = line_end
         while True:
-            end, is_last = copy.find_rows()
+            end, is_last = copy.find_rows(window)
             if not is_last and window.final:
                 raise window.error(
                     "is cut short: the rows of a COPY lack the `\\.` that ends them", len(window.text)
@@ -350,11 +353,17 @@ class Script:
                 or copy.table.rows
                 or end - window.at > _MAX_SAMPLE_CHARS
             ):
-                copy.edit(end, self._reading, self._has_stray_bytes)
+                copy.edit_rows_up_to(end, window, self._reading, self._has_stray_bytes)
             if is_last:
                 window.at += len("\n\\.")
                 return
             self._read_more()
+            self._edit_in_parts(copy)
+
+    def _edit_in_parts(self, source: RowSource) -> bool:
+        return not self._unedited and edit_in_parts(
+            source, self._window, self._reading, self._extend, lambda: self._has_stray_bytes
+        )
 
     def _read_more(self) -> None:
         """A table's first batch waits until it has enough rows to judge its columns by."""
@@ -366,8 +375,14 @@ class Script:
             or self._window.at > _MAX_SAMPLE_CHARS
         ):
             self._flush()
+        self._extend()
+
+    def _extend(self) -> bool:
+        """False if the text that was added changes the dialect."""
+        before = self._dialect
         self._window.extend()
         self._notice_backslashes()
+        return self._dialect == before
 
     def _notice_backslashes(self) -> None:
         if self._dialect.name == UNKNOWN and shows_backslash_escapes(self._window.text):

@@ -52,6 +52,9 @@ class TableEditor:
     text_counts: Counter[str] = field(default_factory=Counter)
     outer_values: Callable[[int], list[tuple[str, str]]] | None = None
     """For documents inside cells: the personal values of the row that holds each."""
+    edited_tables: set[str] = field(default_factory=set)
+    """Workers are sent the plans of these tables only."""
+    after_file: Callable[[], None] | None = None
 
     def counts(self) -> Counter[str]:
         return self.text_counts + count_by_type(self.state.tally.hits())
@@ -101,6 +104,7 @@ class TableEditor:
         planner, columns = self.planner, batch.columns
         for column in columns:
             planner.plan(column)
+            self.edited_tables.add(column.table)
         filled = {at: cells for at, cells in enumerate(batch.cells) if len(cells) and self.reads(columns[at])}
         plans = self._plans(columns, {at: filled[at] for at in filled if planner.needs_cells(columns[at])})
         if look := self.state.look:
@@ -163,6 +167,8 @@ class TableEditor:
             rewrite(source, sink, self, self.options, format_)
         finally:
             self.state.path = outer_path
+            if self.after_file:
+                self.after_file()
 
     def _find(self, texts: Sequence[str], names: bool = True) -> list[list[Finding]]:
         findings = self.state.scanner.find(texts, names)

@@ -20,7 +20,7 @@ from veilkit.masking.second_look import SecondLook
 from veilkit.masking.tables.bending import refit
 from veilkit.masking.tables.dropped_columns import remember_dropped
 from veilkit.masking.tables.editor import TableEditor
-from veilkit.masking.tables.parallel_parts import edit_in_parallel
+from veilkit.masking.tables.parallel_parts import ParallelParts
 from veilkit.masking.tables.plan import Plan
 from veilkit.masking.tables.planner import Planner
 from veilkit.masking.tables.schema import Schema
@@ -61,7 +61,8 @@ def rewrite_selected(data: Any, editor: TableEditor) -> Any:
 
 def _with_workers(editor: TableEditor) -> TableEditor:
     if editor.jobs > 1:
-        editor.options = editor.options._replace(spread=partial(edit_in_parallel, editor))
+        parts = ParallelParts(editor)
+        editor.options, editor.after_file = editor.options._replace(spread=parts.map), parts.close
     return editor
 
 

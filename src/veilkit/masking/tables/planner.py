@@ -86,7 +86,7 @@ class Planner:
 
     def needs_cells(self, column: Column) -> bool:
         plan = self.plan(column)
-        if plan.rule or plan.expected_type or self._is_worth_reading(column):
+        if plan.verdict or plan.rule or plan.expected_type or self._is_worth_reading(column):
             return True
         name = name_of(column)
         return (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 from veilkit.core.errors import OutputError
@@ -22,7 +23,7 @@ from veilkit.masking.tables.constraints import Checks, differences_to_remove, no
 from veilkit.masking.tables.copied_cells import origin_of
 from veilkit.masking.tables.locating import Located
 from veilkit.masking.tables.plan import ColumnPlan
-from veilkit.masking.tables.state import State
+from veilkit.masking.tables.state import Claim, State, Written
 
 MAX_REMEMBERED = 1_000_000
 """How many replacements one pass remembers, at about 100 bytes each, to see collisions by."""
@@ -116,7 +117,8 @@ class Replacer:
     def _whole(self, values: list[str], origin: Origin, persons: Sequence[str] | None = None) -> list[Any]:
         """The replacements for distinct values that are each wholly of one type."""
         masker, column, context = self._masker(origin), self._column, self._context(origin, len(values))
-        self._written.forms.add((origin.type, id(masker), context.distinct))
+        number = next((at for at, one in enumerate(self._state.policy.named_maskers) if one is masker), -1)
+        self._written.forms.add((origin.type, number, context.distinct))
 
         ignores = self._ignores | (Ignored.CASE if origin.ignores_case else Ignored.NOTHING)
         removed = differences_to_remove(ignores, origin.type, masker, self._has_foreign_key)
@@ -274,11 +276,39 @@ class Replacer:
         self, olds: Sequence[str], news: list[Any], again: Callable[[int, int], str | None]
     ) -> list[Any]:
         if (self._is_key or self._column.provisional) and self._written.owners is not None:
-            self._keep_distinct(self._written.owners, olds, news, again)
+            if (claims := self._state.claims) is None:
+                self._keep_distinct(self._written.owners, olds, news, again)
+            else:
+                claims.setdefault(self._column, []).append(Claim(olds, news, self._written.has_repeats))
         if self._column.kind in (Kind.UNTYPED, Kind.NAMES) and _MAY_BE_FORMULA.search("\0".join(["", *news])):
             news = list(map(as_text, news, olds))
         self._written.longest = max(self._written.longest, max(map(len, filter(None, news)), default=0))
         return news
+
+    def can_grant(self, claims: Sequence[Claim], by_worker: Written, all_claimed: int) -> bool:
+        """Whether this process would have made the same replacements as a worker did."""
+        written = self._written
+        is_near_full = self._state.written.owners_kept + all_claimed > MAX_REMEMBERED
+        may_collide = any(entity(type_).pseudonyms_may_collide for type_, _, _ in by_worker.forms)
+        if self._column.kind is Kind.NAMES or (self._is_key and is_near_full and may_collide):
+            return False
+        if written.owners is None or (not self._is_key and (written.has_repeats or claims[0].has_repeats)):
+            return True
+        pairs = [
+            pair for olds, news, _ in claims for pair in zip(news, olds, strict=True) if pair[0] is not None
+        ]
+        news, olds = (list(map(self._identity, map(itemgetter(side), pairs))) for side in (0, 1))
+        own = dict(zip(news, olds, strict=True))
+        return list(map(written.owners.get, news, map(own.get, news))) == olds
+
+    def grant(self, claims: Sequence[Claim]) -> None:
+        for olds, news, _ in claims:
+            if self._written.owners is not None:
+                self._keep_distinct(self._written.owners, olds, news, lambda *_: None)
+
+    @property
+    def _identity(self) -> Callable[[str], int]:
+        return _caseless_hash if self._ignores & Ignored.CASE else hash
 
     def _keep_distinct(
         self,
@@ -291,7 +321,7 @@ class Replacer:
         written, before = self._written, len(owners)
         # A column with repeats will not turn out to be unique, so its pseudonyms may collide.
         avoids_collisions = self._is_key or not written.has_repeats
-        identity = _caseless_hash if self._ignores & Ignored.CASE else hash
+        identity = self._identity
         for at, old in enumerate(map(identity, olds)):
             if news[at] is None or owners.setdefault(identity(news[at]), old) == old:
                 continue

@@ -1,9 +1,10 @@
 """What changes while a plan is applied: the counts, and what has been written to each column."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any, NamedTuple
 
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.table import Cells, Column
@@ -27,7 +28,7 @@ class Written:
     """What became of one column. A constraint that is declared after the data is checked against this."""
 
     forms: set[tuple[str, int, bool]] = field(default_factory=set)
-    """Each type that was replaced, with the masker's identity and whether its distinct form was used."""
+    """Each type that was replaced, with its masker's number and whether its distinct form was used."""
     left_some: bool = False
     longest: int = 0
     has_repeats: bool = False
@@ -41,6 +42,25 @@ class Written:
     """Some replacement is not the usual one, because of the collation or the checks in `limits`."""
     owners: dict[int, int] | None = field(default_factory=dict)
     """In what may be a key: from the hash of each replacement to that of its value. None once given up."""
+
+    def absorb(self, later: "Written") -> None:
+        """Take over what another process wrote next. Its claims are settled apart."""
+        self.forms |= later.forms
+        self.left_some |= later.left_some
+        self.longest = max(self.longest, later.longest)
+        self.has_repeats |= later.has_repeats
+        self.has_short_numbers_only = later.has_short_numbers_only
+        self.may_collide |= later.may_collide
+        self.limits = later.limits if later.forms else self.limits
+        self.is_adjusted |= later.is_adjusted
+
+
+class Claim(NamedTuple):
+    """Replacements that a worker made in what may be a key. Only its parent knows if they were free."""
+
+    olds: Sequence[str]
+    news: list[Any]
+    has_repeats: bool
 
 
 class Ledger(defaultdict[Column, Written]):
@@ -65,6 +85,8 @@ class State:
     """The file that is being read, which may be a member of an archive."""
     keeps_lengths: bool = False
     """No replacement may be longer than its value."""
+    claims: dict[Column, list[Claim]] | None = None
+    """Set in a worker."""
 
     @classmethod
     def new(cls, policy: Policy, scanner: Scanner, purpose: Purpose) -> "State":
