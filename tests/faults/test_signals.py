@@ -72,7 +72,7 @@ def test_a_first_output_does_not_appear_without_the_second(start, sample, files,
         ("mask --no-ner --jobs 2", SIGINT, os.killpg),
     ],
 )
-def test_a_half_written_folder_says_so(start, sample, files, assert_stopped, command, line, number, send):
+def test_a_stopped_folder_is_safe_to_share(start, sample, files, assert_stopped, command, line, number, send):
     sample("log")
     waiting = ["slow.log", "slower.log"][: 1 + ("--jobs" in line)]
     for name in waiting:
@@ -85,7 +85,11 @@ def test_a_half_written_folder_says_so(start, sample, files, assert_stopped, com
     for pipe, writer in zip(pipes, endless, strict=True):
         os.close(pipe)
         writer.wait()
-    assert set(files()) == {"in.log", "out/in.log", f"out/{MARKER}"}
+    # A masked file could still hold a copy of a value in a later one, so it must not have appeared.
+    if "unmask" in line:
+        assert set(files()) == {"in.log", "out/in.log", f"out/{MARKER}"}
+    else:
+        assert set(files()) <= {"in.log", f"out/{MARKER}"}
 
     assert command("mask", "in.log", sample("csv"), "-o", "out", "--no-ner").returncode == 0
     assert not Path("out", MARKER).exists()

@@ -1,12 +1,9 @@
 """Mask the names of the files and folders that a run writes."""
 
-import os
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path, PurePath
+from collections.abc import Sequence
+from pathlib import PurePath
 from urllib.parse import quote, unquote
 
-from veilkit.core.errors import OutputError
 from veilkit.formats.archives.members import Names
 from veilkit.formats.table import Batch, Column, Kind
 from veilkit.masking.second_look import SecondLook
@@ -32,24 +29,3 @@ def masked_names(paths: Sequence[PurePath], look: SecondLook) -> list[PurePath]:
             partitions[folder] = folder if new == old else f"{name}={quote(new or _NO_VALUE, safe='@+')}"
     names = Names(editor)
     return [PurePath(*(partitions.get(part) or names.mask(part) for part in path.parts)) for path in paths]
-
-
-def move_outputs(moves: Mapping[Path, Path], folder: Path) -> None:
-    """Give files in `folder` their new paths, and remove the folders that this empties."""
-    # A file's new name may be the old name of another, so all of them step aside first.
-    aside = {
-        old: folder / f".veilkit-{os.urandom(6).hex()}.partial" for old, new in moves.items() if old != new
-    }
-    try:
-        written = [old for old in aside if old.exists()]
-        for old in written:
-            old.replace(aside[old])
-        for old in aside:
-            with suppress(OSError):  # it stops at the first folder that is not empty
-                for parent in old.relative_to(folder).parents[:-1]:
-                    (folder / parent).rmdir()
-        for old in written:
-            moves[old].parent.mkdir(parents=True, exist_ok=True)
-            aside[old].replace(moves[old])
-    except OSError as error:
-        raise OutputError(f"cannot be written: {error.strerror}", str(folder)) from None

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
@@ -11,6 +10,7 @@ from veilkit.core.errors import InputError, MissingExtraError, OutputError, Veil
 from veilkit.core.parallel import ordered_map
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.output.atomic import open_sink, together
+from veilkit.formats.output.holding import HeldOutputs, Written, held_back
 from veilkit.formats.output.spool import Spool, SpoolWriter
 from veilkit.formats.rereading import rereadable
 from veilkit.formats.streams import STDIO, PathLike, file_size
@@ -63,8 +63,8 @@ class Run:
 
     A value hidden in one is hidden in all.
 
-    In a folder, each file is written at once, and replaced if it turns out to hold a copy. In place that
-    would destroy the input, so every file is read before any is written.
+    No file appears before all have been read, as an early one may hold a copy of a later one's value. The
+    outputs wait in a spool until then.
     """
 
     def __init__(
@@ -87,6 +87,7 @@ class Run:
             for (source, _), target in zip(routes, self.targets, strict=True)
         ]
         self._outcomes: dict[int, Outcome] = {}
+        self._held = HeldOutputs()
 
     def outcomes(self) -> list[Outcome]:
         """Each file's counts or error. One bad file does not hold up the others."""
@@ -97,7 +98,7 @@ class Run:
         last_look = {_NAMES: look} if self._folder else {}
         names_hold_copies = False
         for _ in range(MOST_READINGS):
-            self._read(sorted(places), look, writes=bool(self._folder))
+            self._read(sorted(places), look)
             last_look |= dict.fromkeys(places, look)
             self._options = self._options._replace(progress=None)
             places = self._places_to_redo(last_look)
@@ -107,11 +108,8 @@ class Run:
             look = look.next_reading()
         else:
             for at in places:
-                self._fail(at, InputError(NEVER_SETTLES, os.fspath(self._jobs[at].source)))
-        if not self._folder:
-            self._read(self._masked_places(), look.next_reading(), writes=True)
-        elif names_hold_copies:
-            self._rename_outputs()
+                self._outcomes[at] = InputError(NEVER_SETTLES, os.fspath(self._jobs[at].source))
+        self._publish(self._targets(self._look.onwards()) if names_hold_copies else self.targets)
         return [self._outcomes[at] for at in range(len(self._jobs))]
 
     def personal_names(self) -> list[PurePath]:
@@ -131,35 +129,27 @@ class Run:
             check_columns(self._policy, self._look.scanner, paths, options.of_format, options.input_format)
             self._options = options._replace(checks_columns=False)
 
-    def _read(self, places: Sequence[int], look: SecondLook, writes: bool) -> None:
+    def _read(self, places: Sequence[int], look: SecondLook) -> None:
         options, jobs = self._options, [(at, self._jobs[at]) for at in places]
         is_by_file = len(jobs) > 1 and all(
             file_size(job.source) < _LARGEST_FILE_FOR_A_WORKER for _, job in jobs
         )
         if options.jobs == 1 or not is_by_file:
             for at, job in jobs:
-                self._note(at, _caught(partial(_read_file, job, at, options, look, writes), job))
+                self._note(at, *_read_file(job, at, options, look))
             return
-        work = partial(_in_worker, options._replace(jobs=1, progress=None), look.for_workers(), writes)
-        for (at, job), (outcome, notes) in ordered_map(work, jobs, options.jobs):
+        work = partial(_in_worker, options._replace(jobs=1, progress=None), look.for_workers())
+        for (at, job), (outcome, written, notes) in ordered_map(work, jobs, options.jobs):
             look.absorb(notes)
-            self._note(at, outcome)
+            self._note(at, outcome, written)
             if options.progress:
                 options.progress(file_size(job.source))
 
-    def _note(self, at: int, outcome: Outcome) -> None:
-        if isinstance(outcome, VeilkitError):
-            self._fail(at, outcome)
-            return
-        self._outcomes[at] = outcome._replace(output=self._jobs[at].target)
-        self._jobs[at] = self._jobs[at]._replace(schema=outcome.schema or self._jobs[at].schema)
-
-    def _fail(self, at: int, error: VeilkitError) -> None:
-        """What an earlier reading wrote has a copy in it, and must not stay."""
-        if self._folder and at in self._outcomes:
-            with suppress(OSError):
-                Path(self.targets[at]).unlink()
-        self._outcomes[at] = error
+    def _note(self, at: int, outcome: Outcome, written: Written) -> None:
+        self._outcomes[at] = outcome
+        if isinstance(outcome, Masked):
+            self._held.keep(at, written)
+            self._jobs[at] = self._jobs[at]._replace(schema=outcome.schema or self._jobs[at].schema)
 
     def _masked_places(self) -> list[int]:
         return [at for at, outcome in sorted(self._outcomes.items()) if isinstance(outcome, Masked)]
@@ -192,29 +182,22 @@ class Run:
             raise OutputError("would overwrite an input", str(taken))
         return targets
 
-    def _rename_outputs(self) -> None:
-        from veilkit.masking.output_names import move_outputs
-
-        assert self._folder
-        targets = self._targets(self._look.onwards())
-        move_outputs(dict(zip(map(Path, self.targets), targets, strict=True)), self._folder)
-        for at in self._masked_places():
+    def _publish(self, targets: Sequence[PathLike]) -> None:
+        places = self._masked_places()
+        for at in places:
             self._outcomes[at] = cast(Masked, self._outcomes[at])._replace(output=targets[at])
+        moves = {at: (Path(self.targets[at]), Path(targets[at])) for at in places}
+        self._held.publish(moves, self._outcomes.__setitem__)
 
 
-def _read_file(job: FileJob, place: int, options: FileOptions, look: SecondLook, writes: bool) -> Masked:
+def _read_file(job: FileJob, place: int, options: FileOptions, look: SecondLook) -> tuple[Outcome, Written]:
     look.place = place
     if job.in_place and Path(job.source).exists() and not job.can_be_read_again:
-        raise InputError("is not a plain file, so it cannot be masked in place", os.fspath(job.source))
-    if not writes:
-        with Path(os.devnull).open("wb") as nowhere:
-            return mask_once(job, options, look, nowhere)
-    Path(job.target).parent.mkdir(parents=True, exist_ok=True)
-    with together() as drafts:
-        masked = mask_once(job, options, look if job.can_be_read_again else look.onwards())
-        if masked.schema:
-            drafts.discard()
-    return masked
+        cause = "is not a plain file, so it cannot be masked in place"
+        return InputError(cause, os.fspath(job.source)), Written()
+    with held_back() as written:
+        own_look = look if job.can_be_read_again else look.onwards()
+        return _caught(partial(mask_once, job, options, own_look), job), written
 
 
 def _caught(mask: Callable[[], Masked], job: FileJob) -> Outcome:
@@ -227,7 +210,7 @@ def _caught(mask: Callable[[], Masked], job: FileJob) -> Outcome:
 
 
 def _in_worker(
-    options: FileOptions, new_look: Callable[[], SecondLook], writes: bool, task: tuple[int, FileJob]
-) -> tuple[Outcome, Notes]:
+    options: FileOptions, new_look: Callable[[], SecondLook], task: tuple[int, FileJob]
+) -> tuple[Outcome, Written, Notes]:
     look, (place, job) = new_look(), task
-    return _caught(partial(_read_file, job, place, options, look, writes), job), look.notes()
+    return *_read_file(job, place, options, look), look.notes()

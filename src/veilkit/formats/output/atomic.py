@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -19,6 +19,7 @@ _PARTIAL = ".partial"
 _OPEN_FILES = "/proc/self/fd"
 
 _waiting: ContextVar[list["_Draft"] | None] = ContextVar("waiting", default=None)
+_open_instead: ContextVar[Callable[[str], BinaryIO] | None] = ContextVar("open_instead", default=None)
 
 
 @contextmanager
@@ -26,12 +27,31 @@ def open_sink(path: PathLike, compression: str | None = None) -> Iterator[Binary
     """Open `path`, or standard output for `-`; compressed as asked or, failing that, as its name says."""
     name = os.fspath(path)
     compression = compression or split_suffixes(name)[1]
-    with _writing(name), _open(name) as stream:
+    with open_as_is(name) as stream:
         if compression is None:
             yield stream
         else:
             with compressing(stream, compression) as packed:
                 yield packed
+
+
+@contextmanager
+def open_as_is(path: PathLike) -> Iterator[BinaryIO]:
+    """Like `open_sink`, but without compressing."""
+    name = os.fspath(path)
+    open_instead = _open_instead.get()
+    with _writing(name), nullcontext(open_instead(name)) if open_instead else _open(name) as stream:
+        yield stream
+
+
+@contextmanager
+def diverted(open_instead: Callable[[str], BinaryIO]) -> Iterator[None]:
+    """Inside, every output goes to the stream that `open_instead` gives for its path."""
+    token = _open_instead.set(open_instead)
+    try:
+        yield
+    finally:
+        _open_instead.reset(token)
 
 
 class Drafts(list["_Draft"]):

@@ -86,12 +86,12 @@ class Spool(Generic[Label]):
 class SpoolWriter(io.RawIOBase):
     """A sink that writes to a spool."""
 
-    def __init__(self, spool: Spool[None]) -> None:
-        self._spool = spool
+    def __init__(self, spool: Spool[Any], label: object = None) -> None:
+        self._spool, self._label = spool, label
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        self._spool.add(None, bytes(data))
+        self._spool.add(self._label, bytes(data))
         return memoryview(data).nbytes

@@ -11,7 +11,6 @@ MARKER = "VEILKIT-UNFINISHED.txt"
 _NOTICE = """\
 A veilkit run is writing this folder, or did not write all of it.
 Files that are newer than this one were written. The others are missing, or as they were.
-Do not share the folder: a run looks for copies of masked values last of all.
 """
 
 
