@@ -120,6 +120,6 @@ def _write_report(args: argparse.Namespace, gate: Gate, outcomes: Sequence[FileO
 
 
 def _shared_flags(args: argparse.Namespace) -> list[str]:
-    names = ("policy", "encoding", "input_format", "schema", "baseline")
+    names = ("policy", "encoding", "input_format", "schema", "dialect", "baseline")
     given = ((name, getattr(args, name)) for name in names)
     return [part for name, value in given if value for part in ("--" + name.replace("_", "-"), str(value))]
