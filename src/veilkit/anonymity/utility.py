@@ -92,9 +92,8 @@ def _model_score(before: Table, after: Table, label: Hashable, people: Codes) ->
         cause = f"column {label} cannot be the label: it needs numbers or 2 to {_MOST_CATEGORIES} classes"
         raise InputError(f"{cause}, and at least {_FOLDS} people", before.name)
     truth = target.to_numpy() if is_amount else pd.factorize(target)[0]
-    forest = (RandomForestRegressor if is_amount else RandomForestClassifier)(
-        50, min_samples_leaf=3, random_state=0
-    )
+    forest_class = RandomForestRegressor if is_amount else RandomForestClassifier
+    forest = forest_class(50, min_samples_leaf=3, random_state=0)
 
     def score(table: Table) -> float:
         features = _features(table, [name for name in after.frame if name != label]).loc[rows]

@@ -93,9 +93,8 @@ class DropNearDuplicates(RowFilter):
 
     def _alike(self, pairs: Positions, texts: list["_Texts"], numbers: Floats) -> Positions:
         first, second = numbers[pairs]
-        close = np.isclose(first, second, self.tolerance, 0, True) | np.isclose(
-            second, first, self.tolerance, 0
-        )
+        close = np.isclose(first, second, self.tolerance, 0, True)
+        close |= np.isclose(second, first, self.tolerance, 0)
         pairs = pairs[:, close.all(axis=1)]
         for text in texts:
             pairs = pairs[:, text.alike(pairs, self.similarity)]

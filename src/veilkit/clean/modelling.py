@@ -69,9 +69,8 @@ class ModelImputer(BaseImputer):
             if name in design.levels:
                 self._fit_classifier(name, sample[name].iloc[rows], points[rows])
         rest = [name for name in self.columns_ if name not in self._numbers and name not in self._classifiers]
-        self._fallback = Imputer("random" if self.draw else "median", rest, random_state=self._seed).fit(
-            frame
-        )
+        strategy = "random" if self.draw else "median"
+        self._fallback = Imputer(strategy, rest, random_state=self._seed).fit(frame)
 
     def _fit_classifier(self, name: Hashable, column: pd.Series, points: Floats) -> None:
         codes = level_codes(column, self._design.levels[name])

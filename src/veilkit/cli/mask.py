@@ -14,7 +14,7 @@ from veilkit.cli.options import (
 )
 from veilkit.core.errors import OutputError, VeilkitError
 from veilkit.core.messages import complain, say
-from veilkit.core.wording import by_type, counted
+from veilkit.core.wording import by_type, counted, first_few
 from veilkit.formats.live import is_waiting_for_input
 from veilkit.formats.losses import Loss
 from veilkit.formats.output.unfinished import marked_unfinished
@@ -27,7 +27,6 @@ from veilkit.masking.runs import Run
 from veilkit.masking.tables.tally import BINARY
 from veilkit.report.progress import progress_bar
 
-_SHOWN_NAMES = 5
 _WARM_UP = "Ask Ann Okoye (user=aokoye7, ann@example.org, 192.0.2.1) or 刘晓燕, 电话13800138000"
 """Searched while a pipe is still silent, so that its first line need not wait for the detectors to load."""
 
@@ -129,7 +128,4 @@ def _summarise(done: Sequence[Masked], failed: int) -> None:
 
 def _list_names(sentence: str, masked_paths: Sequence[PathLike]) -> None:
     if masked_paths:
-        shown = ", ".join(map(str, masked_paths[:_SHOWN_NAMES])) + ", ..." * (
-            len(masked_paths) > _SHOWN_NAMES
-        )
-        say(f"{sentence.format(counted(len(masked_paths), 'path'))}: {shown}")
+        say(f"{sentence.format(counted(len(masked_paths), 'path'))}: {first_few(masked_paths)}")

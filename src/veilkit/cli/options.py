@@ -50,7 +50,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         "-j",
         type=_job_count,
         metavar="N",
-        help="processes; 0 is one a core (default: that, for large files)",
+        help="how many processes, or 0 for one on each core (default: 0 from 8 MB of files, and else 1)",
     )
 
 

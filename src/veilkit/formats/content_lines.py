@@ -100,9 +100,8 @@ class _Line:
             loose.add_text(self._text, partial(self._changes.__setitem__, (0, len(self._text))))
             return
         self._take_parameters(line)
-        if re.search(r"(?i);(?:ENCODING=)?(?:B|BASE64)(?:;|$)", line["parameters"]) or line[
-            "value"
-        ].startswith("data:"):
+        is_base64 = re.search(r"(?i);(?:ENCODING=)?(?:B|BASE64)(?:;|$)", line["parameters"])
+        if is_base64 or line["value"].startswith("data:"):
             if line["value"] and not editor.keeps_embedded(f"{path}/{line['name']}"):
                 self._changes[line.span("value")] = ""
         elif not _is_structure(line["name"], line["value"]):

@@ -12,7 +12,6 @@ from veilkit.formats.encodings import (
     BINARY,
     CHINESE_IN_UTF8,
     SEEN_THROUGH,
-    WIDE_MARKS,
     byte_order_mark,
     codec_name,
     evident_instead,
@@ -24,8 +23,6 @@ from veilkit.formats.encodings import (
 from veilkit.formats.losses import Loss, current_losses
 from veilkit.formats.stray_bytes import STRAY_BYTE, hide_stray_bytes
 from veilkit.formats.streams import PathLike, Source, as_source, open_source
-
-__all__ = ["WIDE_MARKS", "TextReader", "byte_order_mark", "is_binary", "read_text"]
 
 BLOCK_BYTES = 1 << 20
 
@@ -108,9 +105,8 @@ class TextReader:
             decoder.errors = "strict"
             return decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
-            line = self._line + error.object[: error.start].decode(self.encoding or "ascii", "replace").count(
-                "\n"
-            )
+            before = error.object[: error.start].decode(self.encoding or "ascii", "replace")
+            line = self._line + before.count("\n")
         losses = None if self.holds_binary else self._losses
         if self._is_wide or (self._losses is None and not self._named):
             raise InputError(f"is not valid {self.encoding}; {ADVICE}", self.name, line)

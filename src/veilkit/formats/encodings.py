@@ -189,9 +189,8 @@ def _are_not_all_gbk(words: list[bytes]) -> bool:
 
 
 def _is_mostly(letter: bytes, sample: bytes, share: float = 0.85) -> bool:
-    return len(b"".join(re.findall(b"(%s)|[\\x80-\\xff]{1,2}" % letter, sample))) > share * len(
-        sample.translate(None, _ASCII)
-    )
+    letters = b"".join(re.findall(b"(%s)|[\\x80-\\xff]{1,2}" % letter, sample))
+    return len(letters) > share * len(sample.translate(None, _ASCII))
 
 
 def _is_common_chinese(sample: bytes) -> bool:
@@ -202,8 +201,7 @@ def _is_common_chinese(sample: bytes) -> bool:
     if not decodes(sample, "gb2312") or not re.search(_CHINESE_WORD, sample):
         return False
     # Korean uses the first half of the same codes, and Chinese seldom stays in that half for long.
-    if len(sample.translate(None, _ASCII)) >= _FEW_BYTES and _is_mostly(
-        _LETTERS["cp949"], sample, share=0.99
-    ):
+    is_long = len(sample.translate(None, _ASCII)) >= _FEW_BYTES
+    if is_long and _is_mostly(_LETTERS["cp949"], sample, share=0.99):
         return False
     return not decodes(sample, "utf-8") or all(map(is_gbk_name, re.findall(rb"[\x80-\xff]+", sample)))

@@ -40,9 +40,8 @@ class LooseText:
 
     def add_cell(self, column: Column, text: str, put: Callable[[str], None]) -> None:
         if text.strip():
-            self._cells[column if column.table else column._replace(table=self._table)].append(
-                self._entry(text, put)
-            )
+            column = column if column.table else column._replace(table=self._table)
+            self._cells[column].append(self._entry(text, put))
 
     def add_text(self, text: str, put: Callable[[str], None], names: bool = True) -> None:
         if text.strip():

@@ -117,9 +117,8 @@ def role_of(path: PurePath, head: bytes) -> Role:
 
 def holds_samples(path: PurePath) -> bool:
     """True for tests, examples and manuals, which make up people and passwords."""
-    return any(map(_SAMPLE_FOLDER.fullmatch, path.parent.parts)) or bool(
-        _SAMPLE_NAME.fullmatch(path.name.lower())
-    )
+    is_in_samples = any(map(_SAMPLE_FOLDER.fullmatch, path.parent.parts))
+    return is_in_samples or bool(_SAMPLE_NAME.fullmatch(path.name.lower()))
 
 
 def _without_rotation(name: str) -> str:

@@ -66,9 +66,8 @@ class WrittenDate(NamedTuple):
             month = _MONTHS[new.month - 1][: None if name.title() in _MONTHS and name != "MAY" else 3]
             parts["name"] = month.upper() if name.isupper() else month.lower() if name.islower() else month
         if "ordinal" in old:
-            parts["ordinal"] = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}.get(
-                new.day, "th"
-            )
+            endings = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+            parts["ordinal"] = endings.get(new.day, "th")
         if time := old.get("time"):
             midnight = re.sub(r"[1-9]", "0", re.sub(r"(?i) ?[AP]M", "", time))
             parts["time"] = time if keep_time else midnight

@@ -53,9 +53,8 @@ class Encrypt:
             sealed = b32decode(body + "=" * (-len(body) % 8), casefold=True)
             # Decoding ignores the last letter's spare bits, so compare the spelling to catch a change there.
             if _base32(sealed) == body:
-                return self._cipher.decrypt(sealed, [f"{MARKER}{label}".encode()])[1:].decode(
-                    "utf-8", "surrogatepass"
-                )
+                plain = self._cipher.decrypt(sealed, [f"{MARKER}{label}".encode()])
+                return plain[1:].decode("utf-8", "surrogatepass")
         except (InvalidTag, ValueError):
             pass
         raise InputError("a token was altered, or made with another key")

@@ -71,9 +71,8 @@ class TableSessions(SessionLog):
             urls = text_array(frame[name]).fill_null("").dictionary_encode()
             urls = without_own_names(urls, identifying_names([keys]) if privacy.masks else [])
             texts = privacy.texts(urls.dictionary)
-            frame[name] = pd.Series(texts.take(urls.indices), frame.index, STR).mask(
-                frame[name].isna().to_numpy()
-            )
+            cells = pd.Series(texts.take(urls.indices), frame.index, STR)
+            frame[name] = cells.mask(frame[name].isna().to_numpy())
             shown = pc.replace_substring_regex(texts, r"(?s)\?.*", "") if role == "path" else texts
             columns[role] = without_empties(urls.indices, shown)
 

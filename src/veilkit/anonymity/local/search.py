@@ -56,9 +56,8 @@ def find_classes(
             part = splitting.in_order(
                 attributes, part, max(plan.neighbour_window // 48, 256 if plan.sweeps else 2048)
             )
-            classes[part] = used + _cluster(attributes, guarantee, part, copies[part], plan, random).astype(
-                np.int64
-            )
+            found = _cluster(attributes, guarantee, part, copies[part], plan, random)
+            classes[part] = used + found.astype(np.int64)
         used += len(part) + 4
     return combine([classes[leaders]])
 
@@ -81,9 +80,8 @@ def _are_spare(kinds: Codes, k: int) -> Flags:
     """Of many equal rows, all but 2k make a class at no loss. The rest are enough to help others."""
     counts = np.bincount(kinds)
     places = np.empty_like(kinds)
-    places[np.argsort(kinds, kind="stable")] = np.arange(len(kinds)) - np.repeat(
-        np.cumsum(counts) - counts, counts
-    )
+    starts = np.repeat(np.cumsum(counts) - counts, counts)
+    places[np.argsort(kinds, kind="stable")] = np.arange(len(kinds)) - starts
     spare: Flags = (counts[kinds] >= 3 * k) & (places >= 2 * k)
     return spare
 

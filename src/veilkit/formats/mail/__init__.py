@@ -188,9 +188,8 @@ class _Mail:
             _, name, encode = self._text(file["name"])
             yield text(data[done : file.start()])
             yield data[file.start() : file.start("name")] + encode(self._names.mask(name))
-            yield data[file.end("name") : file.start("data")] + self._attachment(
-                file["data"], "uuencode", name
-            )
+            edited = self._attachment(file["data"], "uuencode", name)
+            yield data[file.end("name") : file.start("data")] + edited
             done = file.end()
         yield text(data[done:])
 

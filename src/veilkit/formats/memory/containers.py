@@ -69,9 +69,8 @@ def _column_names(row: Any) -> list[str] | None:
         return list(row._fields)
     if hasattr(row, "cursor_description"):  # pyodbc
         return cursor_columns(row.cursor_description)
-    if type(row).__name__ in ("Row", "DictRow", "Record") and hasattr(
-        row, "keys"
-    ):  # sqlite3, psycopg2, asyncpg
+    # sqlite3, psycopg2 and asyncpg
+    if type(row).__name__ in ("Row", "DictRow", "Record") and hasattr(row, "keys"):
         return list(row.keys())
     return None
 

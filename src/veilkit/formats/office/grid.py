@@ -75,9 +75,8 @@ class Grid:
         first = max(position - above, 0)
         columns, texts = _dense(rows[first : position + HEADER_ROWS])
         tiers, names = whole_header(texts, position - first, self._is_label)
-        by_column = {cell.column: cell.text for cell in rows[position]} | dict(
-            zip(columns, names, strict=True)
-        )
+        by_column = {cell.column: cell.text for cell in rows[position]}
+        by_column.update(zip(columns, names, strict=True))
         tidied = {column: " ".join(name.split()) for column, name in by_column.items() if name}
         return range(first + tiers.start, first + tiers.stop), tidied
 
@@ -121,9 +120,8 @@ class Grid:
             and self._known_names(rows[position])
             and not any(re.search("[:：]", cell.text) for cell in rows[position])
         ):
-            yield from Grid(self._table, self._editor, self._line).edit(
-                rows
-            )  # a smaller table above this one
+            # These rows are a smaller table above this one.
+            yield from Grid(self._table, self._editor, self._line).edit(rows)
             return
         labelled, _, rows = self._labelled(rows)
         yield from self._edit(labelled)

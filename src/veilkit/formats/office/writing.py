@@ -39,9 +39,7 @@ class Binaries:
             if _READABLE.search(part):
                 edited = io.BytesIO()
                 source = as_source(package.open(part), name)
-                if source.suffix.startswith(
-                    ".mht"
-                ):  # a web page in one file, which has the form of an e-mail
+                if source.suffix.startswith(".mht"):  # a web page in the form of an e-mail
                     source = source._replace(suffix=".eml")
                 editor.edit_file(source, edited if is_written else None)
                 self.contents[part] = edited.getvalue()

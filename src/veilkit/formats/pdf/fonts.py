@@ -201,9 +201,8 @@ class CompositeFont(Font):
     def _encoded_text(self, code: bytes) -> str:
         if self._is_unicode:
             return code.decode("utf-16-be", "replace")
-        return self._standard_texts.get(self.cid(code) or 0) or self._glyph_texts.get(
-            self.glyph_number(code), ""
-        )
+        standard = self._standard_texts.get(self.cid(code) or 0)
+        return standard or self._glyph_texts.get(self.glyph_number(code), "")
 
     def _width(self, code: bytes) -> float:
         return (

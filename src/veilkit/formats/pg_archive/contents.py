@@ -101,11 +101,12 @@ class Contents:
         name, kind, section = self._text(), self._text(), self.read_int()
         statements = self._text(), self._text(), self._text()
         self._take_recorded()
-        # The schema and tablespace; later also the access method, and then the kind of relation.
-        for read in [self._text] * (2 + (self._version >= (1, 14))) + [self.read_int] * (
-            self._version >= (1, 16)
-        ):
-            read()
+        self._text()  # the schema
+        self._text()  # the tablespace
+        if self._version >= (1, 14):
+            self._text()  # the access method
+        if self._version >= (1, 16):
+            self.read_int()  # the kind of relation
         middle, owner = self._take_recorded(), self._text()
         self._take_recorded()
         self._text()

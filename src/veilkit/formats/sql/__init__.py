@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from veilkit.core.errors import InputError
-from veilkit.formats.decoding import TextReader, byte_order_mark
+from veilkit.formats.decoding import TextReader
+from veilkit.formats.encodings import byte_order_mark
 from veilkit.formats.rereading import rereadable
 from veilkit.formats.sql.dialect import MYSQLDUMP, ORACLE, SQLSERVER, Dialect, declared_encoding, find_dialect
 from veilkit.formats.sql.reading import Reading

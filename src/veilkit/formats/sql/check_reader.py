@@ -36,9 +36,8 @@ class CheckReader:
                 return leaf
             return generated.get(leaf[1]) or typed_column(leaf[1], fields[leaf[1]].column)
 
-        return _in_common_terms(with_leaves(parser.parse(nested), typed), self._dialect), [
-            *parser.literals.values()
-        ]
+        tree = with_leaves(parser.parse(nested), typed)
+        return _in_common_terms(tree, self._dialect), [*parser.literals.values()]
 
     def read(
         self,

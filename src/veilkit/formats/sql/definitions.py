@@ -181,9 +181,11 @@ class Definitions:
         name, after = dotted_name(tokens, 0)
         table = self._catalog.table(name)
         actions = split_at_commas(tokens[after + 2 * (token_at(tokens, after).word == "WITH") :])
-        spares_old_rows = token_at(tokens, after + 1).word == "NOCHECK" or token_at(
-            tokens, len(tokens) - 1
-        ).word in ("VALID", "NOVALIDATE")
+        last_word = token_at(tokens, len(tokens) - 1).word
+        spares_old_rows = token_at(tokens, after + 1).word == "NOCHECK" or last_word in (
+            "VALID",
+            "NOVALIDATE",
+        )
         if spares_old_rows and (table.rows or table.partitions or not self._reading.edits_rows):
             actions = [action for action in actions if not find_checks(action)]
         for action in actions:

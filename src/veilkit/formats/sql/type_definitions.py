@@ -46,9 +46,8 @@ class TypeDefinitions:
                 self._add_domain_checks("".join(dotted_name(tokens, 2)[0][-1:]).lower(), tokens)
             case ["CREATE", "COLLATION"]:
                 name, after = dotted_name(rest := without_noise(tokens[2:]), 0)
-                self._catalog.collations["".join(name[-1:]).lower()] = read_collation(
-                    token_at(rest, after).inner
-                )
+                collation = read_collation(token_at(rest, after).inner)
+                self._catalog.collations["".join(name[-1:]).lower()] = collation
             case ["EXEC" | "EXECUTE", "SP_ADDTYPE"]:
                 self._add_alias(tokens[2:])
 

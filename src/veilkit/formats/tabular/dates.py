@@ -22,9 +22,8 @@ def read_dates(texts: pa.Array, order: str) -> pd.DatetimeIndex:
         texts = _year_first(texts, order)
         valid = pc.match_substring_regex(texts, _ISO)
     iso = pc.if_else(valid, texts, None).to_pandas()
-    return pd.DatetimeIndex(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)).tz_localize(
-        None
-    )
+    in_utc = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)
+    return pd.DatetimeIndex(in_utc).tz_localize(None)
 
 
 def _year_first(texts: pa.Array, order: str) -> pa.Array:

@@ -22,9 +22,8 @@ _WORD_BREAK = re.compile(r"(?<=[^\s,+_])(?:, ?|[\s+_])+(?=[^\s,+_])")
 
 
 def token(text: str, digest: bytes, width: int | None) -> str:
-    return f"{chr(ord('a') + digest[-1] % 26)}{digest[1:_TOKEN_LETTERS].translate(_ALPHABET).decode()}"[
-        :width
-    ]
+    first_letter = chr(ord("a") + digest[-1] % 26)
+    return (first_letter + digest[1:_TOKEN_LETTERS].translate(_ALPHABET).decode())[:width]
 
 
 def email(text: str, digest: bytes, width: int | None) -> str:

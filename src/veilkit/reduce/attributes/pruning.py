@@ -96,9 +96,8 @@ class NeuralPruning(Selector):
         best, share, spared = np.mean(network.predict(test) == truth), _FIRST_CUT, 0
         while spared < min(_SINGLE_TRIES, network.links()):
             count = max(1, int(network.links() * share))
-            trial = network.without(network.weakest_links()[spared : spared + count]).trained(
-                train, taught, decay
-            )
+            pruned = network.without(network.weakest_links()[spared : spared + count])
+            trial = pruned.trained(train, taught, decay)
             accuracy = np.mean(trial.predict(test) == truth)
             if accuracy >= best - tolerance:
                 network, best, spared = trial, max(best, accuracy), 0

@@ -179,7 +179,6 @@ def _without(data: Attributes, offered: Any, kept: Any) -> pd.DataFrame:
 
 
 def _expected_counts(model: LogLinearModel) -> pd.DataFrame:
-    cells = pd.MultiIndex.from_product(list(model.levels_.values()), names=list(model.levels_)).to_frame(
-        index=False
-    )
+    index = pd.MultiIndex.from_product(list(model.levels_.values()), names=list(model.levels_))
+    cells = index.to_frame(index=False)
     return cells.assign(**{free_name("count", cells): model.reconstruct().ravel()})
