@@ -237,10 +237,16 @@ def test_earlier_and_later_lines_of_a_file(veil, tmp_path, small_windows, jobs):
     assert (tmp_path / "b.log").read_text() == LOG.replace("kbrandt42", "<ACCOUNT>")
 
 
-def test_a_pipe_carries_values_forward(veil, tmp_path, small_windows, monkeypatch):
+def test_a_pipe_carries_values_forward(veil, small_windows, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG.encode())))
+    veil.mask_file("-", "-")
+    assert capsys.readouterr().out.endswith("bye <ACCOUNT>\n")
+
+
+def test_a_pipe_that_ends_in_a_file_loses_earlier_copies_too(veil, tmp_path, small_windows, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG.encode())))
     veil.mask_file("-", tmp_path / "b.log")
-    assert (tmp_path / "b.log").read_text().endswith("bye <ACCOUNT>\n")
+    assert (tmp_path / "b.log").read_text() == LOG.replace("kbrandt42", "<ACCOUNT>")
 
 
 LOG_TABLE_BEFORE_USERS = b"""\
@@ -270,7 +276,7 @@ def test_a_dump_that_is_cut_short_in_a_pipe_gives_no_output(command, monkeypatch
 
 
 @pytest.mark.parametrize("is_piped", [False, True])
-def test_jobs_change_nothing_in_a_table_with_copies(veil, tmp_path, monkeypatch, is_piped):
+def test_jobs_change_nothing_in_a_table_with_copies(veil, tmp_path, monkeypatch, capsys, is_piped):
     monkeypatch.setattr(TextReader.__init__, "__defaults__", (None, 4096))
     rows = [
         {"username": f"quill{row}x", "path": f"/srv/quill{row // 2 if row % 400 == 0 else 'ab'}x/{row}"}
@@ -279,8 +285,8 @@ def test_jobs_change_nothing_in_a_table_with_copies(veil, tmp_path, monkeypatch,
     source, outputs = write(tmp_path / "a.csv", rows), []
     for jobs in (1, 2):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(source.read_bytes())))
-        veil.mask_file("-" if is_piped else source, tmp_path / "b.csv", jobs=jobs)
-        outputs.append((tmp_path / "b.csv").read_text())
+        veil.mask_file("-" if is_piped else source, "-", jobs=jobs)
+        outputs.append(capsys.readouterr().out)
     assert outputs[0] == outputs[1] and not re.search(r"quill\d", outputs[0])
 
 

@@ -1,6 +1,7 @@
 """Mask one file or many, and read again each one in which the second look finds a copy."""
 
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path, PurePath
@@ -11,8 +12,7 @@ from veilkit.core.parallel import ordered_map
 from veilkit.detect.scanner import Scanner
 from veilkit.formats.output.atomic import open_sink, together
 from veilkit.formats.output.holding import HeldOutputs, Written, held_back
-from veilkit.formats.output.spool import Spool, SpoolWriter
-from veilkit.formats.rereading import rereadable
+from veilkit.formats.rereading import HeldBytes, rereadable
 from veilkit.formats.streams import STDIO, PathLike, file_size
 from veilkit.masking.files import FileJob, FileOptions, Masked, mask_once
 from veilkit.masking.policy import Policy
@@ -28,29 +28,32 @@ _LARGEST_FILE_FOR_A_WORKER = 1 << 30
 
 
 def mask_file(job: FileJob, options: FileOptions, look: SecondLook) -> Masked:
-    """A log or a table in a pipe may never end, so it is read once. A dump in a pipe is kept, and reread."""
+    """Input from a pipe is kept so that it can be read again, unless it may be a stream that never ends."""
     if job.can_be_read_again:
         return _mask_until_no_copy_is_left(job, options, look)
     with job.open(options) as pipe:
-        if not options.format_of(pipe).has_keys:
-            return mask_once(job._replace(open_pipe=pipe), options, look.onwards())._replace(
-                output=job.target
-            )
+        is_dump = options.format_of(pipe).has_keys
+        if _is_stream(job.target) and not is_dump:
+            masked = mask_once(job._replace(open_pipe=pipe), options, look.onwards())
+            return masked._replace(output=job.target)
         with rereadable(pipe) as (replay, _):
             return _mask_until_no_copy_is_left(job._replace(replay=replay), options, look)
 
 
+def _is_stream(target: PathLike) -> bool:
+    return target == STDIO or (Path(target).exists() and not Path(target).is_file())
+
+
 def _mask_until_no_copy_is_left(job: FileJob, options: FileOptions, look: SecondLook) -> Masked:
     """Nothing reaches the target before then."""
-    is_stream = job.target == STDIO or (Path(job.target).exists() and not Path(job.target).is_file())
     for _ in range(MOST_READINGS):
-        held = Spool[None]()
+        held = HeldBytes() if _is_stream(job.target) else None
         with together() as drafts:
-            masked = mask_once(job, options, look, cast(BinaryIO, SpoolWriter(held)) if is_stream else None)
+            masked = mask_once(job, options, look, cast(BinaryIO | None, held))
             if masked.schema is None and not look.places_to_redo():
-                if is_stream:
+                if held:
                     with open_sink(job.target) as sink:
-                        sink.writelines(data for _, data in held)
+                        shutil.copyfileobj(held.reader(), sink)
                 return masked._replace(output=job.target)
             drafts.discard()
         job, options = job._replace(schema=masked.schema or job.schema), options._replace(progress=None)

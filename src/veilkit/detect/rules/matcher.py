@@ -160,7 +160,7 @@ class Matcher:
 
     @cached_property
     def _joints(self) -> list[re.Pattern[str] | None]:
-        """For each word against, what may stand between it and the value. A context word has None."""
+        """For each word in `against`, what may stand between it and the value. For a context word, None."""
         joints = {
             word: _AGAINST_JOINT_WITH_NUMBER if word.endswith(NEEDS_NUMBER) else _AGAINST_JOINT
             for word in set(self.rule.against).difference(self.rule.context)

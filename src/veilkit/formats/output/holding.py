@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from veilkit.core.errors import OutputError
+from veilkit.formats.adapters import sink_of
 from veilkit.formats.output.atomic import diverted, open_as_is, together
-from veilkit.formats.output.spool import Spool, SpoolWriter
+from veilkit.formats.output.spool import Spool
 
 Written = Spool[str]
 """The bytes of some files, each block under the path of its file."""
@@ -21,7 +23,7 @@ def held_back() -> Iterator[Written]:
 
     def open_held(path: str) -> BinaryIO:
         written.add(path, b"")  # an empty file is written too
-        return cast(BinaryIO, SpoolWriter(written, path))
+        return sink_of(partial(written.add, path))
 
     with diverted(open_held):
         yield written

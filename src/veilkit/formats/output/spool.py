@@ -81,17 +81,3 @@ class Spool(Generic[Label]):
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
         return AESGCM(self._key)
-
-
-class SpoolWriter(io.RawIOBase):
-    """A sink that writes to a spool."""
-
-    def __init__(self, spool: Spool[Any], label: object = None) -> None:
-        self._spool, self._label = spool, label
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self._spool.add(self._label, bytes(data))
-        return memoryview(data).nbytes

@@ -12,7 +12,7 @@ from veilkit.formats.pdf.fonts import UNKNOWN, Font, Fonts, Glyphs
 from veilkit.formats.pdf.strings import bytes_of
 
 MAX_INSTRUCTIONS = 3_000_000
-"""On one page, with each form counted as often as it is drawn."""
+"""The most instructions that one page may have. A form counts each time that it is drawn."""
 MAX_CONTENT_BYTES = 1 << 25
 MAX_FORM_DEPTH = 30
 
@@ -22,7 +22,10 @@ _INVISIBLE_MODES = (3, 7)
 _MOST_KERNING = 70
 
 _String = tuple[int, bytes, float, float]
-"""Its position among the operands, its codes, and the moves inside and after it, in 1/1000 em."""
+"""A drawn string: its position among the operands, its codes, and the kerning inside and after it.
+
+The kerning is in thousandths of an em.
+"""
 
 
 class UnreadablePage(Exception):
@@ -111,7 +114,7 @@ class Piece:
     mark: pikepdf.Object | None
     """The properties that give the true text (ActualText) of the stretch that it is in."""
     copies: "tuple[Piece, ...]"
-    """Pieces that go when it goes: its accent, or itself drawn again to look bold."""
+    """Pieces that are removed with this one: its accent, or a second copy that makes it look bold."""
     angle: int
     left: float
     right: float
@@ -174,7 +177,7 @@ class Reader:
 
 
 def listed(items: Any) -> list[Any]:
-    """pikepdf ends every loop over one of its lists with a C++ exception, which costs more than the loop."""
+    """Copy a pikepdf list by index. Iterating would end in a C++ exception, which is slower than the loop."""
     return [items[at] for at in range(len(items))]
 
 

@@ -12,10 +12,11 @@ from typing import BinaryIO
 
 from veilkit.core.errors import InputError
 from veilkit.formats import sql
+from veilkit.formats.adapters import sink_of, stream_of
 from veilkit.formats.compression import split_suffixes
-from veilkit.formats.pg_archive.containers import Container, Custom, Folder, Part, Tar, sink_of
+from veilkit.formats.pg_archive.containers import Container, Custom, Folder, Part, Tar
 from veilkit.formats.pg_archive.contents import CUSTOM, DAMAGED, MAGIC, POST_DATA, Contents, Entry
-from veilkit.formats.rereading import rereadable, stream_of
+from veilkit.formats.rereading import rereadable
 from veilkit.formats.sql.dialect import POSTGRESQL, Dialect, declared_encoding
 from veilkit.formats.sql.reading import Reading
 from veilkit.formats.streams import Source, as_source

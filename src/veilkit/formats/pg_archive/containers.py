@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Protocol, cast
 
 from veilkit.core.errors import InputError, OutputError
+from veilkit.formats.adapters import sink_of, stream_of
 from veilkit.formats.builtin.pg_archive import PG_CONTENTS, PG_DATA_FILE
 from veilkit.formats.compression import compressing, decompressing, split_suffixes
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.pg_archive.contents import DAMAGED, Contents, Entry
-from veilkit.formats.rereading import HeldBytes, stream_of
+from veilkit.formats.rereading import HeldBytes
 from veilkit.formats.streams import Source, open_source
 
 _ROWS, _LARGE_OBJECTS = b"\1", b"\3"
@@ -238,15 +239,3 @@ def _inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield inflater.flush()
     if not (inflater.eof or is_empty):
         raise InputError(DAMAGED)
-
-
-def sink_of(write: Callable[[bytes], object]) -> BinaryIO:
-    class Sink(io.RawIOBase):
-        def writable(self) -> bool:
-            return True
-
-        def write(self, data: Any) -> int:
-            write(bytes(data))
-            return len(data)
-
-    return cast(BinaryIO, Sink())

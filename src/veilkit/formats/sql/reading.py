@@ -1,12 +1,13 @@
 """What all the parts of one reading of a dump or a database share."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import cast
 
+from veilkit.formats.idle_editor import IdleEditor
 from veilkit.formats.relations import RowPlan, Rows, TableName
 from veilkit.formats.sql.catalog import Catalog, Table
-from veilkit.formats.table import Batch, Column, Editor, Edits, Options
+from veilkit.formats.table import Column, Editor, Options
 
 
 def _ignore(rows: Rows) -> None:
@@ -38,7 +39,7 @@ class Reading:
 
     def preliminary(self, of_input: bool = True) -> "Reading":
         """A reading that learns the tables and edits nothing. It is of the input, or of a schema file."""
-        editor, check_editor = cast(Editor, _NoEdits()), self.editor if of_input else None
+        editor, check_editor = cast(Editor, IdleEditor()), self.editor if of_input else None
         return replace(self, editor=editor, check_editor=check_editor, provisional=False, edits_rows=False)
 
     def declare(self, table: Table) -> None:
@@ -81,26 +82,3 @@ class Reading:
 
     def ignores_checks(self, table: Table) -> bool:
         return bool(self.options.tables and self.options.tables.ignores_checks(table.name))
-
-
-class _NoEdits:
-    def declare(self, columns: Sequence[Column]) -> None:
-        pass
-
-    def is_field_name(self, text: str) -> bool:
-        return False
-
-    def reads(self, column: Column) -> bool:
-        return False
-
-    def keeps(self, column: Column) -> bool:
-        return False
-
-    def drops(self, column: Column) -> bool:
-        return False
-
-    def edit(self, batch: Batch) -> Edits:
-        return {}
-
-    def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
-        return list(texts)

@@ -41,7 +41,7 @@ class Written:
     is_adjusted: bool = False
     """Some replacement is not the usual one, because of the collation or the checks in `limits`."""
     owners: dict[int, int] | None = field(default_factory=dict)
-    """In what may be a key: from the hash of each replacement to that of its value. None once given up."""
+    """For a column that may be a key, each replacement's hash with its value's. None if they got too many."""
 
     def absorb(self, later: "Written") -> None:
         """Take over what another process wrote next. Its claims are settled apart."""

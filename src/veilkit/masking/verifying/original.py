@@ -41,7 +41,7 @@ class PersonalValues:
 
 
 class Original(Contents):
-    """A visitor. It finds the values as a scan does, and remembers them in `look`."""
+    """Visits the original, finds its values as a scan does, and remembers them in `look`."""
 
     def __init__(self, look: SecondLook) -> None:
         super().__init__()
@@ -60,7 +60,10 @@ class Original(Contents):
         self._editor(file).edit(batch)
 
     def plans(self) -> dict[Place, ColumnPlan]:
-        """Where a place has several, as in JSON, one that was classified."""
+        """The plan of each place.
+
+        In JSON a place may have several, and the one with the largest sample wins.
+        """
         plans = (
             (file, plan) for file, editor in self._editors.items() for plan in editor.planner.plans.values()
         )
