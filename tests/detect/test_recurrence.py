@@ -89,3 +89,11 @@ def test_thousands_of_names():
 )
 def test_a_value_that_a_label_announced_once_is_found_without_it(text, expected):
     assert Veil().mask(text) == expected
+
+
+def test_a_long_text_has_the_recurrences_of_its_short_parts():
+    part = "Will Okoro, /home/okoro, OKORO and will.okoro. Will it rain?\n"
+    name = [Finding(0, 10, "PERSON", 0.9, "any")]
+    in_part = sorted(recurrences(part, name))
+    assert len(in_part) >= 3
+    assert sorted(recurrences(part + "-" * 200_000, name)) == in_part

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import accumulate
 
+from ahocorasick_rs import AhoCorasick, Implementation
+
 from veilkit.core.finding import Finding
 from veilkit.entities import types_where
 from veilkit.text.boundaries import is_spaced, splits_word
@@ -15,6 +17,7 @@ from veilkit.text.word_lists import ordinary_words
 RULE = "recurrence"
 NAME_TYPES = types_where(lambda type: type.is_proper_name)
 _LONGEST_NAME = 80
+_WORTH_AN_AUTOMATON = 1 << 17
 # Below this, an ordinary word that was taken for a name is not looked for elsewhere.
 _SURE = 0.8
 _MONTHS = {"jan", "march", "mar", "april", "may", "june", "jun", "august"}
@@ -70,8 +73,6 @@ def _matches(
     text: str, wanted: dict[str, tuple[_Where, Finding]]
 ) -> Iterator[tuple[int, int, _Where, Finding]]:
     """What needs a capital is sought with it: in lower case, "an" and "li" would match all over the text."""
-    from ahocorasick_rs import AhoCorasick, Implementation
-
     in_any_case = {spelling: use for spelling, use in wanted.items() if use[0] > _Where.CAPITALISED}
     with_capital = {
         form: use
@@ -80,11 +81,21 @@ def _matches(
         for form in (spelling.title(), spelling.upper())
     }
     for searched, uses in ((same_length_lower(text), in_any_case), (text, with_capital)):
-        if uses:
-            automaton = AhoCorasick(uses, store_patterns=False, implementation=Implementation.ContiguousNFA)
-            by_index = list(uses.values())
-            for index, start, end in automaton.find_matches_as_indexes(searched, overlapping=True):
-                yield start, end, *by_index[index]
+        for spelling, start in _places(searched, list(uses)):
+            yield start, start + len(spelling), *uses[spelling]
+
+
+def _places(text: str, spellings: list[str]) -> Iterator[tuple[str, int]]:
+    """An automaton takes longer to build than a few words take to find in a sentence."""
+    if len(text) * len(spellings) > _WORTH_AN_AUTOMATON:
+        automaton = AhoCorasick(spellings, store_patterns=False, implementation=Implementation.ContiguousNFA)
+        for index, start, _ in automaton.find_matches_as_indexes(text, overlapping=True):
+            yield spellings[index], start
+        return
+    for spelling in spellings:
+        start = -1
+        while (start := text.find(spelling, start + 1)) >= 0:
+            yield spelling, start
 
 
 def _spellings(name: str, finding: Finding) -> Iterator[tuple[str, _Where]]:

@@ -1,7 +1,7 @@
 """UTF-8 or GBK that was read as another encoding: `å¼ ä¸‰`, `ÕÅÈý` and `寮犱笁` all stand for 张三."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from veilkit.core.splices import Splice, spliced
@@ -26,7 +26,7 @@ _HAN = "[\u4e00-\u9fff]"
 
 @cache
 def signs() -> list[str]:
-    """RE2 patterns, one of which is in every misread text. A stray byte must be given as U+FFFD."""
+    """Patterns, one of which is in every misread text. To them, a stray byte must be given as U+FFFD."""
     starts = (bytes([first, second]) for first in range(0xE4, 0xEA) for second in range(0x80, 0xC0))
     cyrillic, other_letter = "[\u0400-\u047f]", "[\xa1-\u03ff\u0480-\u07ff]"
     seldom_used = "[\u0180-\u037f\u0480-\u053f\u0580-\u05bf\u0680-\u07ff]"
@@ -47,7 +47,12 @@ def repaired(text: str) -> str:
     >>> repaired("1,ÕÅÈý,寮犱笁,JosÃ©,São João,张三")
     '1,张三,张三,José,São João,张三'
     """
-    return text if text.isascii() else spliced(text, list(misread_runs(text)))
+    return text if text.isascii() or not _has_sign()(text) else spliced(text, list(misread_runs(text)))
+
+
+@cache
+def _has_sign() -> Callable[[str], object]:
+    return re.compile("|".join([f"[{_STRAY}]", *signs()])).search
 
 
 def misread_runs(text: str) -> Iterator[Splice]:

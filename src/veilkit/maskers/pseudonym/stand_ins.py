@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from struct import Struct
 
 from veilkit.maskers.frozen import frozen_table
 
@@ -16,6 +17,8 @@ _DOMAINS = ("@example.com", "@x.test")
 _STREET_KINDS = ("Street", "Road", "Avenue", "Lane", "Drive", "Court", "Way", "Place")
 _TOWN_ENDINGS = ("ton", "ville", "field", "ford", "bury", "port", "wood", "dale")
 _COMPANY_KINDS = ("Ltd", "Inc", "LLC", "Group", "Partners", "Holdings")
+
+_DRAWS = Struct(">3I").unpack_from
 
 is_chinese = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]").search
 _WORD_BREAK = re.compile(r"(?<=[^\s,+_])(?:, ?|[\s+_])+(?=[^\s,+_])")
@@ -87,7 +90,7 @@ def organisation(text: str, digest: bytes, width: int | None) -> str:
 
 
 def _pick(choices: list[str] | tuple[str, ...], digest: bytes, draw: int) -> str:
-    return choices[int.from_bytes(digest[4 * draw : 4 * draw + 4]) % len(choices)]
+    return choices[_DRAWS(digest)[draw] % len(choices)]
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a column's collation and checks ask of its replacements."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from veilkit.entities import entity
@@ -55,12 +55,16 @@ def padded_like(new: str | None, old: str, width: int | None) -> str | None:
 class Checks:
     """The checks of a column and of all that foreign keys join to it, so that each bends a value alike."""
 
-    def __init__(self, checks: Sequence[CellCheck], column: Column, keys: Keys) -> None:
-        self._checks, self._column, self._keys = checks, column._replace(checks=tuple(checks)), keys
+    def __init__(self, checks: Sequence[CellCheck], column: Column, width: int | None, keys: Keys) -> None:
+        self._checks, self._declared, self._width, self._keys = checks, column, width, keys
         self._tests = [check.cell_test() for check in checks]
 
     def __bool__(self) -> bool:
         return bool(self._checks)
+
+    @cached_property
+    def _column(self) -> Column:
+        return self._declared._replace(width=self._width, checks=tuple(self._checks))
 
     def allow(self, old: str, new: Any) -> bool:
         return all(test(old, new) for test in self._tests)

@@ -8,14 +8,14 @@ from veilkit.formats.nested import json, php, yaml
 from veilkit.formats.table import Cells, Column, Editor, Kind
 
 _OPENS = re.compile(rf"\s*[{{\[]|[aO]:|{yaml.OPENING}").match
-_YAML_MARKS = ("---", ":\n- ", ":\r\n- ")
+_MARKS = ("{", "[", "---", ":\n- ", ":\r\n- ")
 
 
 def document_cells(column: Column, cells: Cells, skip: Container[int]) -> list[int]:
     if column.kind in (Kind.JSON, Kind.XML):
         return [at for at, cell in enumerate(cells) if cell and at not in skip]
     text = "".join(filter(None, cells)) if column.kind in (Kind.TEXT, Kind.UNTYPED) else ""
-    if not any(mark in text for mark in ("{", "[", *_YAML_MARKS)):
+    if not any(map(text.__contains__, _MARKS)):
         return []
     documents = set(filter(_is_document, filter(_OPENS, set(filter(None, cells)))))
     return [at for at, cell in enumerate(cells) if cell in documents and at not in skip] if documents else []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, compress, filterfalse
@@ -94,7 +94,7 @@ def locate(verdict: ColumnVerdict, cells: Cells, scanner: Scanner, skips_figures
         return located
 
     values = without_short_figures(distinct) if skips_figures else list(distinct)
-    for value, findings in search_cells(verdict, values, scanner):
+    for value, findings in search_cells(verdict, values, scanner) if values else ():
         located.add(value, findings)
     blanks = sum(map(distinct.__contains__, MISSING_MARKERS))
     located.left_some = sum(map(len, located.whole.values())) + blanks < len(distinct)
@@ -170,9 +170,15 @@ def _may_be_a_name(header: str) -> bool:
 
 def _strangers(values: list[str], type_: str, scanner: Scanner) -> dict[str, str]:
     """Values of another type, such as a phone number among user names. They keep that type's pseudonym."""
-    suspects = list(filter(re.compile(entity(type_).unlike or "@").search, values))
+    if not (suspects := list(filter(_unlike(type_), values))):
+        return {}
     found = zip(suspects, scanner.find(suspects, ner=False), strict=True)
     return {value: findings[0].type for value, findings in found if _is_whole(value, findings)}
+
+
+@cache
+def _unlike(type_: str) -> Callable[[str], object]:
+    return re.compile(entity(type_).unlike or "@").search
 
 
 def _is_whole(value: str, findings: list[Finding]) -> bool:

@@ -45,7 +45,6 @@ class Planner:
         self._plans: dict[Column, ColumnPlan] = {}
         self._by_name: dict[ColumnName, list[Column]] = {}
         self._fixed: set[Column] = set()
-        self._worth_reading: dict[Column, bool] = {}
         self._sampled_tables: dict[tuple[Column, ...], dict[int, None]] = {}
 
     @property
@@ -86,14 +85,14 @@ class Planner:
 
     def needs_cells(self, column: Column) -> bool:
         plan = self.plan(column)
-        if plan.verdict or plan.rule or plan.expected_type or self._is_worth_reading(column):
+        if plan.verdict or plan.rule or plan.expected_type or is_worth_reading(column):
             return True
         name = name_of(column)
         return (
             name[1] in self._policy.columns.persons
             or name in self.schema.leaders
             or is_masked_date(column, self._policy)
-            or any(other.rule or self._is_worth_reading(other.column) for other in self.joined_to(column))
+            or any(other.rule or is_worth_reading(other.column) for other in self.joined_to(column))
         )
 
     def sample(self, columns: Sequence[Column], cells: Mapping[int, Cells]) -> None:
@@ -217,11 +216,6 @@ class Planner:
         # A member that has been written already cannot be changed any more.
         written = next((plan for plan in group if plan.is_final and plan.type), None)
         return self.schema.leaders.get(name_of(column)) or written or leader_of(group)
-
-    def _is_worth_reading(self, column: Column) -> bool:
-        if column not in self._worth_reading:
-            self._worth_reading[column] = is_worth_reading(column)
-        return self._worth_reading[column]
 
 
 def _a_few(sample: Iterable[str]) -> list[str]:

@@ -120,10 +120,11 @@ class Replacer:
         number = next((at for at, one in enumerate(self._state.policy.named_maskers) if one is masker), -1)
         self._written.forms.add((origin.type, number, context.distinct))
 
-        ignores = self._ignores | (Ignored.CASE if origin.ignores_case else Ignored.NOTHING)
-        removed = differences_to_remove(ignores, origin.type, masker, self._has_foreign_key)
+        ignores = self._ignores | Ignored.CASE if origin.ignores_case else self._ignores
+        removed = ignores and differences_to_remove(ignores, origin.type, masker, self._has_foreign_key)
+        removes_case, removes_padding = Ignored.CASE in removed, Ignored.PADDING in removed
         written, values = values, normal_spellings(values, removed, ignores) if ignores else values
-        self._written.is_adjusted |= bool(removed & Ignored.CASE) and values != written
+        self._written.is_adjusted |= removes_case and values != written
 
         contexts = (
             [context._replace(person=person) for person in persons] if persons else [context] * len(values)
@@ -131,7 +132,7 @@ class Replacer:
         if self._state.keeps_lengths:
             contexts = [each._replace(width=len(value)) for each, value in zip(contexts, values, strict=True)]
         joined = "\0".join(["", *values, ""])
-        is_padded = list(map(str.strip, values)) != values or any(mark in joined for mark in _MAY_BE_PADDED)
+        is_padded = list(map(str.strip, values)) != values or any(map(joined.__contains__, _MAY_BE_PADDED))
         call = padded(masker) if is_padded else masker
         news: list[Any]
         if isinstance(call, Pseudonym) and not self._state.keeps_lengths:
@@ -146,9 +147,7 @@ class Replacer:
             news = list(map(self._fit, news, values, contexts, repeat(masker)))
 
         checks = Checks(
-            (*self._plan.limits.checks, *origin.checks),
-            column._replace(width=context.width),
-            self._state.policy.keys,
+            (*self._plan.limits.checks, *origin.checks), column, context.width, self._state.policy.keys
         )
         attempts: dict[str, int] = {}
 
@@ -156,7 +155,7 @@ class Replacer:
             if checks.allow(written[at], new):
                 return new
             if new is not None and isinstance(masker, Pseudonym):
-                old = written[at].rstrip(" ") if removed & Ignored.PADDING else written[at]
+                old = written[at].rstrip(" ") if removes_padding else written[at]
                 other = checks.other_pseudonym(old, values[at], call, masker.is_reversible(origin.type), own)
                 if found := other or checks.bent(old, new, own.attempt):
                     return found
@@ -170,14 +169,14 @@ class Replacer:
             news, self._written.is_adjusted = met, True
             origin = origin._replace(checks=origin.checks or self._plan.limits.checks)
         news = self._finish(values, news, again)
-        if removed & Ignored.PADDING and values is not written and " \0" in "\0".join([*written, ""]):
+        if removes_padding and values is not written and " \0" in "\0".join([*written, ""]):
             news = list(map(padded_like, news, written, repeat(self._width)))
         if self._plan.type and (look := self._state.look) and not isinstance(masker, Keep):
-            origin = origin._replace(distinct=context.distinct, ignores_case=bool(removed & Ignored.CASE))
+            origin = origin._replace(distinct=context.distinct, ignores_case=removes_case)
             if self._plan.copy_of:  # its own few extra values must not make yet another column a copy
                 origin = origin._replace(is_column=False)
             # Files that were joined repeat their header among the cells.
-            look.remember([value for value in written if value != column.name], origin)
+            look.remember(list(filter(column.name.__ne__, written)), origin)
             for value, attempt in attempts.items():
                 look.remember([value], origin._replace(attempt=attempt))
         return news
@@ -186,9 +185,7 @@ class Replacer:
         """The replacements for distinct texts that have values inside them."""
         self._written.forms.add(("", 0, False))
 
-        checks = Checks(
-            self._plan.limits.checks, self._column._replace(width=self._width), self._state.policy.keys
-        )
+        checks = Checks(self._plan.limits.checks, self._column, self._width, self._state.policy.keys)
 
         def allowed(at: int, new: str, attempt: int = 0) -> str:
             if checks.allow(old := texts[at], new):
@@ -308,7 +305,7 @@ class Replacer:
 
     @property
     def _identity(self) -> Callable[[str], int]:
-        return _caseless_hash if self._ignores & Ignored.CASE else hash
+        return _caseless_hash if Ignored.CASE in self._ignores else hash
 
     def _keep_distinct(
         self,

@@ -112,7 +112,7 @@ class UnmaskEditor(IdleEditor):
         return restore
 
     def _checks(self, column: Column) -> Checks:
-        return Checks(self._schema.limits(column).checks, column, self._policy.keys)
+        return Checks(self._schema.limits(column).checks, column, column.width, self._policy.keys)
 
     def _rule(self, column: Column) -> ColumnRule | None:
         rules = self._policy.columns.matching(column.table, column.name, column.position)
