@@ -130,7 +130,9 @@ def _copy(old: sqlite3.Connection, new: sqlite3.Connection | None, reading: Read
     def read(reading: Reading, into: sqlite3.Connection | None = None) -> None:
         for entry in with_rows:
             table = reading.catalog.table((entry.name,))
-            if table.full_name in reading.visited or (reading.edits_rows and not reading.empties(table)):
+            if table.full_name in reading.visited or (
+                reading.edits_rows and not reading.discards_unread(table)
+            ):
                 _copy_rows(old, into, entry, table, reading)
 
     reading.plan_rows(read)

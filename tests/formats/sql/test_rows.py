@@ -216,3 +216,23 @@ def test_binary_cells_are_destroyed_in_place_only_on_request(tmp_path, binary, p
         if binary
         else path.read_bytes() == before
     )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "INSERT INTO users VALUES ('rquintero', 'r.q@fernway.org', X'89504E47');",
+        "COPY users FROM stdin;\nrquintero\tr.q@fernway.org\t\\\\x89504e47\n\\.",
+    ],
+)
+def test_the_values_of_an_emptied_table_are_hidden_elsewhere(tmp_path, rows):
+    path = tmp_path / "a.sql"
+    path.write_text(
+        "CREATE TABLE events (detail text);\nINSERT INTO events VALUES ('/srv/rquintero/a.png');\n"
+        "CREATE TABLE users (username text, email text CHECK (email IN ('r.q@fernway.org')), photo bytea);\n"
+        f"{rows}\n"
+    )
+    policy = {"tables": {"users": "empty"}, "columns": {"users.email": "tag"}}
+    Veil(policy, key=KEY, ner=False).mask_file(path, path, in_place=True)
+    assert "'/srv/<ACCOUNT>/a.png'" in path.read_text()
+    assert "rquintero" not in path.read_text()

@@ -81,7 +81,7 @@ class Copy:
         is_visited = self.table.full_name in reading.visited
         if start > end or not (reading.edits_rows or is_visited):
             return
-        if reading.empties(self.table):
+        if reading.discards_unread(self.table):
             window.splices.append((start - 1, end, ""))
             return
         text = window.text[start : end + 1]

@@ -125,7 +125,11 @@ class Insert:
         whole = self._whole_rows(window, listed)
         if self.table.full_name in reading.visited and listed:
             reading.visit(whole)
-        if not reading.edits_rows or not by_shape or (reading.empties(self.table) and not self._in_routine):
+        if (
+            not reading.edits_rows
+            or not by_shape
+            or (reading.discards_unread(self.table) and not self._in_routine)
+        ):
             return
         editor = reading.editor
         by_field, first = CellsByField(), 0

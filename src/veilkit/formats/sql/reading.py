@@ -66,11 +66,12 @@ class Reading:
     def plan_for(self, table: Table) -> RowPlan | None:
         return self.row_plan if self.row_plan and self.row_plan.covers(table.full_name) else None
 
-    def empties(self, table: Table) -> bool:
+    def discards_unread(self, table: Table) -> bool:
         """A planner's statistics repeat the values of other tables, and the server can make them again."""
-        if self.row_plan and self.row_plan.empties(table.full_name):
-            return True
         return self.masks and self.edits_rows and table.holds_statistics
+
+    def empties(self, table: Table) -> bool:
+        return bool(self.row_plan and self.row_plan.empties(table.full_name)) or self.discards_unread(table)
 
     def may_remove(self, table: Table) -> bool:
         return self.empties(table) or bool(self.row_plan and self.row_plan.may_remove(table.full_name))

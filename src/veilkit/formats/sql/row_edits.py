@@ -1,6 +1,7 @@
 """Edit some rows of a table as wholes: spared rows stay as they are, and the others must pass its checks."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from veilkit.formats.sql.catalog import Table
 from veilkit.formats.sql.checks import Check, computed_cell
 from veilkit.formats.sql.field_cells import FieldCells, edit_fields
 from veilkit.formats.sql.reading import Reading
-from veilkit.formats.table import UNMET_CHECK
+from veilkit.formats.table import UNMET_CHECK, Kind
 
 Changes = dict[FieldCells, list[tuple[int, Any]]]
 """For each field that changed, the position and new value of each cell that did."""
@@ -29,6 +30,9 @@ def edit_rows(
 ) -> Changes:
     """`rows` may be left empty where the table has neither checks nor rules."""
     plan = reading.plan_for(table) if rows.size else None
+    if plan and plan.empties(table.full_name):
+        _remember(by_field, reading, line)
+        return {}
     spared = plan.spared(rows) if plan else {}
     for gathered in by_field:
         if numbers := spared.get(_name_of(gathered, table)):
@@ -43,6 +47,20 @@ def edit_rows(
     if reading.masks and rows.size and table.root.checks and not reading.ignores_checks(table):
         _RowChecker(table, rows, changes, reading).run()
     return changes
+
+
+def _remember(by_field: Sequence[FieldCells], reading: Reading, line: Line) -> None:
+    """The rows of an emptied table are masked and thrown away, so that copies of their values are hidden.
+
+    A replacement that does not fit its column is no fault here, and must not stop the other columns.
+    """
+    readable = [gathered for gathered in by_field if gathered.field.column.kind is not Kind.BINARY]
+    try:
+        list(edit_fields(readable, reading.editor, line))
+    except OutputError:
+        for gathered in readable:
+            with suppress(OutputError):
+                list(edit_fields([gathered], reading.editor, line))
 
 
 def _name_of(gathered: FieldCells, table: Table) -> str:

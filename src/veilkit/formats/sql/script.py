@@ -333,7 +333,7 @@ class Script:
         copy = Copy(tokens, window, self._catalog, self._dialect)
         if target := new_target(copy.table, copy.lists_columns, self._reading):
             window.splices.append((*copy.name_span, target))
-        is_unread = not self._reading.edits_rows or self._reading.empties(copy.table)
+        is_unread = not self._reading.edits_rows or self._reading.discards_unread(copy.table)
         while (line_end := window.text.find("\n", window.at)) < 0 and not window.final:
             self._read_more()
         line_end = len(window.text) if line_end < 0 else line_end
