@@ -74,7 +74,13 @@ def test_what_is_the_same_by_chance_is_no_copy(value, type_, text):
 
 
 @pytest.mark.parametrize(
-    "host", ["56.4.23.81.dsl.fernnet.net", "host56.81.23.4.fernnet.net", "ec2-81-23-4-56.net"]
+    "host",
+    [
+        "56.4.23.81.dsl.fernnet.net",
+        "host56.81.23.4.fernnet.net",
+        "ec2-81-23-4-56.net",
+        "ip51170438.fernnet.net",
+    ],
 )
 def test_a_host_name_may_spell_an_address_in_any_of_the_usual_orders(host):
     assert found(host, "81.23.4.56", "IP")

@@ -61,6 +61,8 @@ def test_finds_identifiers_by_context(text, value, kind):
         "    - ROUND_ROBIN\n    - WEIGHTED_RANDOM",
         "SELECT stadistinct AS n_distinct,",
         "** File: timer.h",
+        "Date: Sun, 15 Nov 2009 10:00:00 +0100",
+        "<attached: 00000001-PHOTO-2019-06-20-16-00-15.jpg>",
         "06-11 08:15:02.310  1200  1344 W AlarmManager: wakeup skipped",
     ],
 )

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from veilkit.detect.copies.keys import ip_key
 from veilkit.text.skipping import skipper
 
-_AFTER_FIRST_PART = re.compile(r"[-._][0-9]{1,3}[-._][0-9]{1,3}(?:[-._][0-9]{1,3}(?![0-9]))+")
-_SIGN = "[-._][0-9]{1,3}[-._][0-9]{1,3}[-._][0-9]"
+_IN_HEX = r"[0-9a-fA-F]{8}\.[a-zA-Z]"
+_RUN = re.compile(r"[-._][0-9]{1,3}[-._][0-9]{1,3}(?:[-._][0-9]{1,3}(?![0-9]))+|" + _IN_HEX)
+"""Four numbers from the end of the first one on, or an address in hex at the start of a host name."""
+_SIGN = "[-._][0-9]{1,3}[-._][0-9]{1,3}[-._][0-9]|" + _IN_HEX
 _SHORT_TEXT = 1 << 10
 _FIRST_PART = re.compile(r"(?<![0-9])[0-9]{1,3}\Z")
 _PART = re.compile("[0-9]+")
@@ -18,12 +20,16 @@ _NOBODYS = ("127", "000", "255")
 def spelled_ips(text: str) -> Iterator[tuple[int, int, str]]:
     """The span of each run of four numbers, with the key of each address that it may stand for.
 
-    Providers also write an address backwards, or with its last part first.
+    Providers also write an address backwards, with its last part first, or in hex.
 
     >>> [key for _, _, key in spelled_ips("host9.81.23.144.fernnet.net, 81_23_144_9")]
     ['009081023144', '144023081009', '081023144009', '081023144009']
     """
     for run in _runs(text):
+        if run[0][0].isalnum():
+            if not (key := ip_key(list(map(str, bytes.fromhex(run[0][:8]))))).startswith(_NOBODYS):
+                yield run.start(), run.start() + 8, key
+            continue
         first = _FIRST_PART.search(text, max(run.start() - 3, 0), run.start())
         parts = list(_PART.finditer(text, (first or run).start(), run.end()))
         in_host_name = _DOMAIN.match(text, run.end())
@@ -46,7 +52,7 @@ def _runs(text: str) -> Iterator[re.Match[str]]:
             if not (ahead := skipper(_SIGN)(data, at)):
                 return
             at = max(at, ahead.end() - 14)
-        if not (run := _AFTER_FIRST_PART.search(text, at)):
+        if not (run := _RUN.search(text, at)):
             return
         yield run
         at = run.end()

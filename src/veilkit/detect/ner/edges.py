@@ -28,6 +28,11 @@ _MORE_NUMBERS = re.compile(
 ).match
 _LATIN_AFTER_CHINESE = re.compile(r"(?<=[号號室楼樓]) [A-Za-z]{3}[ -~]{0,80}\Z").search
 _DECIMAL_OR_VERSION = re.compile(r"[vV]?[0-9]+(?:\.[0-9]+|\.[0-9]{1,2}(?:\.[0-9]{1,4}){1,2})").fullmatch
+_DATE_AND_TIME = re.compile(r"[0-9]{4}(?:[-_][0-9]{2}){5}").search
+_WEEKDAY_IN_A_DATE = re.compile(
+    r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? {1,2}(?:[0-9]{1,2}[ -])?"
+    r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b"
+).match
 _CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
 _USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
 _CONSTANT_OR_FILE = re.compile(
@@ -58,6 +63,8 @@ def name_pieces(text: str, start: int, end: int) -> Spans:
 def person_pieces(text: str, start: int, end: int) -> Spans:
     """A short label that the rules know (NINO, 加V信：) announces somebody's data, and is not somebody."""
     name = text[start:end]
+    if (day := _WEEKDAY_IN_A_DATE(text, start)) and end <= day.end():
+        return []
     could_be_label = len(name) < 5 and (name.isupper() or text.startswith("：", end))
     return [] if could_be_label and field_type(name) else name_pieces(text, start, end)
 
@@ -87,7 +94,7 @@ def whole_code(text: str, start: int, end: int) -> Spans:
     [(4, 14)]
     """
     parts = _touched(_CODES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end)
-    parts = [part for part in parts if not _DECIMAL_OR_VERSION(part[0])]
+    parts = [part for part in parts if not (_DECIMAL_OR_VERSION(part[0]) or _DATE_AND_TIME(part[0]))]
     if sum(char.isdigit() for part in parts for char in part[0]) >= _FEWEST_DIGITS:
         numbered = [part for part in parts if not part[0].isalpha() or part[0].isupper()]
         first, last = numbered[0].start(), numbered[-1].end()
