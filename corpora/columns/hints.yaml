@@ -26,6 +26,11 @@ a person's name:
   type: PERSON
   spelling: '((^| )[a-z]{0,3}[flm]|(first|last|fast|frist|sur|full|real|true|mid|middle) ?)(name|nm|nme|nam)$|xingming|^xing$|^ming$'
 
+a person:
+  type: PERSON
+  spelling: '(?<=[a-z])(user|person|ren|man|(ed|te|dd|it|fy|se)by|(?<!lai|xue|ong|huo|dan|hua|iao)(?<![yz]i)yuan)(s|list|name)?$|(rec[ei]+ver|member|user|author) ?list$|^p(in|ing)yin$'
+  values: '[^\W\d_][\w .,;、，；-]{1,39}(?<![\d])'
+
 a password:
   type: SECRET
   endings: [pass, pw, hash, clave, pin]
@@ -40,7 +45,7 @@ a secret key:
 
 a token:
   type: SECRET
-  spelling: '(secret|token|apikey|appkey|accesskey|privatekey|(random|reset|verify|remember|confirm|auth|access|api|app|private|sign|pay|mch|aes) (hash|key|string))s?$'
+  spelling: '(secret|token|apikey|appkey|accesskey|privatekey|(random|reset|verify|remember|confirm|auth|access|api|app|private|sign|pay|mch|aes|map|pass|licen[cs]e) ?(hash|key|string))s?$'
   values: '\S{6,}'
 
 the key of a stored session:
@@ -58,13 +63,13 @@ an account at a sign-in provider:
   near: [provider, oauth, oidc, sso, social auth, social account, identity type, third party, third account]
   near_values: [google, google_oauth2, google-oauth2, github, gitlab, gitee, facebook, twitter, microsoft, discord,
                 linkedin, weixin, wechat, wx, qq, weibo, dingtalk, feishu, auth0, okta]
-  values: '\S{5,}'
+  values: '(?![\da-f]{32}$)\S{5,}'
 
 a login:
   type: ACCOUNT
   endings: [user id, uid, login id, admin id, usr, unm]
   spelling: 'user ?n[a-z]{0,3}$|uname|login ?n[a-z]{0,3}$|nick|zhanghao'
-  values: '[A-Za-z][a-z.]{1,20}\d{0,4}'
+  values: '[A-Za-z][a-z.]{1,20}\d{0,4}|[a-z]+\d[a-z]+'
 
 a person's own site:
   type: ACCOUNT
@@ -74,8 +79,8 @@ a person's own site:
 a phone number:
   type: PHONE
   endings: [contact, lian xi, contact info, contact information, contact detail, reach you, contact you, 联系, 联络]
-  spelling: 'cont[ae]ct|phone|mobile|mob(?![a-z])|(^| )((tel|ph|cell) ?(no|num|number)?|[mcp] ?(no|num|number))$|dianhua|shouji|whatsapp|landline'
-  values: '(?!\d{4}-\d\d-)\D{0,3}(\d[ .()-]{0,2}){5,15}(\D.*)?'
+  spelling: 'co?nt[ae]?ct|(^| )(con|alt|alternate|emergency|office|home|res|call|sms|parent|guardian|father|mother) ?(no|num|number)$|phone|mobile|mob(?![a-z])|(^| )[a-z]?(tel|phn|fax)|tel$|(^| )((ph|cell|hp|wa) ?(no|num|number)?|[mcp] ?(no|num|number))$|dianhua|shouji|lianxi|whatsapp|landline'
+  values: '(?!\d{4}-\d\d-|\d+\.\d+$)\D{0,3}(\d[ .()-]{0,2}){5,15}(\D.*)?'
   overrules_name: true
 
 an address:
@@ -122,12 +127,12 @@ a social security number:
 
 an identity number:
   type: ID_NUMBER
-  spelling: 'aadh?a?ar|passport|(id|identity) ?(card|no|num|number)|card ?id|identity$|sfz|shenfenzheng|zhengjian|licen[cs]e|national|^(a|alien) (no|number)$'
+  spelling: 'aadh?a?ar|passport|(id|identity) ?(card|no|num|number)|card ?id|identity$|sfz|shenfenzheng|zhengjian|licen[cs]e|national|citizen|pers ?id|^(a|alien) (no|number)$'
   values: '(?=(\D*\d){4})[\w -]{4,24}'
 
 a card number:
   type: BANK_CARD
-  spelling: 'card ?(no|num|number)?$|kahao'
+  spelling: 'card ?(no|num|number|id|code)?$|kahao|bank$|yinhang'
   values: '[\d *-]{4,}'
 
 a student's or an employee's number:
@@ -137,5 +142,5 @@ a student's or an employee's number:
 
 a number plate:
   type: LICENSE_PLATE
-  spelling: 'plate|chepai|^(v|veh|vehicle|car|bus|truck) ?(no|num|number|reg)$'
-  values: '(?=.*\d).{4,12}'
+  spelling: '(?<!tem)plate( ?(n|id|$))|chepai|^(v|veh|vehicle|car|bus|truck) ?(no|num|number|reg)$'
+  values: '(?=.*\d)(?=.*[^\d.]).{4,12}'

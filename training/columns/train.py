@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 
 from training.columns import tables
 from training.columns.tables import ANY_TYPE, DOUBTFUL, Table, is_personal
-from training.columns.variants import variants
+from training.columns.variants import is_catalogue, variants
 from veilkit import Veil
 from veilkit.detect.columns.guesses import Guess, guesses
 from veilkit.detect.columns.scorer import BASE_RATE, WEIGHTS, scopes
@@ -31,7 +31,7 @@ Weights = dict[str, dict[str, float]]
 _ROWS = 60
 _VARIANT_WEIGHT, _INVENTED_WEIGHT, _LEAK_WEIGHT = 0.25, 6.0, 1.5
 _LEAST_APPLICATIONS = 3
-_REGULARISATION, _SMALLEST_WEIGHT = 0.5, 0.05
+_REGULARISATION, _SMALLEST_WEIGHT = 0.3, 0.05
 _MISSED_NEIGHBOURS = 0.1
 
 
@@ -96,11 +96,12 @@ def _fits(guess: Guess, label: str) -> bool:
     return label in (guess.type, ANY_TYPE) or both == {"PERSON", "ACCOUNT"} or are_numbers
 
 
-def all_examples(real: Iterable[Table], scanner: Scanner, without_tagger: Scanner) -> Iterator[Example]:
+def all_examples(real: Sequence[Table], scanner: Scanner, without_tagger: Scanner) -> Iterator[Example]:
+    catalogues = list(filter(is_catalogue, real))
     for table in real:
         random = Random(f"{table.application} {table.columns[0].table}")
         yield from examples_of(table, 1.0, scanner, random)
-        for variant in variants(table, random):
+        for variant in variants(table, catalogues, random):
             used = scanner if random.random() < 0.7 else without_tagger
             yield from examples_of(variant, _VARIANT_WEIGHT, used, random)
     random = Random(0)
@@ -132,7 +133,10 @@ def fit(examples: Iterable[Example]) -> Weights:
         example.weight * count**0.5 * (_LEAK_WEIGHT if example.is_right else 1)
         for example, count in counts.items()
     ]
-    model = LogisticRegression(C=_REGULARISATION, fit_intercept=False, max_iter=300, solver="newton-cg")
+    model = LogisticRegression(
+        C=_REGULARISATION, fit_intercept=False, solver="liblinear", dual=True, max_iter=2000, random_state=0
+    )
+    features.indices, features.indptr = features.indices.astype("int32"), features.indptr.astype("int32")
     model.fit(features, [example.is_right for example in counts], importance)
     weights: Weights = defaultdict(dict)
     for feature, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True):

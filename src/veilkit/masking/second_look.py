@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from veilkit.core.errors import InputError, OutputError
 from veilkit.core.finding import Finding
+from veilkit.detect.copies.distinctive import TextKind
 from veilkit.detect.copies.finder import as_finding, remember_findings, reported_copies
 from veilkit.detect.copies.keys import WALL
 from veilkit.detect.copies.memory import Copy, HiddenValues, Origin, covered
@@ -35,7 +36,7 @@ class _Source(NamedTuple):
     """Where some text that was left is from."""
 
     place: int
-    is_prose: bool
+    kind: TextKind
 
 
 class _SampledColumn(NamedTuple):
@@ -45,6 +46,7 @@ class _SampledColumn(NamedTuple):
     values: str
     type: str | None
     strictness: int
+    kind: TextKind
 
 
 class Notes(NamedTuple):
@@ -103,7 +105,7 @@ class SecondLook:
         remember_findings(self.hidden, found, self.policy.kept_types)
 
     def copies(
-        self, texts: Sequence[str], findings: Mapping[int, Sequence[Finding]], is_prose: bool = True
+        self, texts: Sequence[str], findings: Mapping[int, Sequence[Finding]], kind: TextKind = TextKind.PROSE
     ) -> dict[int, list[Copy]]:
         """The copies outside the `findings`. Both are by the position of their text."""
         left = list(texts)
@@ -111,14 +113,14 @@ class SecondLook:
             left[at] = covered(texts[at], found)
         text = _BETWEEN_TEXTS.join(left)
         by_text: dict[int, list[Copy]] = {}
-        if self.searched and (copies := reported_copies(self.searched, text, self.scanner, is_prose)):
+        if self.searched and (copies := reported_copies(self.searched, text, self.scanner, kind)):
             starts = list(accumulate((len(one) + len(_BETWEEN_TEXTS) for one in left), initial=0))
             for copy in copies:
                 at = bisect_right(starts, copy.start) - 1
                 by_text.setdefault(at, []).append(copy.moved(-starts[at], len(left[at])))
             text = covered(text, list(map(as_finding, copies)))
         if text and self.left is not None:
-            self._set_aside(_Source(self.place, is_prose), text.encode("utf-8", "surrogatepass"))
+            self._set_aside(_Source(self.place, kind), text.encode("utf-8", "surrogatepass"))
         return by_text
 
     def with_copies(
@@ -127,15 +129,18 @@ class SecondLook:
         """Remember the findings in some texts, and add to them the copies."""
         found = dict(compress(enumerate(findings), findings))
         self.remember_findings((texts[at], own) for at, own in found.items())
-        for at, copies in self.copies(texts, found, is_prose).items():
+        kind = TextKind.PROSE if is_prose else TextKind.CODES
+        for at, copies in self.copies(texts, found, kind).items():
             findings[at] = merge_overlaps([*findings[at], *map(as_finding, copies)])
         return findings
 
-    def origin_of_column(self, values: Sequence[str], own_type: str | None, strictness: int) -> Origin | None:
+    def origin_of_column(
+        self, values: Sequence[str], own_type: str | None, strictness: int, kind: TextKind
+    ) -> Origin | None:
         """The masked column that a column with these distinct values copies, as far as is known by now."""
-        origin = self.searched.origin_of_column(values, own_type, strictness) if self.searched else None
+        origin = self.searched.origin_of_column(values, own_type, strictness, kind) if self.searched else None
         if self.left is not None and not origin:
-            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type, strictness))
+            self._columns.append(_SampledColumn(self.place, WALL.join(values), own_type, strictness, kind))
         return origin
 
     def places_to_redo(self) -> set[int]:
@@ -143,8 +148,10 @@ class SecondLook:
         if not self.hidden or (self._version is not None and self._version == self.hidden.version):
             return set()
         places = set(self._unswept_places)
-        for place, values, own_type, strictness in self._columns:
-            if place not in places and self.hidden.origin_of_column(values.split(WALL), own_type, strictness):
+        for place, joined, type_, strictness, kind in self._columns:
+            if place not in places and self.hidden.origin_of_column(
+                joined.split(WALL), type_, strictness, kind
+            ):
                 places.add(place)
         return self._places_with_copies(self.left, places)
 
@@ -188,9 +195,9 @@ class SecondLook:
 
     def _places_with_copies(self, left: Spool[_Source] | None, known: set[int]) -> set[int]:
         places = set(known)
-        for (place, is_prose), data in _in_large_blocks(left or ()):
+        for (place, kind), data in _in_large_blocks(left or ()):
             text = data.decode("utf-8", "surrogatepass")
-            if place not in places and reported_copies(self.hidden, text, self.scanner, is_prose):
+            if place not in places and reported_copies(self.hidden, text, self.scanner, kind):
                 places.add(place)
         return places
 

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from training.columns.tables import invented_tables
 from veilkit import Veil
 from veilkit.core.missing import MISSING_MARKERS
+from veilkit.detect.columns.names import column_meaning
 from veilkit.detect.columns.table import classify_columns
+from veilkit.detect.columns.vocabulary import section
 from veilkit.formats.table import Batch, Column, Kind
 from veilkit.masking.tables.passes import new_editor
 from veilkit.masking.tables.state import Purpose
@@ -93,3 +95,38 @@ def test_any_column_gets_a_verdict_whose_evidence_shows_no_value(default_veil, t
 def test_people_among_towns_are_masked(towns, people):
     ((_, new),) = edit(Veil(), [Column("t1", "c1")], [[*towns.split("|"), *people]])
     assert set(new).isdisjoint(people)
+
+
+EXAMPLES = {
+    "PERSON": ["Hope Long", "Mark Page"],
+    "PHONE": ["555 0100", "555 0101"],
+    "EMAIL": ["a@b", "c@d"],
+    "BIRTH_DATE": ["2024-01-01", "2024-12-05"],
+    "BANK_CARD": ["10000001", "10000002"],
+    "ID_NUMBER": ["100001", "100002"],
+    "ACCOUNT": ["teacher", "student"],
+    "SECRET": ["abc123", "abc124"],
+    "RECORD_ID": ["100001", "100002"],
+}
+
+
+@pytest.mark.parametrize("type_", EXAMPLES)
+def test_a_plain_name_with_values_of_its_type_is_enough(default_veil, type_):
+    names = next(entries.texts() for key, entries in section("words")["types"].pairs() if key.text() == type_)
+    columns = [Column("", name) for name in names if not column_meaning(name).weak]
+    verdicts = {
+        column.name: classify_columns([column], [EXAMPLES[type_]], default_veil.scanner, [0])[0]
+        for column in columns
+    }
+    assert len(verdicts) > 10
+    assert not [name for name, verdict in verdicts.items() if not verdict.type]
+
+
+@pytest.mark.parametrize("file", ["x", "table", "report 2", "template", "test_file", "orders"])
+@pytest.mark.parametrize(
+    "names", ["佐藤 美咲|高橋 陽一|森 さゆり", "Пётр Орлов|Анна Белова|Иван Гусев", "박지호|김서연|이도현"]
+)
+def test_a_file_of_any_name_may_list_people(default_veil, file, names):
+    columns = [Column(file, name, position=at) for at, name in enumerate(("id", "name", "tier"), 1)]
+    cells = [["1", "2", "3"], names.split("|"), ["gold", "gold", "basic"]]
+    assert [verdict.type for verdict, _ in edit(default_veil, columns, cells)] == [None, "PERSON", None]

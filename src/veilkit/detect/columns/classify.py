@@ -7,7 +7,7 @@ from typing import Protocol
 from veilkit.detect.columns.case import Case, Surroundings
 from veilkit.detect.columns.evidence import closer_signs, first_signs, signs_of_guess
 from veilkit.detect.columns.guesses import Guess, guesses
-from veilkit.detect.columns.heading import can_hold, heading_of
+from veilkit.detect.columns.heading import can_hold, heading_of, once_per_column
 from veilkit.detect.columns.hints import is_mentioned
 from veilkit.detect.columns.names import is_nameless
 from veilkit.detect.columns.scorer import FIRST_LOOK, Score, score
@@ -19,15 +19,19 @@ from veilkit.formats.table import Column, Kind
 
 _PLAINLY_WRONG, _PLAINLY_RIGHT = -6.0, 4.0
 _NOBODYS_PLACE = Score(_PLAINLY_WRONG, ("nothing ties it to a person or an address",))
+_NAME_AND_VALUES_AGREE = Score(_PLAINLY_RIGHT, ("the values have the shape of the type",))
 _LARGEST_INT = 2**32
 
 
+@once_per_column
 def is_worth_reading(column: Column) -> bool:
     """False where the declared kind and the name together rule out anything personal."""
     heading = heading_of(column)
     # Nearly every table has an `id`, so that name is not enough to have a column of numbers read.
     is_key = words_of(column.name)[-1:] == ("id",)
-    if heading.meaning.type or any(not is_key or is_mentioned(hint, column.table) for hint in heading.hints):
+    if heading.meaning.type or heading.resembles:
+        return True
+    if any(not is_key or is_mentioned(hint, column.table) for hint in heading.hints):
         return True
     if ends_in(column.name, "field_keys"):  # it tells which cells of another column belong together
         return True
@@ -59,6 +63,8 @@ class Judgement:
         scores = {}
         for guess in guesses(self.case) if self.case.sample.values else ():
             scores[guess] = score(guess, self.first_look_signs(guess))
+            if guess.is_certain and scores[guess].log_odds < _PLAINLY_RIGHT:
+                scores[guess] = _NAME_AND_VALUES_AGREE
             if scores[guess].log_odds >= _PLAINLY_RIGHT and not (guess.is_tentative or guess.is_precaution):
                 break
         return scores

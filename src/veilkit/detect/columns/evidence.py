@@ -3,16 +3,18 @@
 A sign that the shipped weights do not know counts for nothing, so train again after changing one.
 """
 
+import re
 from collections.abc import Iterator
 
 from veilkit.detect.columns.case import Case, Surroundings
 from veilkit.detect.columns.guesses import PLURALS, Guess
-from veilkit.detect.columns.heading import Heading, heading_of, once_per_column
+from veilkit.detect.columns.heading import Heading, heading_of, is_attribute, once_per_column
 from veilkit.detect.columns.names import Meaning, column_meaning, is_nameless, is_of_works, qualifier
 from veilkit.detect.columns.values import MANY, SURE, Sample
-from veilkit.detect.columns.vocabulary import ends_in, mentions, words_of
+from veilkit.detect.columns.vocabulary import ends_in, mentions, singulars, words_of
 from veilkit.entities import entity
 from veilkit.formats.table import Column, Kind
+from veilkit.text.word_lists import ordinary_words
 
 Signs = Iterator[str]
 
@@ -36,6 +38,7 @@ _NAME_ENDINGS = {
     "links": "it is named like a link",
     "full_names": "its name says a full name",
 }
+_AGENT = re.compile(r"[a-z]{3}(?:er|or|ist|ee|ian|ant)(?: ?name)?$")
 _SHORT_NUMBERS = frozenset({"yes or no", "small numbers", "numbers of 3 to 5 digits"})
 _WORDY_SHAPES = ("words", "phrases", "capitals", "program", "mixed", "dot")
 
@@ -45,15 +48,18 @@ def first_signs(case: Case) -> tuple[str, ...]:
     return (
         *_of_heading(case.heading.column),
         *_of_neighbours_names(case),
-        *_of_values(case.sample),
-        *_of_fit(case),
+        *(
+            ["the values stand in for real ones"]
+            if _stands_in(case)
+            else (*_of_values(case.sample), *_of_fit(case))
+        ),
     )
 
 
 def signs_of_guess(case: Case, guess: Guess) -> Signs:
     """How well the values and the comment fit the type that was guessed."""
     sample, heading = case.sample, case.heading
-    if shape := entity(guess.type).shape:
+    if (shape := entity(guess.type).shape) and not _stands_in(case):
         yield f"{_how_many(sample.share(shape))} values have the shape of the type"
     found, share = sample.found
     if found:
@@ -69,7 +75,7 @@ def closer_signs(case: Case, guess: Guess, around: Surroundings) -> Signs:
     """The signs that cost more: what the tagger sees, and what the other columns turn out to be."""
     yield from _of_surroundings(around)
     sample = case.sample
-    if guess.type == "PERSON" and sample.scanner.has_ner and _is_wordy(sample):
+    if guess.type == "PERSON" and sample.scanner.has_ner and _is_wordy(sample) and not _stands_in(case):
         count = "many" if len(sample.values) >= MANY else "a few"
         yield f"the tagger sees people in {_how_many(sample.tagged_share('PERSON'))} values"
         sure = _how_many(sample.tagged_share("PERSON", SURE))
@@ -94,6 +100,13 @@ def _of_name(heading: Heading) -> Signs:
     yield from (sign for list_name, sign in _NAME_ENDINGS.items() if ends_in(name, list_name))
     if mentions(f"{heading.column.table} {name}", "parties"):
         yield "customers may be firms"
+    if heading.meaning.owner != "thing" and _AGENT.search(" ".join(words_of(name))):
+        yield "it is named like someone who does something"
+    if heading.meaning.owner == "other" and (before := qualifier(name)):
+        is_a_word = before[-1] in ordinary_words() and len(before[-1]) > 3
+        if any(before[-1] in singulars(word) for word in words_of(heading.column.table)[-1:]):
+            yield "its name starts with its table's"
+        yield f"its name starts with {'an ordinary word' if is_a_word else 'a short form'}"
 
 
 def _of_words(heading: Heading) -> Signs:
@@ -107,6 +120,8 @@ def _of_words(heading: Heading) -> Signs:
 def _of_comment(heading: Heading) -> Signs:
     if heading.comment:
         yield f"its comment {_in_words(column_meaning(heading.comment))}"
+        if not heading.comment.isascii():
+            yield f"its comment ends in `{heading.comment[-2:]}`"
         if heading.by_name.type and not heading.meaning.type:
             yield "its comment gives its name another meaning"
 
@@ -127,13 +142,15 @@ def _of_table(heading: Heading) -> Signs:
         yield f"the {heading.table_or_file} is named for {PLURALS[heading.table_subject]}"
     if mentions(column.table, "lookup_tables"):
         yield "the table is a list of choices"
+    if mentions(f"{column.table} {column.name}", "eponymous"):
+        yield "such things are often named after people"
     if is_of_works(column.table):
         yield "the table is a catalogue of works"
 
 
 def _of_path(heading: Heading) -> Signs:
     *parents, _ = heading.column.name.split(".")
-    if _is_attribute(heading.column) and mentions(heading.column.table, "lookup_tables"):
+    if is_attribute(heading.column) and mentions(heading.column.table, "lookup_tables"):
         yield "its label names a choice"
     if any(column_meaning(parent).type == "ADDRESS" for parent in parents):
         yield "it is inside an address"
@@ -146,6 +163,7 @@ def _of_neighbours_names(case: Case) -> Signs:
         "a neighbour is named for a person's trait": names.has_traits,
         "a neighbour is named for a contact detail": names.has_contacts,
         "a neighbour is named for a login": names.has_login,
+        "a neighbour is named for a thing's trait": names.has_goods,
         "a neighbour points to a person": names.refers_to_person,
         "a phone or e-mail has the same prefix": qualifier(case.heading.column.name)
         in names.contact_prefixes,
@@ -178,15 +196,22 @@ def _of_fit(case: Case) -> Signs:
     heading, sample = case.heading, case.sample
     if sample.shapes.keys() <= _SHORT_NUMBERS:
         # A number in a column that is declared as text was typed in, and is seldom a flag or a key.
-        is_typed_in = heading.column.kind is Kind.TEXT and not _is_attribute(heading.column)
+        is_typed_in = heading.column.kind is Kind.TEXT and not is_attribute(heading.column)
         yield f"short numbers, {'typed as text' if is_typed_in else 'as in a flag or a key'}"
         if ends_in(heading.column.name, "keys"):
             yield "short numbers under a key's name"
-        if _is_attribute(heading.column):
+        if is_attribute(heading.column):
             yield "short numbers beside a label"
-    label = sample.values[-1].rstrip("0123456789").lower()
-    if label and label in (heading.comment, heading.column.name.lower()):
-        yield "the values stand in for real ones"
+
+
+def _stands_in(case: Case) -> bool:
+    """True for generated rows, whose values are the column's heading and a number, and so tell nothing."""
+    heading, label = case.heading, case.sample.values[0].rstrip("0123456789").lower()
+    return (
+        bool(label)
+        and label != case.sample.values[0].lower()
+        and label in (heading.comment, heading.column.name.lower())
+    )
 
 
 def _of_dates(sample: Sample) -> Signs:
@@ -215,11 +240,6 @@ def _of_surroundings(around: Surroundings) -> Signs:
         yield "its object is beside a street address"
     if any(entity(type_).identifies_person for type_ in around.further_out):
         yield "its object is in a person's record"
-
-
-def _is_attribute(column: Column) -> bool:
-    """True for the cells of one field in a table of attributes, which are named like `value.phone`."""
-    return ends_in(column.name.rpartition(".")[0], "attribute_values")
 
 
 def _is_wordy(sample: Sample) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from veilkit.detect.columns.case import Case
-from veilkit.detect.columns.heading import can_hold
+from veilkit.detect.columns.heading import can_hold, is_attribute
 from veilkit.detect.columns.names import (
     Meaning,
     is_nameless,
@@ -13,9 +13,10 @@ from veilkit.detect.columns.names import (
     names_a_document,
 )
 from veilkit.detect.columns.values import IDENTIFIER, LOGIN, MANY, NAME
-from veilkit.detect.columns.vocabulary import ends_in
+from veilkit.detect.columns.vocabulary import ends_in, mentions
 from veilkit.detect.validators.national import column_type as national_type
 from veilkit.entities import entity
+from veilkit.formats.table import Kind
 
 _NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
 _ENOUGH_VALUES, _FIRST_FEW = 3, 5
@@ -41,7 +42,13 @@ _TELLING_PATTERNS = {
     "a payment service's customers": ("RECORD_ID", re.compile(r"(cus|cst|ctm)_(?=.*[A-Z\d])[A-Za-z\d]{10,}")),
 }
 _NAME_SHAPES = frozenset(
-    {"capitalised words", "capitalised phrases", "short Chinese words", "words of another script"}
+    {
+        "capitalised words",
+        "capitalised phrases",
+        "short Chinese words",
+        "lists of Chinese words",
+        "words of another script",
+    }
 )
 _WHOSE_NAMES = {
     "": "names",
@@ -78,6 +85,8 @@ class Guess(NamedTuple):
     """Nothing speaks for the type itself. It counts only in rows of people, and no neighbour goes by it."""
     is_tentative: bool = False
     """The values are too few to speak for the cells to come, which are searched. Neighbours go by it."""
+    is_certain: bool = False
+    """The name has no other meaning and the values bear it out, which no other sign may outweigh."""
 
 
 def guesses(case: Case) -> Iterator[Guess]:
@@ -92,9 +101,13 @@ def _in_order(case: Case) -> Iterator[Guess]:
     yield from () if values_first else named
     yield from _from_rules(case)
     yield from named if values_first else ()
-    for source in (_from_numbering, _from_patterns, _from_documents, _from_role):
+    is_of_people = case.heading.table_subject == "person" or case.neighbours.has_traits
+    yield from _from_numbering(case) if is_of_people else ()
+    for source in (_from_patterns, _from_documents, _from_role):
         yield from source(case)
     yield from _from_hints(case, overruling=False)
+    yield from () if is_of_people else _from_numbering(case)
+    yield from _from_resemblance(case)
     yield from _from_nothing(case)
 
 
@@ -110,7 +123,28 @@ def _from_name(case: Case) -> Iterator[Guess]:
         if each.type:
             source = "its name" if each is by_name else "its comment"
             ground = f"{source}, which has other meanings too" if each.weak else source
-            yield Guess(each.type, ground, entity(each.type).shares_columns)
+            is_certain = each is meaning is by_name and _is_borne_out(each, case)
+            yield Guess(each.type, ground, entity(each.type).shares_columns, is_certain=is_certain)
+
+
+def _is_borne_out(meaning: Meaning, case: Case) -> bool:
+    """True where a name has no other meaning, and its values are of that type or were typed in for a test."""
+    declared, column, sample = entity(meaning.type), case.heading.column, case.sample
+    if (
+        meaning.weak
+        or declared.is_place
+        or (is_attribute(column) and mentions(column.table, "lookup_tables"))
+    ):
+        return False
+    if column.kind is Kind.TEXT and not is_attribute(column) and sample.shape == "small numbers":
+        return True
+    is_vague = declared.is_vague_heading and (not declared.is_proper_name or case.heading.subject == "thing")
+    return not is_vague and sample.share(declared.shape or "(?!)") >= _MOST
+
+
+def _from_resemblance(case: Case) -> Iterator[Guess]:
+    if type_ := case.heading.resembles:
+        yield Guess(type_, "its name is close to that of personal data", entity(type_).shares_columns)
 
 
 def _from_hints(case: Case, overruling: bool) -> Iterator[Guess]:
@@ -135,11 +169,12 @@ def _from_numbering(case: Case) -> Iterator[Guess]:
     """Numbers that may be those of a person's papers, under a name that is not listed."""
     heading = case.heading
     if (
-        (heading.table_subject == "person" or case.neighbours.has_traits)
+        any(map(_HAS_DIGITS, case.sample.values[:_FIRST_FEW]))
+        and not ends_in(heading.column.name, "keys")
         and may_number_a_person(heading.comment or heading.column.name)
         and case.sample.share(IDENTIFIER) >= _HALF
     ):
-        yield Guess("RECORD_ID", "long numbers in a table of people", may_hold_other_types=False)
+        yield Guess("RECORD_ID", "long numbers in a table of people", False, is_precaution=True)
 
 
 def _from_documents(case: Case) -> Iterator[Guess]:
@@ -179,16 +214,17 @@ def _from_role(case: Case) -> Iterator[Guess]:
             yield Guess("PERSON", "it has no name, and its values are shaped like names")
         elif not meaning.role:
             yield Guess("PERSON", "its values are shaped like names")
-        elif sample.wordings.get("known names", 0) >= _MOST:
+        elif sample.are_known_names:
             yield Guess("PERSON", "its values are known names")
 
 
 def _are_shaped_like_names(case: Case) -> bool:
-    """Under a name that says something else, or nothing known, one or two values are too few to tell."""
-    sample = case.sample
-    if len(sample.values) < _ENOUGH_VALUES and not is_nameless(case.heading.column.name):
-        return False
-    return sum(sample.shapes.get(shape, 0) for shape in _NAME_SHAPES) >= _NEARLY_ALL
+    """One or two values tell something only if they are known names, and the heading says nothing else."""
+    heading, sample = case.heading, case.sample
+    share = sum(sample.shapes.get(shape, 0) for shape in _NAME_SHAPES)
+    if share >= _NEARLY_ALL and (len(sample.values) >= _ENOUGH_VALUES or is_nameless(heading.column.name)):
+        return True
+    return share >= _HALF and not heading.meaning.role and sample.are_known_names
 
 
 def _are_logins(case: Case, meaning: Meaning) -> bool:

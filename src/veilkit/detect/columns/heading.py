@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar, cast
 
 from veilkit.detect.columns.hints import Hint, hints_in
 from veilkit.detect.columns.names import Meaning, column_meaning, meaning_in, table_subject
-from veilkit.detect.columns.vocabulary import ends_in
+from veilkit.detect.columns.resemblance import resembled_type
+from veilkit.detect.columns.vocabulary import ends_in, singulars, word_list, words_of
 from veilkit.entities import entity
 from veilkit.formats.table import Column, Kind
 
@@ -33,11 +34,12 @@ class Heading(NamedTuple):
     table_subject: str
     """`person`, `thing`, or nothing where the table's name does not tell."""
     hints: tuple[Hint, ...]
+    resembles: str | None
+    """Where the name says nothing, the type of one that it comes close to."""
 
     @property
     def table_or_file(self) -> str:
-        """Where nothing declares the columns, the table has the name of a file, which may be anything."""
-        return "file" if self.column.kind is Kind.UNTYPED or self.column.position is None else "table"
+        return "file" if _is_in_a_file(self.column) else "table"
 
     @property
     def subject(self) -> str:
@@ -56,6 +58,8 @@ def heading_of(column: Column) -> Heading:
         # A feature is a place, unless the file's name says that it is a person.
         table = column.table if table_subject(column.table) == "person" else "features"
         column = column._replace(table=table, name=column.name.removeprefix(GEOJSON_PROPERTIES))
+    if _is_in_a_file(column) and _is_any_files_name(column.table):
+        column = column._replace(table="")
     by_name = _by_name(column)
     comment = str(_FIRST_CLAUSE.findall(column.comment.strip())[0]).replace(".", " ")
     meaning = _with_comment(by_name, comment, column) if comment else by_name
@@ -66,12 +70,30 @@ def heading_of(column: Column) -> Heading:
         hint for hint in hints_in(column.name) if hint.type != sure_type and can_hold(column, hint.type)
     )
     subject = table_subject(column.table, entity(meaning.type).is_place)
-    return Heading(column, by_name, comment, meaning, subject, hints)
+    resembles = None if meaning.role else resembled_type(column.name)
+    return Heading(column, by_name, comment, meaning, subject, hints, resembles)
 
 
 def can_hold(column: Column, type_: str) -> bool:
     """False where a replacement of this type would not load, as a name would not in a column of dates."""
+    if column.kind in (Kind.INTEGER, Kind.DECIMAL):
+        return not entity(type_).is_proper_name
     return column.kind not in _NARROW_KINDS or column.kind in entity(type_).column_kinds
+
+
+def is_attribute(column: Column) -> bool:
+    """True for the cells of one field in a table of attributes, which are named like `value.phone`."""
+    return ends_in(column.name.rpartition(".")[0], "attribute_values")
+
+
+def _is_in_a_file(column: Column) -> bool:
+    """Where nothing declares the columns, the table has the name of a file, which may be anything."""
+    return column.kind is Kind.UNTYPED or column.position is None
+
+
+def _is_any_files_name(name: str) -> bool:
+    """True for `report`, `table 2` and `test_file`, which say nothing of what the rows are."""
+    return all(not word_list("any_file").isdisjoint(singulars(word)) for word in words_of(name))
 
 
 def _by_name(column: Column) -> Meaning:
@@ -90,7 +112,9 @@ def _with_comment(meaning: Meaning, comment: str, column: Column) -> Meaning:
     if meaning.type == "ADDRESS" and (ends_in(comment, "exceptions") or said == Meaning("labels")):
         return said
     if not meaning.weak and meaning.role not in ("", "names", "people", "labels", "things"):
-        return meaning
+        return said if meaning.role == "descriptions" and said.type and not said.weak else meaning
+    if (meaning.role, said.role) == ("names", "people") and meaning.owner != "thing":
+        return Meaning("names", owner="person")
     # The columns that join to a key may have other comments, or none.
     is_key = meaning.role in ("labels", "things") and (
         column.kind is Kind.INTEGER or (said.type == "RECORD_ID" and ends_in(column.name, "keys"))

@@ -25,10 +25,11 @@ PLACE_TYPES = types_where(lambda type: type.is_place)
 
 _WRAPPER = re.compile(r"\.\$(?:date|number\w+)")  # MongoDB's
 _REMARK = re.compile(r"(?<=.)[(（\[【].*")
-_MAX_NAME_CHARS = 64
+_MAX_NAME_CHARS, _LONGEST_SHORT_FORM = 64, 3
 _VALUE_MARK = re.compile(r"^\W*\d|\d{3}|@|[:：]\s*\S|(?i:[a-z] (street|apartment)$)")
 _ROLES = ("names", "people", "prose", "figures", "descriptions", "labels", "things")
 _NUMBERS = ("no", "num", "number", "nbr", "号", "号码")
+_SERIALS = ("编号", "序号", "bianhao")
 _NUMBERINGS = (*_NUMBERS, "id", "code", "ref", "key", "编号", "编码")
 _NUMBERED_TYPES = types_where(lambda type: type.is_number)
 _DOCUMENT_TYPES = types_where(lambda type: type.is_document)
@@ -65,7 +66,11 @@ def column_meaning(name: str) -> Meaning:
     if len(words) > 1 and (words[0] in word_list("flags") or words[0] + words[1] in word_list("flags")):
         return Meaning("labels")
     meaning = _meaning(words)
-    if meaning.type and (apart := _taken_apart(words)) and not (plain := _meaning(apart)).type:
+    if (
+        meaning.role in ("type", "")
+        and (apart := _taken_apart(words))
+        and not (plain := _meaning(apart)).type
+    ):
         meaning = plain  # `adminid` does not end in a `nid`
     if parents and not meaning.type:
         # Only the two together may say it, as in phone.number and Tel.No.
@@ -126,7 +131,9 @@ def _meaning_after_prefix(words: tuple[str, ...], table_words: list[str], meanin
         return any(word.startswith(start) for word in table_words)
 
     *before, last = words
-    is_qualified = bool(before) and not ending(words[:1], word_list("personal_tables"))
+    # `stu` in `stu_name` only repeats its table, while `list` in `list_name` says what has that name.
+    is_a_word = len(words[0]) > _LONGEST_SHORT_FORM and words[0] in ordinary_words()
+    is_qualified = bool(before) and not (is_a_word or ending(words[:1], word_list("personal_tables")))
     if is_qualified and is_short_form(before[0]) and (rest := _meaning(words[1:])).role == "names":
         return rest
     for cut in range(1, len(last) - 1) if last not in ordinary_words() else ():
@@ -137,7 +144,7 @@ def _meaning_after_prefix(words: tuple[str, ...], table_words: list[str], meanin
         if rest.type and not meaning.role:
             if is_own or _subject((start,)) == "person":
                 return rest
-            if cut == 1 or (cut > 2 and start in ordinary_words()):
+            if (cut == 1 and len(last) > _LONGEST_SHORT_FORM) or (cut > 2 and start in ordinary_words()):
                 return rest._replace(weak=True)
     return meaning
 
@@ -180,13 +187,15 @@ def names_a_document(name: str) -> bool:
 def may_number_a_person(name: str) -> bool:
     """True for the name of a document, and for a number of nothing that we know.
 
-    >>> [may_number_a_person(name) for name in ("sss_no", "licence", "room_no", "member_no", "dept_id")]
+    >>> [may_number_a_person(name) for name in ("guild_no", "licence", "room_no", "member_no", "dept_id")]
     [True, True, False, False, False]
     """
     words = words_of(name.rpartition(".")[2])
-    number, before = ending(words, (*_NUMBERS, "编号", "序号")) or ("", words)
+    number, before = ending(words, (*_NUMBERS, *_SERIALS)) or ("", words)
     if ending(before, word_list("documents")):
         return bool(number) or not ends_in(name, "links")
+    if number in _SERIALS or _meaning(words).role not in ("", "labels" if number else ""):
+        return False
     if not before or _meaning(before).role or ending(before, word_list("numbered")):
         return False
     return bool(number) or not (words[-1] in ordinary_words() or words[-1].endswith(_KEY_ENDINGS))
@@ -233,7 +242,11 @@ def refers_to_person(name: str) -> bool:
 def _taken_apart(words: Words) -> Words | None:
     """The words with the last one split, if that is an ordinary word run together with `id` or `date`."""
     match = _RUN_TOGETHER.fullmatch(words[-1]) if words else None
-    return (*words[:-1], *match.groups()) if match and match[1] in ordinary_words() else None
+    return (
+        (*words[:-1], *match.groups())
+        if match and (match[1] in ordinary_words() or match[1] in _subjects())
+        else None
+    )
 
 
 def _meaning(words: Words) -> Meaning:

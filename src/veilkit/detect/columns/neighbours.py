@@ -18,6 +18,8 @@ class NeighbourNames(NamedTuple):
     has_contacts: bool
     has_login: bool
     has_bank: bool
+    has_goods: bool
+    """A column is named for a price, a stock or the like."""
     refers_to_person: bool
     """A column such as `user_id` or `created_by` points to a person."""
     contact_prefixes: frozenset[Words]
@@ -38,6 +40,7 @@ def read_names(names: frozenset[str]) -> NeighbourNames:
         has_contacts=any(each.is_contact for each in types),
         has_login=any(each.name in ("ACCOUNT", "EMAIL") for each in types),
         has_bank=any(mentions(name, "banking") for name in names),
+        has_goods=any(ends_in(name, "traits_of_things") for name in names),
         refers_to_person=any(map(refers_to_person, names))
         or any(each.role == "people" or each.owner == "person" for each in meanings),
         contact_prefixes=frozenset(

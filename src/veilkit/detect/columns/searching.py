@@ -9,14 +9,26 @@ from veilkit.detect.columns.case import Case
 from veilkit.detect.columns.guesses import Guess
 from veilkit.detect.columns.names import is_of_works
 from veilkit.detect.columns.scorer import Score
-from veilkit.detect.columns.values import FRACTION, LABEL, LINK, ONE_LATIN_WORD, SERIAL, SURE
+from veilkit.detect.columns.values import FIGURE, FRACTION, LABEL, LINK, ONE_LATIN_WORD, SERIAL, SURE
 from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
-from veilkit.detect.columns.vocabulary import ends_in, mentions
+from veilkit.detect.columns.vocabulary import ends_in, mentions, word_list
 from veilkit.detect.dictionary import DICTIONARY_RULE
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.people import is_listed_name
 from veilkit.entities import entity
+from veilkit.text.word_lists import ordinary_words
 
-_SENTENCE = re.compile(r" [a-z]{2,} [A-Z][a-z]|[a-z] [a-z]{2,} [a-z]|[\u3400-\u9fff，]{8}")
+_SENTENCE = re.compile(
+    r" [a-z]{2,} [A-Z][a-z]|[a-z] [a-z]{2,} [a-z]"
+    # A long Chinese label, such as the name of a disease, has no particle and asks for nothing.
+    r"|(?=[\u3400-\u9fff，]{8})[\u3400-\u9fff]{0,13}(?:[，的了是在给和与由请已让说找]|联系|确认|通知|处理|回访)"
+    r"|[\u3400-\u9fff]{14}"
+)
+# These stand for every machine, for none, or for a whole network, and a version number may look like one.
+_NOBODYS_IP = re.compile(r"127\.[\d.]+|255\.[\d.]+|\d+\.\d+\.0\.0|::1")
+# One in ten of these passes a check digit. Hardly any card has 19 digits but UnionPay's, which start with 62.
+_GENERATED_KEY = re.compile(r"(?!62)\d{19}|1\d{17}")
+_NUMBERED_WORD = re.compile(r"[A-Za-z]+ \d\d?")  # "Flat 6" is an engine too
 _PERMISSION = re.compile(r"[a-z]+:(?:list|view|read|query|add|create|edit|update|write|del|delete)")
 _PERMISSIONS = re.compile(r"[a-z]+(:[A-Za-z*]+){1,3}(,.*)?")
 _MOST, _SOME, _FEW = 0.6, 0.3, 0.1
@@ -47,6 +59,7 @@ def plan_search(case: Case, rejected: Mapping[Guess, Score]) -> ColumnVerdict:
         tagging=tagging,
         impersonal_type=impersonal_type,
         holds_choices=_holds_choices(case),
+        names_things=tagging < Tagging.SURE_NAMES and _names_things(case),
         serial_lengths=lengths,
     )
 
@@ -74,6 +87,8 @@ def _as_labels(case: Case) -> tuple[str, Tagging] | None:
         return reason, Tagging.NEVER
     if role in ("labels", "things") or (is_of_things and role != "people"):
         is_written = role in ("descriptions", "") and mentions(heading.column.table, "happenings")
+        if is_written and role:
+            return "its name: free text", Tagging.SURE_NAMES
         has_sentences = is_written or (role == "labels" and not is_of_things)
         return reason, Tagging.SENTENCES_ONLY if has_sentences else Tagging.NEVER
     return ("links", Tagging.NEVER) if case.sample.share(LINK) >= _MOST else None
@@ -95,6 +110,19 @@ def _as_unknown(case: Case) -> tuple[str, Tagging]:
 
 def _holds_choices(case: Case) -> bool:
     return mentions(case.heading.column.table, "lookup_tables") and not case.neighbours.are_of_people
+
+
+def _names_things(case: Case) -> bool:
+    """False for keys and links, and for what people name after themselves, such as files and devices."""
+    heading, column = case.heading, case.heading.column
+    role = heading.meaning.role
+    if ends_in(column.name, "references") or ends_in(column.name, "echoes"):
+        return False
+    if role in ("labels", "things") and not mentions(column.name, "belongings"):
+        return True
+    is_of_things = heading.subject == "thing" or _holds_choices(case)
+    is_owned = any(mentions(f"{column.table} {column.name}", each) for each in ("belongings", "happenings"))
+    return role in ("names", "descriptions") and is_of_things and not is_owned
 
 
 def _is_catalogue_text(case: Case) -> bool:
@@ -127,8 +155,26 @@ def search_cells(
     for value, findings in compress(zip(values, found, strict=True), found):
         if len(findings) == 1 or verdict.holds_choices:
             findings = [found for found in findings if not _is_chance(value, found, verdict)]
-        if findings:
+        if findings := [found for found in findings if not _is_too_weak(value, found, verdict)]:
             yield value, findings
+
+
+def _is_too_weak(cell: str, found: Finding, verdict: ColumnVerdict) -> bool:
+    """True for a finding that a sentence might bear out, and that a label or a link does not."""
+    value = cell[found.start : found.end]
+    if found.rule.startswith("ner"):
+        return not value.isascii() and value in word_list("things")
+    if verdict.tagging is Tagging.EVERY_NAME:
+        return False
+    if found.type == "IP":
+        is_in_a_tree_path = value != cell and FIGURE.fullmatch(cell)
+        return bool(is_in_a_tree_path or _NOBODYS_IP.fullmatch(value))
+    if found.type == "ACCOUNT":
+        return value in ordinary_words() and not is_listed_name(value) and found.rule != DICTIONARY_RULE
+    if found.type == "ADDRESS":
+        return verdict.names_things and bool(_NUMBERED_WORD.fullmatch(value))
+    may_be_a_key = found.type == "CN_USCC" or (found.type == "BANK_CARD" and LINK.fullmatch(cell))
+    return bool(may_be_a_key and _GENERATED_KEY.fullmatch(value))
 
 
 def _is_chance(cell: str, found: Finding, verdict: ColumnVerdict) -> bool:

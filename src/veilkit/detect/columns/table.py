@@ -70,8 +70,11 @@ class SampledTable:
         return Surroundings(beside, frozenset(filter(None, set().union(*outer))) - {own})
 
     def copied_type(self, at: int) -> str | None:
-        own = self._distinctive_cells[at]
-        if len(own) < _FEWEST_COPIES:  # a tester may well have typed one word into two fields
+        # A tester may well have typed one word into two fields.
+        if (
+            len(self._samples[at]) < _FEWEST_COPIES
+            or len(own := self._distinctive_cells[at]) < _FEWEST_COPIES
+        ):
             return None
         shared = Counter(other for cell in own for other in self._holders[cell] if other != at)
         needed = _MOST * len(set(self._samples[at][:_COMPARED_CELLS]) - MISSING_MARKERS)

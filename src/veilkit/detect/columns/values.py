@@ -40,6 +40,7 @@ LINK = re.compile(
 )
 IDENTIFIER = re.compile(
     r"(?!(19|20)\d\d([-/.]?[01]?\d[-/.]?[0-3]?\d)([ T:\d.]{6,7}|[ T].*)?$|1\d{9}(\d{3})?$|\d+\.\d+$|\d{,6}$)"
+    r"(?!\d\d?[-/.]\d\d?[-/.](19|20)\d\d$)"
     r"(?=(\D*\d){5})[A-Z\d][A-Z\d ./-]{5,24}"
 )
 """The number of a document, and not a date, a Unix time or an amount."""
@@ -82,6 +83,10 @@ class Sample:
     def wordings(self) -> dict[str, float]:
         """The shares of known names, ordinary words and so on, the commonest first."""
         return _shares([wording_of(value[:64]) for value in self.values[:_READ_CLOSELY]])
+
+    @property
+    def are_known_names(self) -> bool:
+        return self.wordings.get("known names", 0) >= 0.5
 
     @property
     def are_plain_words(self) -> bool:

@@ -32,6 +32,8 @@ class ColumnVerdict(NamedTuple):
     """A search ignores this type, which is not personal here. A shop's postcode is an example."""
     holds_choices: bool = False
     """The cells are a lookup table's labels or templates, so a search ignores logins and addresses."""
+    names_things: bool = False
+    """The cells name products, menus, towns or the like, which may equal a login by chance."""
     serial_lengths: frozenset[int] = frozenset()
     """Numbers and codes of these lengths belong to a series, and pass a check digit only by chance."""
 

@@ -15,7 +15,7 @@ Words = tuple[str, ...]
 
 # Any other entry counts only as a whole word: "hotel" does not end in "tel", nor "itemname" in "mname".
 _MAY_BE_GLUED = re.compile(
-    r"(?!.name$).{5,}|name|addr|date|time|type|code|note|pwd|mima|xm|dh|dz|je|mc|bz|sjh|sfzh|zjhm"
+    r"(?!.name$).{5,}|name|dept|addr|date|time|type|code|note|pwd|mima|xm|dh|dz|je|mc|bz|sjh|sfzh|zjhm"
 )
 
 

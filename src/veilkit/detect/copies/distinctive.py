@@ -1,11 +1,12 @@
 """Tell a copy of a hidden value from a word or a number that is the same by chance."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 
 from veilkit.detect.copies.keys import NAME_WALL, WALL
 from veilkit.detect.validators.literals import account, literal
-from veilkit.detect.validators.people import is_listed_name
+from veilkit.detect.validators.people import is_listed_name, starts_with_chinese_surname
 from veilkit.entities import entity
 from veilkit.text.boundaries import splits_word
 from veilkit.text.word_lists import ordinary_words
@@ -47,6 +48,25 @@ _ROBOT = ("bot", "spider", "crawler")
 _BEFORE_A_CHINESE_NAME = re.compile(r"(?<![\u3400-\u9fff])|(?<=[给和与跟由是找被向对请让为叫人户])").match
 _AFTER_A_CHINESE_NAME = re.compile(r"(?![\u3400-\u9fff])|[的说和与跟在是把给已也了称于]|先生|女士|本人").match
 _COUNTING = "01234567890 9876543210"
+_MASHED_KEYS = re.compile(
+    r"(?=.*(?:[ds]f|f[ds]))[asdfg]+|[a-z]*(?:asdf|qwer|zxcv|sdfg|hjkl)[a-z]*"
+    # What a pinyin keyboard makes of the same keys.
+    r"|范德萨|阿斯顿|阿萨德|撒地方|是的发|撒旦法|阿斯蒂芬|发生的|大师傅"
+).fullmatch
+_ONE_PIECE_REPEATED = re.compile(r"(.{1,4})\1{2,}.?|(.)\2.?\2|(.)\3(.)\4").fullmatch
+_CHINESE_BODY = re.compile(
+    r".{2,}(?:公司|集团|团队|中心|银行|医院|大学|学院|快递|商城|客服|[部店局厂组层室])"
+).fullmatch
+
+
+class TextKind(Enum):
+    """The sort of text in which copies are looked for. It decides which values are taken for chance."""
+
+    PROSE = auto()
+    CODES = auto()
+    """Keys, links, labels and whatever else is not written in sentences."""
+    CATALOGUE = auto()
+    """The names of things that are nobody's, such as products, menus, departments and towns."""
 
 
 def is_copy(text: str, start: int, end: int, type_: str) -> bool:
@@ -69,7 +89,32 @@ def is_copy(text: str, start: int, end: int, type_: str) -> bool:
         return bool(_BEFORE_A_CHINESE_NAME(text, start) and _AFTER_A_CHINESE_NAME(text, end))
     if value[0].isdigit() and value[-1].isdigit() and not value.isdigit() and type_ != "IP":
         return not _NUMBER_GOES_ON(text, end)
-    return not (value.isalpha() and (_names_a_program(text, start, end)))
+    return not (value.isalnum() and _names_a_program(text, start, end))
+
+
+def counts_in_catalogue(value: str, type_: str) -> bool:
+    """A shop's first login or nickname is often the name of the shop, or of a thing that it sells.
+
+    >>> [counts_in_catalogue(login, "ACCOUNT") for login in ("fernlabs", "青禾源码", "mokafor77")]
+    [False, False, True]
+    >>> [counts_in_catalogue(name, "PERSON") for name in ("okafor", "Tunde Okafor", "刘晓燕")]
+    [False, True, True]
+    """
+    if type_ == "ACCOUNT" or entity(type_).is_secret:
+        return any(map(str.isdigit, value)) or len(value) >= 2 * _LONG
+    if not (entity(type_).is_proper_name and value.isalpha()):
+        return True
+    return len(value) > 2 and starts_with_chinese_surname(value) and not _is_ordinary(value[:2])
+
+
+def is_junk(value: str) -> bool:
+    """What testers type into one field after another.
+
+    >>> [is_junk(value) for value in ("fdafa", "321321321", "是是是", "Haddad", "王莉莉")]
+    [True, True, True, False, False]
+    """
+    value = value.lower()
+    return len(value) < 2 * _LONG and bool(_MASHED_KEYS(value) or _ONE_PIECE_REPEATED(value))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -87,15 +132,18 @@ def is_distinctive(value: str, type_: str) -> bool:
         return bool(_DATE(value))
     if type_ == "IP" and ":" not in value:
         return len(squeezed) == 12 and not squeezed.startswith(("127", "000", "255"))
+    if is_junk(squeezed) and not (type_ == "PHONE" and squeezed.isdigit() and len(squeezed) >= _LONG):
+        return False
     if squeezed.isdigit():
         return entity(type_).is_distinctive and _is_distinctive_number(value, squeezed)
     if squeezed in PROGRAM_WORDS or not literal(value) or not _may_be_one_value(value, type_):
         return False
     if entity(type_).is_proper_name:
-        return _is_distinctive_name(value, words)
+        return _is_distinctive_name(value, words) and not _is_chinese_thing(squeezed)
     if type_ in ("ADDRESS", "POSTCODE"):
         # Without a number it is a town or a street, which many people share.
-        return len(squeezed) >= _SHORTEST_WORD and any(map(str.isdigit, words))
+        is_numbered = any(map(str.isdigit, words)) and not _is_numbered_word(words)
+        return len(squeezed) >= _SHORTEST_WORD and is_numbered and "://" not in value
     return entity(type_).is_distinctive and _is_distinctive_code(value, words)
 
 
@@ -119,7 +167,8 @@ def _is_distinctive_name(value: str, words: list[str]) -> bool:
     if _HAN.search(value):
         name = "".join(words)
         is_whole = not re.search("[^\\w ·•]", value) and (len(name) > 2 or len(words) == 1)
-        return is_whole and "某" not in name and account(name) and not _is_chinese_phrase(name)
+        is_nobodys = "某" in name or _CHINESE_BODY(name) or _is_chinese_phrase(name)
+        return is_whole and account(name) and not is_nobodys
     if len(words) == 1:
         return _is_rare_word(words[0])
     if any(not _is_ordinary(word) and len(word) > 2 for word in words):
@@ -136,6 +185,8 @@ def _is_distinctive_code(value: str, words: list[str]) -> bool:
         return _is_rare_word(words[0])
     if "@" in value or size >= 2 * _LONG:
         return size >= _SHORTEST_CODE
+    if _is_numbered_word(words) and words[0] in PROGRAM_WORDS:  # test01
+        return False
     is_rare = any(_is_rare_word(word) or is_listed_name(word) for word in words if len(word) > 2)
     if any(map(str.isdigit, words)):
         # "order 1042" is no copy of the login order1042, but "AB 1234567" is one of that passport.
@@ -151,6 +202,18 @@ def _is_rare_word(word: str) -> bool:
     if word.endswith(_ROBOT):
         return False
     return len(word) >= _SHORTEST_WORD and not (_is_ordinary(word) or is_listed_name(word)) and account(word)
+
+
+def _is_numbered_word(words: list[str]) -> bool:
+    """True for "Address 1" and "Flat 12"."""
+    return len(words) == 2 and _is_ordinary(words[0]) and words[1].isdigit() and len(words[1]) < 3
+
+
+def _is_chinese_thing(name: str) -> bool:
+    """No surname, and an ordinary word in it, as in 大西瓜. A foreigner's name has no such word."""
+    if not _HAN.match(name) or starts_with_chinese_surname(name) or len(name) > 4:
+        return False
+    return _is_ordinary(name[:2]) or _is_ordinary(name[-2:])
 
 
 def _is_chinese_phrase(text: str) -> bool:

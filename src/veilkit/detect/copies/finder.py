@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 
 from veilkit.core.finding import Finding
+from veilkit.detect.copies.distinctive import TextKind, counts_in_catalogue
 from veilkit.detect.copies.memory import Copy, HiddenValues, Origin, covered
 from veilkit.detect.overlaps import merge_overlaps
 from veilkit.detect.scanner import Scanner
@@ -41,11 +42,17 @@ def remember_findings(
             hidden.add(list(values), Origin(type_))
 
 
-def reported_copies(hidden: HiddenValues, text: str, scanner: Scanner, is_prose: bool = True) -> list[Copy]:
+def reported_copies(
+    hidden: HiddenValues, text: str, scanner: Scanner, kind: TextKind = TextKind.PROSE
+) -> list[Copy]:
     """The copies in a text, less those that the policy lets stay."""
     copies = hidden.copies(text)
-    if not is_prose:
+    if kind is not TextKind.PROSE:
         copies = [copy for copy in copies if not copy.origin.is_lone_name]
+    if kind is TextKind.CATALOGUE:
+        copies = [
+            copy for copy in copies if counts_in_catalogue(text[copy.start : copy.end], copy.origin.type)
+        ]
     if not copies:
         return copies
     spans = {found[:2] for found in scanner.unexcused(text, list(map(as_finding, copies)))}

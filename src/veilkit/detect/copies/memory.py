@@ -5,7 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_copy, is_distinctive
+from veilkit.detect.copies.distinctive import (
+    PROGRAM_WORDS,
+    TextKind,
+    counts_in_catalogue,
+    is_copy,
+    is_distinctive,
+)
 from veilkit.detect.copies.ip_spellings import spelled_ips
 from veilkit.detect.copies.keys import NAME_WALL, WALL, joined, key_of, other_forms
 from veilkit.entities import entity
@@ -134,7 +140,11 @@ class HiddenValues:
         return [self._origin(tag) if tag else None for tag in tags]
 
     def origin_of_column(
-        self, values: Sequence[str], own_type: str | None, own_strictness: int = STRICTEST
+        self,
+        values: Sequence[str],
+        own_type: str | None,
+        own_strictness: int = STRICTEST,
+        kind: TextKind = TextKind.CODES,
     ) -> Origin | None:
         """The masked column of another type that most of these distinct values come from, if there is one.
 
@@ -151,7 +161,9 @@ class HiddenValues:
         from_columns = {
             value: origin
             for value, origin in zip(values, self.origins_of(values), strict=True)
-            if origin and origin.is_column
+            if origin
+            and origin.is_column
+            and (kind is not TextKind.CATALOGUE or counts_in_catalogue(value, origin.type))
         }
         for type_, count in Counter(origin.type for origin in from_columns.values()).most_common(1):
             is_by_chance = type_ == "BIRTH_DATE" and self._counts[type_] > _SOME_BIRTH_DATES

@@ -60,7 +60,9 @@ def _field(name: str, name_column: Column, value_column: Column) -> str | None:
         model = name.rpartition(".")[2]
         return next((key for key in (model, f"{model} key") if column_meaning(key).type == "SECRET"), None)
     if _NUMBER.fullmatch(name):
-        is_numbering = mentions(name_column.name, "numbered_fields")
+        # A product's numbered fields are its size and colour, and a row's own key numbers no field.
+        is_of_rows = name_column.unique or mentions(name_column.table, "merchandise")
+        is_numbering = mentions(name_column.name, "numbered_fields") and not is_of_rows
         return f"field {name.replace('.', '_')}" if is_numbering else None
     if name_column.name.endswith("url") and len(name) <= _MAX_URL_CHARS:
         name = name.rpartition("/")[2]  # an extension in FHIR is named by the end of its URL

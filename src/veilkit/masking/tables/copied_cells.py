@@ -33,7 +33,9 @@ def following_its_source(plan: ColumnPlan, sample: Iterable[str], look: SecondLo
     # A column with a foreign key follows the others of that key, and one with checks has its own to meet.
     is_bound = plan.limits.has_foreign_key or plan.limits.checks
     strictness = STRICTEST if is_bound else int(bool(plan.limits.ignores & Ignored.CASE))
-    origin = look.origin_of_column([value[:_LONGEST_COMPARED] for value in values], plan.type, strictness)
+    origin = look.origin_of_column(
+        [value[:_LONGEST_COMPARED] for value in values], plan.type, strictness, plan.text_kind
+    )
     # A password that equals a login does not make the logins passwords.
     if not origin or (plan.type and entity(origin.type).is_secret):
         return plan
@@ -104,7 +106,7 @@ def add_copies(
     findings.update(enumerate(located.by_cell.values(), len(values)))
 
     cells_with_own_findings = list(located.by_cell)
-    for at, copies in look.copies(texts, findings, plan.is_prose).items():
+    for at, copies in look.copies(texts, findings, plan.text_kind).items():
         merged = merge_overlaps([*findings.get(at, ()), *map(as_finding, copies)])
         whole = [
             copy

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from veilkit.detect.columns.verdict import ColumnVerdict
+from veilkit.detect.copies.distinctive import TextKind
 from veilkit.detect.copies.memory import Origin
 from veilkit.formats.relations import Ignored
 from veilkit.formats.table import CellCheck, Column, Kind
@@ -47,9 +48,11 @@ class ColumnPlan(NamedTuple):
         return self.rule.action if self.rule else None
 
     @property
-    def is_prose(self) -> bool:
-        """Whether a word in it that is somebody's name is likely to mean that person."""
-        return bool(self.verdict and self.verdict.looks_for_names)
+    def text_kind(self) -> TextKind:
+        """It tells whether a word in the column that is somebody's name is likely to mean that person."""
+        if self.verdict and self.verdict.looks_for_names:
+            return TextKind.PROSE
+        return TextKind.CATALOGUE if self.verdict and self.verdict.names_things else TextKind.CODES
 
     @property
     def type(self) -> str | None:

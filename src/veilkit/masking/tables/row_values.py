@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
-from veilkit.detect.copies.distinctive import PROGRAM_WORDS
+from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_junk
 from veilkit.detect.scanner import Scanner
+from veilkit.detect.validators.literals import account
 from veilkit.detect.validators.people import is_listed_name
 from veilkit.entities import types_where
 from veilkit.formats.table import Batch, Cells
@@ -127,10 +128,12 @@ def find_values(text: str, values: TypedValues) -> list[Finding]:
 @lru_cache(maxsize=1 << 12)
 def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
     value = same_length_lower(value.strip())
+    if is_junk(value) or value in PROGRAM_WORDS or (type_ == "ACCOUNT" and not account(value)):
+        return []
     if type_ != "PERSON":
         is_long_enough = len(value) >= _SHORTEST or (len(value) > 1 and not value.isascii())
         is_a_word = value in ordinary_words() and not is_listed_name(value)
-        return [(value, type_)] if is_long_enough and not is_a_word and value not in PROGRAM_WORDS else []
+        return [(value, type_)] if is_long_enough and not is_a_word else []
     parts = [value[1:]] if len(value) == 3 and _HAN.fullmatch(value) else _NAME_PART.findall(value)
     return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
 

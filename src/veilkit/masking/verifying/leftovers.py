@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veilkit.core.hit import Hit
+from veilkit.detect.copies.distinctive import TextKind
 from veilkit.detect.copies.memory import Copy
 from veilkit.entities import entity
 from veilkit.formats.table import Batch, Cells, Column, Kind
@@ -57,7 +58,7 @@ class MaskedCopy(Contents):
         }
         of_all = [hashes for by_type in self._whole.values() for hashes in by_type.values()]
         self._all_whole = np.sort(np.concatenate([np.zeros(0, np.int64), *of_all]))
-        self._not_prose = {place for place, plan in original.plans().items() if not plan.is_prose}
+        self._kinds = {place: plan.text_kind for place, plan in original.plans().items()}
         self._tables: dict[str, list[str]] = {}
         for place in self.original.columns:
             if place.name and place.table not in self._tables.setdefault(place.file, []):
@@ -125,7 +126,9 @@ class MaskedCopy(Contents):
         self, file: File, column: Column, cells: Cells, where: PlaceOfOffset, is_prose: bool = True
     ) -> None:
         place = self.place(file, column)
-        is_prose = is_prose and (column is LOOSE_TEXT or place not in self._not_prose)
+        kind = TextKind.PROSE if is_prose else TextKind.CODES
+        if column is not LOOSE_TEXT:
+            kind = self._kinds.get(place, kind)
         start = self.size(place)
         theirs = self.original.hashes(place)
         before = (
@@ -136,7 +139,7 @@ class MaskedCopy(Contents):
         is_unchanged = np.fromiter(map(hash, cells), np.int64, len(cells)) == before
         found = set()
         if column.kind not in _NEVER_SEARCHED:
-            found = set(self._searched(is_prose, cells, are_among(before, self._all_whole) & ~is_unchanged))
+            found = set(self._searched(kind, cells, are_among(before, self._all_whole) & ~is_unchanged))
         in_same_row = set(self._in_same_row(place, cells, before, is_unchanged)) - found
         for at, type_ in sorted(found | in_same_row):
             if (key := (place, file.path, type_)) not in self._counts:
@@ -150,10 +153,10 @@ class MaskedCopy(Contents):
             count.is_short &= len(cells[at]) <= _SHORT_VALUE
 
     def _searched(
-        self, is_prose: bool, cells: Cells, are_replacements: NDArray[np.bool_]
+        self, kind: TextKind, cells: Cells, are_replacements: NDArray[np.bool_]
     ) -> Iterator[tuple[int, str]]:
         values = without_series(list(dict.fromkeys(filter(None, cells))))
-        copies = {values[at]: found for at, found in self._look.copies(values, {}, is_prose).items()}
+        copies = {values[at]: found for at, found in self._look.copies(values, {}, kind).items()}
         for at, cell in enumerate(cells) if copies else ():
             for copy in copies.get(cell, ()):
                 if not (are_replacements[at] and self._may_be_chance(cell, copy)):
