@@ -54,17 +54,17 @@ class Grid:
         yield from self._edit_table(rows[start:], header)
 
     def _find_header(self, rows: Sequence[Row]) -> int | None:
-        position = find_header(_dense(rows)[1], self._is_label)
+        position = find_header(_dense(rows)[1], self.is_label)
         if position is None:
             return None
         # In a form, a label has its value beside it and another label below it.
-        first = next((cell for cell in rows[position] if self._is_label(cell.text)), None)
+        first = next((cell for cell in rows[position] if self.is_label(cell.text)), None)
         below = [
             cell for row in rows[position + 1 :] for cell in row if first and cell.column == first.column
         ]
         run = takewhile(lambda pair: pair[0].row == pair[1], zip(below, count(rows[position][0].row + 1)))
-        is_form = any(self._is_label(cell.text) and first and cell.text != first.text for cell, _ in run)
-        if is_form and not is_row_of_names([self._is_label(cell.text) for cell in rows[position]]):
+        is_form = any(self.is_label(cell.text) and first and cell.text != first.text for cell, _ in run)
+        if is_form and not is_row_of_names([self.is_label(cell.text) for cell in rows[position]]):
             return position if len(self._header_at(rows, position)[0]) > 1 else None
         return position
 
@@ -74,7 +74,7 @@ class Grid:
         """The rows of the header that has this one among them, and its names by column."""
         first = max(position - above, 0)
         columns, texts = _dense(rows[first : position + HEADER_ROWS])
-        tiers, names = whole_header(texts, position - first, self._is_label)
+        tiers, names = whole_header(texts, position - first, self.is_label)
         by_column = {cell.column: cell.text for cell in rows[position]}
         by_column.update(zip(columns, names, strict=True))
         tidied = {column: " ".join(name.split()) for column, name in by_column.items() if name}
@@ -88,13 +88,13 @@ class Grid:
     def _column(self, number: int) -> Column:
         return Column(self._table, (self._names or {}).get(number, ""), position=number, flexible=True)
 
-    def _is_label(self, text: str) -> bool:
+    def is_label(self, text: str) -> bool:
         return len(text) < 50 and self._editor.is_field_name(text.strip(" :：\n"))
 
     def _known_names(self, row: Row) -> int:
         if any(_LOOKS_LIKE_DATA.search(cell.text) for cell in row):
             return 0
-        return sum(self._is_label(cell.text) for cell in row)
+        return sum(self.is_label(cell.text) for cell in row)
 
     def _edit_table(self, rows: Sequence[Row], header: Sequence[Row]) -> Iterator[Change]:
         by_number: dict[int, list[Cell]] = defaultdict(list)
@@ -137,7 +137,7 @@ class Grid:
         for row in rows:
             label, rest = None, list[Cell]()
             for cell in row:
-                if self._is_label(cell.text):
+                if self.is_label(cell.text):
                     label = cell.text.strip(" :：\n")
                     labels.append(cell)
                 else:

@@ -20,20 +20,8 @@ _FIELD_CODES = {"instrText", "delInstrText"}
 _INSERTED, _DELETED = {"ins", "moveTo"}, {"del", "moveFrom"}
 _NOTES = {"footnote", "endnote", "comment"}
 _STRUCTURE = {
-    *(
-        "p",
-        "tbl",
-        "tr",
-        "tc",
-        "gridSpan",
-        "gridBefore",
-        "tab",
-        "ptab",
-        "br",
-        "cr",
-        "noBreakHyphen",
-        "fldChar",
-    ),
+    *("p", "tbl", "tr", "tc", "gridSpan", "gridBefore"),
+    *("tab", "ptab", "br", "cr", "noBreakHyphen", "fldChar"),
     *("rt", "ruby", "sdt", "date", "lastRenderedPageBreak", "pageBreakBefore", "sectPr", "type"),
     *(*_INSERTED, *_DELETED, *_NOTES, *(f"{note}Reference" for note in _NOTES)),
 }

@@ -29,9 +29,6 @@ class _DocumentGrid(Grid):
         self.kept: list[Cell] = []
         """The cells of the columns that the policy keeps."""
 
-    def is_label(self, text: str) -> bool:
-        return self._is_label(text)
-
     def _find_header(self, rows: Sequence[Row]) -> int | None:
         """Forms are common here, and their first row can have as many labels as a header has."""
         if self._describes_fields(rows):
@@ -39,7 +36,7 @@ class _DocumentGrid(Grid):
         position = super()._find_header(rows)
         if position is None:
             return None
-        labels = [self._is_label(cell.text) for cell in rows[position]]
+        labels = [self.is_label(cell.text) for cell in rows[position]]
         has_value = any(_IS_A_VALUE(cell.text) for cell in rows[position])
         return None if has_value and any(labels) and not any(labels[1::2]) else position
 
@@ -48,7 +45,7 @@ class _DocumentGrid(Grid):
 
         Their types repeat, as a form's values do not.
         """
-        beside = [row[1].text for row in rows[1:] if len(row) > 2 and self._is_label(row[0].text)]
+        beside = [row[1].text for row in rows[1:] if len(row) > 2 and self.is_label(row[0].text)]
         words = [
             word[1] for text in beside if (word := _TYPE(text.lower())) and word[1] not in MISSING_MARKERS
         ]

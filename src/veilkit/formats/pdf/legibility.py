@@ -11,8 +11,8 @@ from veilkit.formats.pdf.contents import Drawing, UnreadablePage
 from veilkit.formats.pdf.fonts import UNKNOWN
 from veilkit.formats.pdf.lines import Line
 
-# The share of a page that pictures cover.
-_SOME, _MOST, _ALL = 0.2, 0.5, 0.85
+# Shares of a page that pictures may cover.
+_SOME_OF_A_PAGE, _MOST_OF_A_PAGE, _WHOLE_PAGE = 0.2, 0.5, 0.85
 _FEW_LETTERS = 20
 _CURVES_OF_A_PARAGRAPH = 1000
 # One unknown glyph is a bullet or a ligature, and one that repeats is a rule or a row of dots.
@@ -36,7 +36,7 @@ def check_not_scanned(page: pikepdf.Page, drawing: Drawing) -> None:
     box = pikepdf.Rectangle(page.cropbox)
     page_area = box.width * box.height or 1.0
     covered = sum(picture.area for picture in drawing.pictures) / page_area
-    if covered > _SOME and _is_scan(drawing, covered, page_area):
+    if covered > _SOME_OF_A_PAGE and _is_scan(drawing, covered, page_area):
         raise UnreadablePage("is a scan or a picture, and veilkit cannot read the text in pictures")
     if drawing.curves > _CURVES_OF_A_PARAGRAPH and not any(piece.text.strip() for piece in drawing.pieces):
         raise UnreadablePage("has outlines and no text; if those are letters, veilkit cannot read them")
@@ -45,7 +45,7 @@ def check_not_scanned(page: pikepdf.Page, drawing: Drawing) -> None:
 def _is_scan(drawing: Drawing, covered: float, page_area: float) -> bool:
     """Text that OCR added is invisible, or lies under the picture. A background lies under real text."""
     largest = max(drawing.pictures, key=lambda picture: picture.area)
-    under = largest.pieces_before if largest.area / page_area > _ALL else 0
+    under = largest.pieces_before if largest.area / page_area > _WHOLE_PAGE else 0
     letters = sum(len(piece.text.strip()) for piece in drawing.pieces)
     visible = sum(
         len(piece.text.strip())
@@ -55,7 +55,7 @@ def _is_scan(drawing: Drawing, covered: float, page_area: float) -> bool:
     if not visible or letters - visible > max(visible, _FEW_LETTERS):
         return True
     # A scanner's own stamp, or a page number, may be real text.
-    may_be_stamped = covered > (_MOST if visible < _FEW_LETTERS else _ALL)
+    may_be_stamped = covered > (_MOST_OF_A_PAGE if visible < _FEW_LETTERS else _WHOLE_PAGE)
     return may_be_stamped and _looks_like_paper(largest.image)
 
 

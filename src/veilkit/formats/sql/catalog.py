@@ -25,19 +25,18 @@ class Table:
     def __init__(self, name: str, provisional: bool = True) -> None:
         self.name, self.provisional = name, provisional
         self.fields: dict[str, Field] = {}
-        """In their order, by name in lower case."""
+        """Its columns in their order, by name in lower case."""
         self.is_defined = False
         self.schema = ""
         self.written_name = ""
-        """As its CREATE TABLE spells it."""
+        """Its name as its CREATE TABLE spells it."""
         self.generated: dict[str, Tree] = {}
         self.identity = ""
         """The column that SQL Server numbers itself, and which an INSERT therefore leaves out."""
         self.collation = ""
         self.primary_key: Sequence[str] = ()
         self.foreign_keys: dict[tuple[tuple[str, ...], Name], Sequence[str]] = {}
-        """Maps a key's columns and parent table to the parent's columns, which are empty if none were named.
-        """
+        """Maps a key's columns and parent table to the parent's columns, where the key names them."""
         self.checks: dict[Tree, Check] = {}
         """Keyed by each check's tree as it was before masking."""
         self.masked_columns: set[str] = set()
@@ -47,7 +46,7 @@ class Table:
         self.bound: Check | None = None
         """Which of its parent's rows this partition takes; None if it may be any."""
         self.rows = 0
-        """How many have been read."""
+        """How many of its rows have been read."""
 
     @property
     def root(self) -> "Table":
@@ -114,9 +113,9 @@ class Catalog:
         self.types: dict[str, SqlType] = {}
         self.collations: dict[str, Ignored] = {}
         self.names: set[str] = set()
-        """Of all tables and columns, in lower case."""
+        """The names of all tables and columns, in lower case."""
         self.schema = ""
-        """The one that a name without a schema means."""
+        """The schema of a table whose name has none."""
 
     def __iter__(self) -> Iterator[Table]:
         return (table for by_schema in self._tables.values() for table in by_schema.values())
