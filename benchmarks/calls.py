@@ -8,13 +8,25 @@ import os
 import sys
 import time
 from collections import deque
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import veilkit
 
 QI = ["age", "sex", "district", "schooling", "hours"]
+
+
+@cache
+def rules_only():
+    """A program that makes many small calls keeps its `Veil`."""
+    return veilkit.Veil(ner=False)
+
+
+@cache
+def with_names():
+    return veilkit.Veil()
 
 
 def lines(path):
@@ -50,6 +62,17 @@ def mask_file_by_rules(path):
 
 def mask_each_line(path):
     return partial(deque, map(veilkit.mask, lines(path)), 0)
+
+
+def mask_each_line_by_rules(path):
+    return partial(deque, map(rules_only().mask, lines(path)), 0)
+
+
+def mask_each_turn(path):
+    """Fifty turns a conversation."""
+    veil, prompts = with_names(), lines(path)
+    turns = (map(veil.conversation().mask, prompts[at : at + 50]) for at in range(0, len(prompts), 50))
+    return partial(deque, chain.from_iterable(turns), 0)
 
 
 def log_each_line(path):

@@ -1,4 +1,4 @@
-"""Invented inputs for overall.py, half Chinese and half English. Names, streets and words are Faker's.
+"""Invented inputs, half Chinese and half English. Names, streets and words are Faker's.
 
 python benchmarks/inputs.py NAME ROWS FOLDER
 """
@@ -9,8 +9,11 @@ import sqlite3
 import sys
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
+import conversation
+import mixed_log
 import numpy as np
 import pandas as pd
 from faker import Faker
@@ -198,6 +201,16 @@ def sensors(rows):
     return pd.DataFrame(readings.round(4)).add_prefix("s").assign(state=np.digitize(along, [-2, 0, 2]))
 
 
+def mixed(rows):
+    return (line.rstrip("\n") for line in islice(mixed_log.lines(0.1, seed=rows), rows))
+
+
+def prompts(rows):
+    fake = Faker("en_US")
+    fake.seed_instance(rows)
+    return (conversation.prompt(fake) for _ in range(rows))
+
+
 def lines(make, rows, path):
     with path.open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in make(rows))
@@ -217,6 +230,8 @@ def table(make, rows, path):
 
 WRITERS = {
     "service.log": partial(lines, service_log),
+    "mixed.log": partial(lines, mixed),
+    "prompts.txt": partial(lines, prompts),
     "access.log": partial(lines, access_log),
     "tickets.txt": partial(lines, tickets),
     "shop-mysql.sql": partial(lines, inserts),

@@ -10,8 +10,7 @@ import argparse
 import re
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -39,7 +38,6 @@ class Case(NamedTuple):
     how: str
     """A function of calls.py, or a command's arguments."""
     peer: Peer | None = None
-    with_two_jobs: bool = False
 
 
 RULES = Peer("Presidio's rules", "presidio_rules", 1000)
@@ -60,21 +58,21 @@ REDUCE = "reduce {input} --label state -n 2 -o {out}/reduced.csv --method"
 COMPARE = "compare {input} --label state --methods pca -n 2 --folds 5 --repeats 1"
 CASES = [
     Case("mask a log, rules only", "str", "service.log", 200_000, "mask_text_by_rules", RULES),
-    Case("mask a log, rules only", "command", "service.log", 200_000, f"{MASK} --no-ner", RULES, True),
+    Case("mask a log, rules only", "command", "service.log", 200_000, f"{MASK} --no-ner", RULES),
     Case("mask a log", "str", "service.log", 50_000, "mask_text", PRESIDIO),
     Case("mask a log", "`logging`", "service.log", 10_000, "log_each_line", BY_LINE),
-    Case("mask a log", "command", "service.log", 100_000, MASK, PRESIDIO, True),
+    Case("mask a log", "command", "service.log", 100_000, MASK, PRESIDIO),
     Case("scan a log", "command", "service.log", 100_000, "scan {input} --no-ner", SECRETS),
     Case("mask prose", "str, a line a call", "tickets.txt", 3000, "mask_each_line", BY_LINE),
     Case("mask prose", "pandas", "tickets.txt", 10_000, "mask_pandas", PRESIDIO),
-    Case("mask prose", "command", "tickets.txt", 20_000, MASK, PRESIDIO, True),
+    Case("mask prose", "command", "tickets.txt", 20_000, MASK, PRESIDIO),
     Case("mask a table", "pandas", "members.csv", 20_000, "mask_pandas", ON_CSV),
     Case("mask a table", "Polars", "members.csv", 20_000, "mask_polars", ON_CSV),
     Case("mask a table", "list of dicts", "members.csv", 20_000, "mask_dicts", ON_CSV),
     Case("mask a table", "a dict a call", "members.csv", 1000, "mask_each_dict", BY_LINE),
-    Case("mask a table", "command, CSV", "members.csv", 50_000, MASK, ON_CSV, True),
-    Case("mask a table", "command, JSON Lines", "members.jsonl", 50_000, MASK, ON_CSV, True),
-    Case("mask a table", "command, Parquet", "members.parquet", 50_000, MASK, ON_CSV, True),
+    Case("mask a table", "command, CSV", "members.csv", 50_000, MASK, ON_CSV),
+    Case("mask a table", "command, JSON Lines", "members.jsonl", 50_000, MASK, ON_CSV),
+    Case("mask a table", "command, Parquet", "members.parquet", 50_000, MASK, ON_CSV),
     Case("mask a table", "command, xlsx", "members.xlsx", 10_000, MASK, ON_CSV),
     Case("mask a table", "command, XML", "members.xml", 10_000, MASK, ON_CSV),
     Case("mask a dump", "command, INSERT", "shop-mysql.sql", 100_000, MASK, ON_DUMP),
@@ -118,20 +116,10 @@ class Bench:
         ratios = (f"{figure(peer / ours.cpu)}×" for peer, ours in zip(theirs, (small, large), strict=True))
         return [*cells, case.peer.name, *ratios]
 
-    def two_jobs_row(self, case):
-        """Wall time, the better of two runs. Two separate commands at once show what the machine can give."""
-        once = partial(self._command, case, 10 * case.rows)
-        runs = [(once().wall, once("--jobs", 2).wall) for _ in range(2)]
-        one, two = map(min, zip(*runs, strict=True))
-        with ThreadPoolExecutor() as pool:
-            both = max(cost.result().wall for cost in [pool.submit(once), pool.submit(once)])
-        gains = (f"{gain:.2f}×" for gain in (one / two, 2 * one / both))
-        return [case.feature, case.interface, f"{one:.1f}", f"{two:.1f}", *gains]
-
-    def _command(self, case, rows, *more):
+    def _command(self, case, rows):
         path = self._input(case.input, rows)
         words = [word.format(input=path, out=self._out, suffix=path.suffix) for word in case.how.split()]
-        return run(*VEILKIT, *words, *more, statuses=(0, 1), cwd=self._out)
+        return run(*VEILKIT, *words, statuses=(0, 1), cwd=self._out)
 
     def _own_call(self, case, rows):
         cost = self._call(sys.executable, f"calls.{case.how}", case.input, rows)
@@ -180,9 +168,7 @@ def heading(*cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peers", metavar="PYTHON")
-    parser.add_argument(
-        "--only", default="", metavar="PATTERN", help="such as `mask.*CSV`, `jobs` or `Spark`"
-    )
+    parser.add_argument("--only", default="", metavar="PATTERN", help="such as `mask.*CSV` or `Spark`")
     parser.add_argument(
         "--inputs", type=Path, metavar="FOLDER", help="keep the inputs here, for the next run"
     )
@@ -196,11 +182,6 @@ def main():
         for case in CASES:
             if re.search(args.only, f"{case.feature}, {case.interface}"):
                 show(*bench.row(case))
-        print()
-        heading("Feature", "Interface", "One job, s", "Two jobs, s", "Gain", "Two commands at once")
-        for case in CASES:
-            if case.with_two_jobs and re.search(args.only, "jobs"):
-                show(*bench.two_jobs_row(case))
         if re.search(args.only, "Spark") and find_spec("pyspark"):
             print("", run(sys.executable, HERE / "spark.py", "--inputs", inputs).output, sep="\n", end="")
 
