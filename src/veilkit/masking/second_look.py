@@ -72,7 +72,7 @@ class SecondLook:
         self.policy, self.scanner, self.searched = policy, scanner, searched
         self.hidden = HiddenValues() if hidden is None else hidden
         self.place = 0
-        """Which file of the run is being read."""
+        """The position, among the files of the run, of the one that is being read."""
         self.left = Spool[_Source]() if sets_aside else None
         self._columns: list[_SampledColumn] = []
         self._unswept_places: set[int] = set()
@@ -186,7 +186,7 @@ class SecondLook:
         return True
 
     def _set_aside(self, source: _Source, data: bytes) -> None:
-        """Once there is no room left for the text, every further file has to be read again in any case."""
+        """Keep text for the sweep. If the disk is full, mark its file to be read again without a sweep."""
         assert self.left is not None
         if not self._unswept_places:
             with suppress(OutputError):

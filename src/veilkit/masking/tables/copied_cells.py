@@ -122,7 +122,7 @@ def add_copies(
 
 
 def without_series(values: list[str]) -> list[str]:
-    """Among many dates or short numbers, one that equals a hidden value does so by chance."""
+    """Leave out dates and short numbers where there are many, as one would equal a hidden value by chance."""
     if len(values) <= _FEW_FIGURES or not any(map(SHORT_FIGURE.fullmatch, values[:_FEW_FIGURES])):
         return values
     others = without_short_figures(values)

@@ -76,7 +76,7 @@ class Planner:
         return plan
 
     def same_name(self, name: ColumnName) -> list[ColumnPlan]:
-        """A column has a plan for each kind of value in it, and for each time that it was declared."""
+        """All the plans of one column. It has one for each kind of value in it, and for each declaration."""
         return [self._plans[column] for column in self._by_name.get(name, ())]
 
     def joined_to(self, column: Column) -> list[ColumnPlan]:

@@ -27,7 +27,7 @@ _NEVER_SEARCHED = (Kind.BINARY, Kind.DATE, Kind.FIXED)
 _MANY_VALUES = 100
 _SHORT_VALUE = 4
 _FIXED_POINTS, _FIXED_POINTS_OF_SHORT_VALUES = 0.05, 0.5
-"""A permutation leaves a few dates, and many days of the month, as they were."""
+"""The shares of a column that may stay as they were by chance, such as dates and days of the month."""
 
 
 @dataclass
@@ -42,7 +42,7 @@ class _Count:
 
 
 class MaskedCopy(Contents):
-    """A visitor."""
+    """Visits the masked copy, and counts the original's values that it meets."""
 
     def __init__(self, original: Original) -> None:
         super().__init__()
@@ -66,7 +66,7 @@ class MaskedCopy(Contents):
         self._own_tables: dict[str, dict[str, str]] = {}
 
     def place(self, file: File, column: Column) -> Place:
-        """A sheet whose name was masked is the one that stood in its position."""
+        """The column's place in the original. A sheet whose name was masked is matched by its position."""
         place = super().place(file, column)
         own, theirs = self._own_tables.setdefault(file.key, {}), self._tables.get(file.key, [])
         if place.name and place.table not in own:
@@ -97,7 +97,7 @@ class MaskedCopy(Contents):
         self.record(file, LOOSE_TEXT, lines)
 
     def is_kept(self, file: File, column: Column) -> bool:
-        """The policy names a lone table after the original's file."""
+        """True if the policy keeps the column. A file's lone table goes by the name of the original file."""
         source = self.original.files.get(file.key, file)
         table = source.lone_table if column.table == file.lone_table else column.table
         rules = self._look.policy.columns.matching(table, column.name, column.position)
