@@ -53,7 +53,7 @@ class Origin(NamedTuple):
     ignores_case: bool = False
     """Its column does, and so each spelling got the replacement of the lower-case one."""
     checks: tuple[Any, ...] = ()
-    """Those of its column, if they bent some replacement."""
+    """Those of its column, if they refitted some replacement."""
 
     @property
     def strictness(self) -> int:

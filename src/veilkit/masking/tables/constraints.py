@@ -12,8 +12,8 @@ from veilkit.maskers.encrypt import Encrypt
 from veilkit.maskers.keys import Keys
 from veilkit.maskers.protocol import hides_all
 from veilkit.maskers.pseudonym import Pseudonym
-from veilkit.masking.tables.bending import refit, walked
 from veilkit.masking.tables.column_limits import fits
+from veilkit.masking.tables.refitting import refit, walked
 
 _OTHER_PSEUDONYMS = 8
 
@@ -53,7 +53,7 @@ def padded_like(new: str | None, old: str, width: int | None) -> str | None:
 
 
 class Checks:
-    """The checks of a column and of all that foreign keys join to it, so that each bends a value alike."""
+    """The checks of a column and of all that foreign keys join to it, so that each refits a value alike."""
 
     def __init__(self, checks: Sequence[CellCheck], column: Column, width: int | None, keys: Keys) -> None:
         self._checks, self._declared, self._width, self._keys = checks, column, width, keys
@@ -73,11 +73,11 @@ class Checks:
         pairs = zip(self._checks, self._tests, strict=True)
         return next(check.description for check, test in pairs if not test(old, new))
 
-    def bent(self, old: str, new: str, attempt: int) -> str | None:
+    def refitted(self, old: str, new: str, attempt: int) -> str | None:
         """A replacement in the layout of `old` that they allow, or None."""
         allows = partial(self.allow, old)
-        bent: str | None = refit(self._keys, self._column, old, new, allows, attempt)
-        return bent
+        refitted: str | None = refit(self._keys, self._column, old, new, allows, attempt)
+        return refitted
 
     def other_pseudonym(
         self, old: str, normal: str, make: Masker, is_reversible: bool, context: Context

@@ -17,12 +17,12 @@ from veilkit.formats.table import Options
 from veilkit.masking.policy import Policy
 from veilkit.masking.rows.plan import Tables
 from veilkit.masking.second_look import SecondLook
-from veilkit.masking.tables.bending import refit
 from veilkit.masking.tables.dropped_columns import remember_dropped
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.parallel_parts import ParallelParts
 from veilkit.masking.tables.plan import Plan
 from veilkit.masking.tables.planner import Planner
+from veilkit.masking.tables.refitting import refit
 from veilkit.masking.tables.schema import Schema
 from veilkit.masking.tables.state import Purpose, State
 

@@ -157,7 +157,7 @@ class Replacer:
             if new is not None and isinstance(masker, Pseudonym):
                 old = written[at].rstrip(" ") if removes_padding else written[at]
                 other = checks.other_pseudonym(old, values[at], call, masker.is_reversible(origin.type), own)
-                if found := other or checks.bent(old, new, own.attempt):
+                if found := other or checks.refitted(old, new, own.attempt):
                     return found
             raise self._unmet(checks, written[at], new)
 
@@ -193,8 +193,8 @@ class Replacer:
             # A token or a partial mask is wanted as it is, while a mere tag may give way.
             is_tagged = all(isinstance(self._state.policy.masker(found.type), Tag) for found in findings[at])
             self._written.is_adjusted = True
-            if is_tagged and (bent := checks.bent(old, new, attempt)):
-                return bent
+            if is_tagged and (refitted := checks.refitted(old, new, attempt)):
+                return refitted
             raise self._unmet(checks, old, new)
 
         def again(at: int, attempt: int) -> str:

@@ -19,11 +19,11 @@ from veilkit.maskers import Context
 from veilkit.maskers.pseudonym import Pseudonym
 from veilkit.masking.column_rules import AUTO, MASK, ColumnRule
 from veilkit.masking.policy import Policy
-from veilkit.masking.tables.bending import walked
 from veilkit.masking.tables.column_limits import TEXT_KINDS
 from veilkit.masking.tables.constraints import Checks
 from veilkit.masking.tables.documents import document_cells, edit_documents
 from veilkit.masking.tables.plan import UNNAMED_TYPE
+from veilkit.masking.tables.refitting import walked
 from veilkit.masking.tables.replacer import padded
 from veilkit.masking.tables.schema import Schema
 from veilkit.masking.unmasking import Unmasker
