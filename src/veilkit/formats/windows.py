@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 BODY_CHARS = 1 << 20
@@ -28,6 +29,12 @@ class Window(NamedTuple):
     last: bool
     is_early: bool = False
     """It ends at a pause, so the text after its body may not have come yet."""
+
+    def lines(self) -> tuple[list[str], list[int]]:
+        """The lines of the body, and the offset in `text` at which each starts."""
+        lines = self.text[self.start : self.end].split("\n")
+        starts = list(accumulate((len(line) + 1 for line in lines), initial=self.start))
+        return lines if self.last or lines[-1] else lines[:-1], starts
 
     def __repr__(self) -> str:
         return f"Window(line={self.line}, column={self.column})"

@@ -5,13 +5,13 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from veilkit.core.errors import InputError
+from veilkit.core.months import MONTH_NUMBERS, MONTHS
 
 Order = Literal["mdy", "dmy"]
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _MONTH_NUMBERS = {
     "sept": 9,
-    **{name.lower()[:cut]: number for number, name in enumerate(_MONTHS, 1) for cut in (3, None)},
+    **MONTH_NUMBERS,
 }
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 _MONTH, _NAME = r"(?P<month>\d\d?)", rf"(?P<name>{'|'.join(_MONTH_NUMBERS)})\.?"
@@ -63,7 +63,7 @@ class WrittenDate(NamedTuple):
             "day": str(new.day).zfill(1 + padded),
         }
         if name := old.get("name"):
-            month = _MONTHS[new.month - 1][: None if name.title() in _MONTHS and name != "MAY" else 3]
+            month = MONTHS[new.month - 1][: None if name.title() in MONTHS and name != "MAY" else 3]
             parts["name"] = month.upper() if name.isupper() else month.lower() if name.islower() else month
         if "ordinal" in old:
             endings = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}

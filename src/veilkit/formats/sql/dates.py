@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
+from veilkit.core.months import MONTH_NUMBERS, MONTHS
 from veilkit.core.splices import spliced
 
 IsoDate = tuple[str, Callable[[str], str]]
 """A date as 1984-03-09, and a function that writes another such date in the first one's layout."""
 
-_MONTHS = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER".split()  # noqa: SIM905
-_MONTH_NUMBERS = {name[:cut]: number for number, name in enumerate(_MONTHS, 1) for cut in (3, None)}
 _PARTS = re.compile(r"\s*(\d{1,4}|[A-Za-z]++)\W++(\d{1,4}|[A-Za-z]++)月?\W++(\d{1,4})(?!\d)")
 _PACKED = {"YMD": r"(\d{4})(\d\d)(\d\d)", "DMY": r"(\d\d)(\d\d|[A-Za-z]{3})(\d\d(?:\d\d)?)"}
 _PACKED["MDY"] = r"(\d\d)(\d\d)(\d\d(?:\d\d)?)"
@@ -44,7 +43,7 @@ def read_written_date(text: str, order: str = "") -> IsoDate | None:
     try:
         year = int(parts["Y"])
         year += 0 if year > 99 else 1900 if year >= _FIRST_YEAR_OF_LAST_CENTURY else 2000
-        day = date(year, _MONTH_NUMBERS.get(parts["M"].upper()) or int(parts["M"]), int(parts["D"]))
+        day = date(year, MONTH_NUMBERS.get(parts["M"].lower()) or int(parts["M"]), int(parts["D"]))
     except ValueError:
         return None
 
@@ -58,8 +57,8 @@ def read_written_date(text: str, order: str = "") -> IsoDate | None:
 
 def _spell_part(part: str, number: int, old: str) -> str:
     if old.isalpha():
-        name = _MONTHS[number - 1][: 3 if len(old) == 3 else None]
-        return name if old.isupper() else name.lower() if old.islower() else name.title()
+        name = MONTHS[number - 1][: 3 if len(old) == 3 else None]
+        return name.upper() if old.isupper() else name.lower() if old.islower() else name
     return f"{number:04}"[-len(old) :] if part == "Y" else str(number).zfill(len(old))
 
 

@@ -175,9 +175,7 @@ class _RowChecker:
         return refit(column, old, new, allows)
 
     def _is_free(self, name: str) -> bool:
-        """False for a key, which must stay distinct and equal to its copies, so cannot be refitted in one
-        row.
-        """
+        """Whether one row's cell may be refitted. A key must stay distinct and equal to its copies."""
         column = self._table.field(name).column
         return not (column.unique or column.key or column.references)
 

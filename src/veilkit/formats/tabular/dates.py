@@ -4,8 +4,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from veilkit.core.months import MONTHS
+
 ORDERS = ("dmy", "mdy")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO = r"^\d{4}-\d\d?-\d\d?([ T]\d\d?:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d(:?\d\d)?)?)?$"
 _YEAR = r"(\d{4}|\d\d)\b"
 _MONTH_NAME = r"([A-Z]{3})(?:UARY|RUARY|CH|IL|E|Y|UST|T|TEMBER|OBER|EMBER)?\.?"
@@ -35,7 +36,7 @@ def _year_first(texts: pa.Array, order: str) -> pa.Array:
         (rf"^(\d\d?)[-/](\d\d?)[-/]{_YEAR}", r"Y\3-\2-\1" if order == "dmy" else r"Y\3-\1-\2"),
         (rf"^(\d\d?)(?:ST|ND|RD|TH)?[-/ ]{_MONTH_NAME}[-/, ]+{_YEAR}", r"\3-\2-\1"),
         (rf"^{_MONTH_NAME} (\d\d?)(?:ST|ND|RD|TH)?,? {_YEAR}", r"\3-\1-\2"),
-        *((f"-{name.upper()}-", f"-{number}-") for number, name in enumerate(_MONTHS, 1)),
+        *((f"-{name[:3].upper()}-", f"-{number}-") for number, name in enumerate(MONTHS, 1)),
         # Two-digit years turn at 69, as in POSIX.
         (r"^Y?(69|[7-9]\d)-", r"19\1-"),
         (r"^Y?(\d\d)-", r"20\1-"),

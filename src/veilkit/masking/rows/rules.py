@@ -60,8 +60,11 @@ def read_table_rules(setting: Setting | None) -> list[TableRule]:
 def unknown_name(name: Setting, cause: str, known: Collection[str]) -> Exception:
     from difflib import get_close_matches
 
-    close = get_close_matches(name.text().lower(), known, n=1, cutoff=0.75)
-    hint = f"did you mean `{close[0]}`?" if close else "if that is as expected, add `optional: true`"
+    spellings = {one.lower(): one for one in known}
+    close = get_close_matches(name.text().lower(), spellings, n=1, cutoff=0.75)
+    hint = (
+        f"did you mean `{spellings[close[0]]}`?" if close else "if that is as expected, add `optional: true`"
+    )
     return name.error(f"{cause}; {hint}")
 
 

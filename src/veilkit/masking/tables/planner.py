@@ -1,7 +1,6 @@
 """Sample the columns of a stream of batches, and have each decided on when enough of it has been seen."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from itertools import islice
 
 from veilkit.core.errors import InputError
@@ -168,11 +167,7 @@ class Planner:
             if not (
                 rule.optional or rule.pattern in self.used_rules or rule.pattern.startswith(inside_cells)
             ):
-                close = get_close_matches(rule.name.text(), labels[:10_000], n=1, cutoff=0.75)
-                hint = (
-                    f"did you mean `{close[0]}`?" if close else "if that is as expected, add `optional: true`"
-                )
-                raise rule.name.error(f"the data has no column `{rule.name.text()}`; {hint}")
+                raise unknown_name(rule.name, f"the data has no column `{rule.name.text()}`", labels[:10_000])
 
     def _refuse_unlisted(self, columns: Sequence[Column]) -> None:
         unlisted = [

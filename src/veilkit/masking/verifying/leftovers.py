@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from veilkit.formats.table import Batch, Cells, Column, Kind
 from veilkit.formats.windows import Window
 from veilkit.maskers.keep import Keep
 from veilkit.masking.column_rules import KEEP
-from veilkit.masking.second_look import SecondLook
 from veilkit.masking.tables.copied_cells import without_series
 from veilkit.masking.tables.fixed_names import names_with_copies
 from veilkit.masking.verifying.original import Original
@@ -48,8 +46,7 @@ class MaskedCopy(Contents):
         super().__init__()
         self.original = original
         self._counts: dict[tuple[Place, str, str], _Count] = {}
-        look = self.original.look
-        self._look = SecondLook(look.policy, look.scanner, look.hidden, look.hidden, sets_aside=False)
+        self._look = original.look.onwards()
         self._whole = {
             place: {
                 type_: np.unique(np.frombuffer(hashes, np.int64)) for type_, hashes in personal.whole.items()
@@ -90,9 +87,7 @@ class MaskedCopy(Contents):
         self.record(file, LOOSE_TEXT, texts)
 
     def running_text(self, file: File, window: Window, place: PlaceOfOffset) -> None:
-        lines = window.text[window.start : window.end].split("\n")
-        starts = list(accumulate((len(line) + 1 for line in lines), initial=window.start))
-        lines = lines if window.last or lines[-1] else lines[:-1]
+        lines, starts = window.lines()
         self._check(file, LOOSE_TEXT, lines, lambda at: place(starts[at]))
         self.record(file, LOOSE_TEXT, lines)
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, islice
+from itertools import islice
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
@@ -91,14 +91,13 @@ class Original(Contents):
         (findings,) = self.look.scanner.find([window.text])
         findings = [found for found in findings if window.start <= found.start < window.end]
         self.look.remember_findings([(window.text, findings)])
-        lines = window.text[window.start : window.end].split("\n")
-        starts = list(accumulate((len(line) + 1 for line in lines), initial=window.start))
+        lines, starts = window.lines()
         by_line: dict[int, list[Finding]] = defaultdict(list)
         for found in findings:
             at = bisect_right(starts, found.start) - 1
             by_line[at].append(found.moved_to((found.start - starts[at], found.end - starts[at])))
         self._note_common(self.place(file, LOOSE_TEXT), [(lines[at], own) for at, own in by_line.items()])
-        self.record(file, LOOSE_TEXT, lines if window.last or lines[-1] else lines[:-1])
+        self.record(file, LOOSE_TEXT, lines)
 
     def _editor(self, file: File) -> TableEditor:
         if file not in self._editors:
