@@ -39,3 +39,13 @@ def test_a_long_log_is_judged_by_a_sample_of_its_lines():
 
 def test_a_text_without_times_is_no_log():
     assert kept(["Mercer paid the bill"] * 40, "Mercer", slice(1)) == 1
+
+
+def test_a_search_for_a_busy_part_of_the_site_is_no_person():
+    lines = [f"10:00:{n:02} GET /ships/marlowe/{n}.gif" for n in range(20)]
+    text = "\n".join([*lines, "10:01:00 GET /find?Marlowe+and+crew", "10:01:01 GET /find?Okoro+and+crew"])
+    findings = [
+        Finding(text.index(name), text.index(name) + len(name), "PERSON", 0.9, "ner")
+        for name in ("Marlowe", "Okoro")
+    ]
+    assert without_fixed_fields(text, findings) == findings[1:]

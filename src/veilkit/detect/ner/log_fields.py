@@ -17,6 +17,8 @@ _FIELDS = 8
 _AGREEING_SHARE = 0.25
 _TIME = re.compile(r"\d\d:\d\d").search
 _MARKS = ":,;[]()<>"
+_FOLDERS = re.compile(r"/([a-z]{3,30})(?=/)").findall
+_IN_A_QUERY = re.compile(r"\?[^\s?]{0,200}\Z").search
 # In syslog, the host stands between the time and the program: "10:00:00 marvin sshd[412]:".
 _SYSLOG_HOST = re.compile(r"\d\d:\d\d:\d\d\S{0,20} (\S+) (?:\S+\[\d+\]|kernel):").search
 
@@ -41,7 +43,23 @@ def without_fixed_fields(text: str, findings: list[Finding]) -> list[Finding]:
         if lines_with[field] >= _FEWEST_LINES / 2
         and (field[1] in hosts or times_tagged < _AGREEING_SHARE * lines_with[field] * step)
     }
-    return [finding for finding, field in zip(findings, fields, strict=True) if field not in fixed]
+    topics = _common_folders(sample) if "?" in text else set()
+    return [
+        finding
+        for finding, field in zip(findings, fields, strict=True)
+        if field not in fixed
+        and not (field and field[1].lower() in topics and _is_searched_for(text, finding))
+    ]
+
+
+def _common_folders(lines: list[str]) -> set[str]:
+    """A visitor who searches for what names a busy part of the site is not searching for a person."""
+    lines_with = Counter(folder for line in lines for folder in set(_FOLDERS(line.lower())))
+    return {folder for folder, count in lines_with.items() if count >= _FEWEST_LINES}
+
+
+def _is_searched_for(text: str, finding: Finding) -> bool:
+    return bool(_IN_A_QUERY(text, max(finding.start - 200, 0), finding.start))
 
 
 def _field(text: str, finding: Finding) -> tuple[int, str]:
