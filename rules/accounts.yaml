@@ -144,6 +144,20 @@ rules:
         - {text: Key (username)=(aruiz) already exists, found: aruiz}
       no_match: [User 10482 logged in, The user interface has changed, "root@db:~# id", login page for customers]
 
+  - id: account.database
+    type: ACCOUNT
+    description: Who connects, in MySQL's slow and general logs
+    trigger: 'User@Host:[ ]\w | Connect\t\w'
+    pattern: |2
+        User@Host:[ ](?P<value>{{login}})\[(?P<value>{{login}})\] | \d[ ]Connect\t(?P<value>{{login}})@
+    validator: login
+    score: 0.55
+    examples:
+      match:
+        - {text: "# User@Host: aruiz[aruiz] @ localhost []", found: [aruiz, aruiz]}
+        - {text: "12 Connect\taruiz@localhost on shop", found: aruiz}
+      no_match: ["# User@Host: root[root] @ localhost []"]
+
   - id: account.told
     type: ACCOUNT
     description: A login that somebody gives in a sentence

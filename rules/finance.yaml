@@ -51,6 +51,15 @@ rules:
       match: [{text: paid by Visa 4222222222222, found: "4222222222222"}]
       no_match: ["4222222222222"]
 
+  - id: bank_card.statement
+    type: BANK_CARD
+    description: The account of a statement in OFX, whose tags need not close, or in MT940
+    pattern: '(?:<ACCTID>|^:25:) (?P<value>(?=[A-Za-z /~*-]{0,20}\d)[\w~*/.-]++(?:[ ]\d++){0,6}(?<=.{4}))'
+    score: 0.7
+    examples:
+      match: [{text: "<BANKID>121099999<ACCTID>4482910~7<ACCTTYPE>CHECKING", found: 4482910~7}, {text: ":25:10020030/4482910", found: 10020030/4482910}]
+      no_match: ["<ACCTID></ACCTID>"]
+
   - id: bank_card.last_digits
     type: BANK_CARD
     description: The last digits of a card or an account, which call centres take as proof

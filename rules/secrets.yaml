@@ -288,7 +288,7 @@ rules:
     description: Private key in PEM form, even if cut short
     multiline: true
     pattern: |
-      -----BEGIN[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+      -----BEGIN[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?----- (?!["'](?:,[ ]?(?:""|'')|\)))  # code that takes the line off
       (?: (?=(?:(?!-----).){0,200}?[A-Za-z0-9+/]{20}|[\s\S]{0,300}?^[^\n]{0,120}?[A-Za-z0-9+/]{20})
           (?:[^-]|-(?!----)){20,16000}+ -----END[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
         | (?:(?:\s|\\[nr]){1,40}[A-Za-z0-9+/=]{20,}+)+ )
@@ -299,6 +299,7 @@ rules:
         - "-----BEGIN EC PRIVATE KEY-----\\nbWFkZSB1cCwgbm90IGEga2V5"
       no_match:
         - "-----BEGIN PUBLIC KEY-----\nbWFkZSB1cCwgbm90IGEga2V5\n-----END PUBLIC KEY-----"
+        - "key.replace('-----BEGIN PRIVATE KEY-----', '')\n  .replaceAllLineSeparators().replace('-----END PRIVATE KEY-----', '')"
         - 'if text.startswith("-----BEGIN PRIVATE KEY-----"):'
 
   - id: secret.password_hash
