@@ -255,3 +255,16 @@ def test_an_invitation_is_read_as_a_calendar(veil, tmp_path):
     assert b"DESCRIPTION:Ring <PHONE> if late.\n" in masked(
         veil, tmp_path, with_part("Content-Type: text/calendar", calendar)
     )
+
+
+def test_a_reply_still_refers_to_its_message(veil, tmp_path):
+    first, second = "<CA+x=41@quyll-laptop>", "<2@mail.fernway.org>"
+    box = (
+        f"From a Sun Mar 17 09:05:09 2024\nMessage-ID: {first}\n\nhi\n\n"
+        f"From b Sun Mar 17 10:05:09 2024\nMessage-Id: {second}\n"
+        f"References: <0@fernway.org>\n\t{first}\n\nho\n"
+    )
+    text = masked(veil, tmp_path, box.encode(), "in.mbox").decode()
+    ids = re.findall(r"<([^<>]+@[^<>]+)>", text)
+    assert len(ids) == 4 and len(set(ids)) == 3 and ids[0] == ids[3]
+    assert "quyll" not in text and "fernway" not in text

@@ -18,6 +18,7 @@ PASSING = {
     "allowed.log": "call 13907310042  # veilkit:allow\n",
     "tests/test_login.py": 'login(first_name="Ana", email="ana.ruiz@fernway.org", password="Made!Up9xyz")\n',
     "locales/en.json": '{"first_name": "First name", "password": "Choose one"}',
+    "config.sample.xml": "<xml><mchKey>商户平台设置的API密钥</mchKey><token>应用Token</token></xml>",
     "tests/broken.json": '{"maintainer": "ana.ruiz@fernway.org"',
     "tests/books.json": '[{"first_name": "Ana", "pages": 3}]',
 }

@@ -1,4 +1,4 @@
-"""LDIF (RFC 2849), read through its folding and Base64. A name is masked alike in entries and in their DNs."""
+"""LDIF (RFC 2849), read through its folding and Base64. A name is masked alike in entries and in DNs."""
 
 import binascii
 import re

@@ -78,7 +78,8 @@ class HookReview:
         self._name_scanner, self._source_scanner = name_scanner, source_scanner
 
     def excuses(self, value: str, type: str) -> bool:
-        return is_example(value, type) or secrets.is_ciphertext(value)
+        is_description = type in ("SECRET", "ACCOUNT") and secrets.describes_a_setting(value)
+        return is_description or is_example(value, type) or secrets.is_ciphertext(value)
 
     def sift(self, text: str, findings: list[Finding]) -> list[Finding]:
         if self._role is Role.SETTINGS:

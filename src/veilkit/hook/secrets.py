@@ -13,7 +13,11 @@ STAND_IN = re.compile(
     r"|change|xxx|abc|qwer|1234|4321|^555|(.)\1{5}|^.{1,2}@|@.{1,3}\.|@(?:e?mail|company|site|server|address)\."
 )
 """What people type into a password, name or address that they make up."""
-_LONGEST_STAND_IN = 23
+_LONGEST_STAND_IN, _LONGEST_DESCRIPTION = 23, 40
+_DESCRIPTION = re.compile(
+    r"(?i)[密秘私][钥鑰码碼]|填[写寫入]|你的|您的|某个"
+    r"|[\u3400-\u9fff] ?[a-z]*(?:key|secret|token|id)(?![a-z0-9])"
+)
 
 _CIPHERTEXT = re.compile(
     r"""
@@ -59,6 +63,15 @@ _LONG_TEXT = 1 << 14
 
 def is_stand_in(password: str) -> bool:
     return len(password) <= _LONGEST_STAND_IN and bool(STAND_IN.search(password))
+
+
+def describes_a_setting(value: str) -> bool:
+    """A template says in Chinese what belongs there.
+
+    >>> describes_a_setting("商户平台设置的API密钥"), describes_a_setting("半糖去冰")
+    (True, False)
+    """
+    return len(value) <= _LONGEST_DESCRIPTION and bool(_DESCRIPTION.search(value))
 
 
 def looks_generated(value: str) -> bool:

@@ -13,15 +13,15 @@ from veilkit.text.word_lists import ordinary_words
 
 PROGRAM_WORDS = frozenset(
     """
-    adm admin administrator anonymous ansible apache api app avahi backup base64 bin centos cron crond daemon
-    dbus debian default demo deploy dev dhcp dnsmasq docker dovecot elasticsearch exim ftp ftpd ftpuser git
-    github gitlab grafana guest hadoop haproxy hdfs http httpd https jboss jenkins kafka kernel ldap linux
+    adm admin administrator alipay anonymous ansible apache api app avahi backup base64 bin centos cron crond
+    daemon dbus debian default demo deploy dev dhcp dnsmasq docker dovecot elasticsearch exim ftp ftpd ftpuser
+    git github gitlab grafana guest hadoop haproxy hdfs http httpd https jboss jenkins kafka kernel ldap linux
     localhost logstash lxd mail mariadb md5 minecraft mongo mongodb mysql mysqld nagios named nfs nginx nobody
-    nodejs ntp ntpd null oauth2 openvpn oracle pam php polkitd postfix postgres postgresql postmaster preauth
-    prometheus python3 qwerty rabbitmq redhat redis root rpc rsync rsyslog samba sftp sha1 sha256 sha512 smtp
-    snmp sql squid ssh ssh2 sshd sudo superadmin superuser svn sync sys sysadmin syslog system systemd telnet
-    test tester testuser tomcat ubnt ubuntu user username utf8 utf8mb4 uucp vagrant vsftpd weblogic webmaster
-    win32 wordpress www wwwdata zabbix zookeeper
+    nodejs ntp ntpd null oauth2 openvpn oracle pam paypal php polkitd postfix postgres postgresql postmaster
+    preauth prometheus python3 qwerty rabbitmq redhat redis root rpc rsync rsyslog samba sftp sha1 sha256
+    sha512 smtp snmp sql squid ssh ssh2 sshd sudo superadmin superuser svn sync sys sysadmin syslog system
+    systemd telnet test tester testuser tomcat ubnt ubuntu user username utf8 utf8mb4 uucp vagrant vsftpd
+    weblogic webmaster wechat weixin win32 wordpress www wwwdata zabbix zookeeper
     """.split()  # noqa: SIM905 - a list literal would take a line a word
 )
 """Accounts of services, and other words that programs write. They turn up as logins, and are nobody's."""

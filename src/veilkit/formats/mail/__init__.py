@@ -21,7 +21,7 @@ from veilkit.formats.encodings import WIDE_MARKS
 from veilkit.formats.mail import transfer
 from veilkit.formats.mail.wrapping import Unwrapped
 from veilkit.formats.streams import Source
-from veilkit.formats.table import MAX_DEPTH, Editor, Options
+from veilkit.formats.table import MAX_DEPTH, Batch, Column, Editor, Options
 
 _HEADER = re.compile(rb"(?:From |[!-9;-~]+:).*(?:\n[ \t].*)*\n?")
 _HEADERS = re.compile(rb"(?m)^((?:[!-9;-~]+:.*(?:\n[ \t].*)*\n?)+)(?:\r?\n)?")
@@ -49,6 +49,10 @@ _SUFFIXES = {
     "directory": ".vcf",
 }
 _LENGTH = re.compile(rb"(?im)^content-length: *(\d{1,12})")
+_THREAD_FIELDS = ("message-id", "in-reply-to", "references")
+_MESSAGE_ID = re.compile(r"<([^\s<>@]++@[^\s<>]++)>")
+_ONLY_MESSAGE_IDS = re.compile(rf"(?:[\s,]*+{_MESSAGE_ID.pattern})++\s*").fullmatch
+_MESSAGE_IDS = Column("mail", "message_id_email")
 _BETWEEN_TEXTS = "\n\0\n"
 
 
@@ -208,6 +212,8 @@ class _Mail:
         if field.lower() in ("content-type", "content-disposition"):
             new = self._with_masked_parameters(field, text)
             return raw if new is None else f"{field}: {new}".encode(errors="replace") + ending
+        if field.lower() in _THREAD_FIELDS and _ONLY_MESSAGE_IDS(text, len(field) + 1):
+            return encode(self._with_new_ids(text)) + ending
         has_encoded_words = bool(_ENCODED_WORDS.search(text))
 
         def spell(new: str) -> bytes:
@@ -222,6 +228,15 @@ class _Mail:
             return encoded.encode() + ending
 
         return _Text(raw, self._unfolded(text) if has_encoded_words else _FOLD.sub("", text), spell)
+
+    def _with_new_ids(self, header: str) -> str:
+        """A message's ID may name its sender's machine. Were all IDs one tag, the threads would be lost."""
+        matches = list(_MESSAGE_ID.finditer(header))
+        olds = [match[1] for match in matches]
+        news = self._editor.edit(Batch([_MESSAGE_IDS], [olds], lambda *_: self._line)).get(0, olds)
+        return spliced(
+            header, [(*match.span(1), new or "") for match, new in zip(matches, news, strict=True)]
+        )
 
     def _with_masked_parameters(self, field: str, text: str) -> str | None:
         """The header with its parameters masked, such as a file's name, or None if none of them changes."""
