@@ -26,6 +26,14 @@ def test_both_ends_of_one_pipeline_share_the_file(tmp_path):
     assert done.stdout == b"ring 13907310042\n"
 
 
+def test_commands_that_run_at_once_give_different_people_different_tags(command):
+    numbers = ["13907310042", "13907310043", "13907310044"]
+    turns = (f"echo {one} | veilkit mask --no-ner --conversation chat -o {one}.txt &" for one in numbers)
+    subprocess.run(["sh", "-c", " ".join([*turns, "wait"])], check=True, capture_output=True)
+    restored = [command("unmask", f"{one}.txt", "--conversation", "chat").stdout.strip() for one in numbers]
+    assert restored == numbers
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

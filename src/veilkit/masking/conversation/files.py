@@ -24,11 +24,12 @@ def mask_turn(veil: Veil, store: Path, source: PathLike, target: PathLike, optio
     """Mask a prompt, and keep its tags in `store`. Returns how many tags the conversation has now."""
     with _opened(veil, store, source, target, options) as (reader, sink):
         text = "".join(reader)
-        chat = _loaded(veil, store) if store.exists() else veil.conversation()
-        masked = _masked(chat, text)
-        # The store is written first, since the reply may come back before this command ends.
-        with open_sink(store) as saved:
-            saved.write(chat.save().encode() + b"\n")
+        with _locked(store.parent):
+            chat = _loaded(veil, store) if store.exists() else veil.conversation()
+            masked = _masked(chat, text)
+            # The store is written first, since the reply may come back before this command ends.
+            with open_sink(store) as saved:
+                saved.write(chat.save().encode() + b"\n")
         sink.write(reader.encode(masked))
     return chat.tag_count
 
@@ -43,6 +44,22 @@ def unmask_turn(veil: Veil, store: Path, source: PathLike, target: PathLike, opt
             sink.flush()
         sink.write(reader.encode(restorer.finish()))
     return restorer.count
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Take turns with other commands, which would otherwise give the same tag to different people.
+
+    The lock is on the folder, since the store is replaced at each turn and may not exist yet.
+    """
+    with ExitStack() as stack:
+        # Windows and some network file systems have no such lock. A missing folder is reported on writing.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _masked(chat: Conversation, text: str) -> str:
