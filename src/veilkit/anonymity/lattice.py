@@ -61,7 +61,7 @@ class _Lattice:
         ]
         self.losses = [tree.weight * tree.losses[codes].T for tree, codes in zip(trees, leaves, strict=True)]
         self._full_loss = sum(tree.weight for tree in trees)
-        # Only where coarser levels merely merge classes does a failure tell of all the finer ones.
+        # A level that fails rules out all finer ones, but only if each coarser level just merges classes.
         self._is_nested = all(
             level.max() == nodes[-1]
             for tree, column in zip(trees, labels, strict=True)

@@ -131,5 +131,5 @@ def _sorted_groups(columns: list[Positions], count: int) -> tuple[Any, Positions
 
 
 def as_groups(groups: Positions) -> Any:
-    """In this form pandas does not number them again."""
+    """The groups as a categorical, which pandas can group by without numbering them again."""
     return pd.Categorical.from_codes(groups, pd.RangeIndex(groups.max(initial=-1) + 1), validate=False)

@@ -101,6 +101,7 @@ def _chi_square(first: Positions, second: Positions) -> tuple[float, float, floa
         (counts**2 / (rows[cells // len(columns)] * columns[cells % len(columns)])).sum() - 1, 0
     )
     statistic = float(phi_squared * len(first))
-    # With the smaller number, as is usual, city would count as a repeat of country.
+    # Cramér's V usually divides by the smaller number of categories. City would then count as a copy of
+    # country.
     strength = float(np.sqrt(phi_squared / (max(height, width) - 1)))
     return statistic, strength, float(chdtrc((height - 1) * (width - 1), statistic))

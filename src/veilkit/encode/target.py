@@ -98,7 +98,8 @@ class TargetEncoder(Encoder):
     def _training(self, cells: Positions, weights: Floats | None, levels: int) -> Floats:
         """By outer fold, inner fold and value: the total over the rows that are in neither fold.
 
-        Adding up the others, where subtracting a fold would do, keeps even its rounding errors out.
+        The other folds are added up. Subtracting a fold from the whole would leave a trace of it in the
+        rounding errors.
         """
         outer, inner = self.folds, self.inner_folds
         totals = np.bincount(cells, weights, outer * inner * levels).reshape(outer, -1)

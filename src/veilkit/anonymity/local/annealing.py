@@ -9,7 +9,7 @@ from veilkit.anonymity.local.records import Rules, Scan, State
 from veilkit.core.codes import Codes
 
 _HOTTEST = 0.55
-"""At k=10, in units of a typical row's loss."""
+"""The starting temperature at k=10, in units of a typical row's loss."""
 _COOLING = 7
 _MOST_NEIGHBOURS = 64
 _FULL_RUN = 300
@@ -91,7 +91,8 @@ class _Run:
             heat = hottest / _COOLING ** (step / sweeps) * self._typical * sparseness
             self._sweep(heat, self._tasks(founding=openness > 0))
 
-            # With many columns, the same heat melts what it should only loosen.
+            # If the loss keeps rising, the temperature is too high for this table, as it can be with many
+            # columns.
             if (loss := _loss(self._state)) > max(start_loss, last_loss):
                 hottest *= 0.9
             last_loss, faulty = loss, self._faulty()
@@ -112,7 +113,7 @@ class _Run:
             )
             self._sweep(cold, np.flatnonzero(faulty & can_found_groups(self._state.k)))
         groups["price"] = _FORBIDDING_PRICE * self._typical
-        # Each turn leaves fewer groups, and a single one is sound.
+        # This loop ends: each turn leaves fewer groups, and a single group always meets the model.
         while (faulty := self._faulty()).any():
             self._sweep(cold + np.inf, np.flatnonzero(faulty), moves=False)
 

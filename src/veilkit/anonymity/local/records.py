@@ -26,7 +26,10 @@ class State(NamedTuple):
     """[row, column], scaled so that a difference is a cost."""
     caps: Array
     averaged: tuple[bool, ...]
-    """Not empty where numbers cost their variance. A length is known when compiling, unlike a flag."""
+    """A flag, set by being non-empty, for costing numbers by their variance.
+
+    numba knows a tuple's length when it compiles, and so can leave out the other branch.
+    """
     k: int
     owner: Array
     after: Array

@@ -66,7 +66,7 @@ def _plan(effort: str, rows: int, columns: int, guarantee: Guarantee) -> _Plan:
     # Under further rules, the greedy start alone leaves too many rows in one class.
     visits = max(_VISITS[effort], 0 if guarantee.counts_only_rows else _VISITS_WITH_RULES)
     if not guarantee.counts_only_rows:
-        # Each takes longer, the more so with many sensitive values to go through.
+        # A visit takes longer under l or t, and longer still with many sensitive values, so make fewer.
         values = sum(len(column.values) for column in guarantee.protected) * guarantee.model.weighs_values
         visits //= 2 + min(values, _MAX_SCANNED_VALUES) // 20
     sweeps = min(visits * 8 // max(columns, 8) // rows, visits // 5000, visits * max(rows, 40) // 1_000_000)
@@ -77,7 +77,7 @@ def _plan(effort: str, rows: int, columns: int, guarantee: Guarantee) -> _Plan:
 
 
 def _are_spare(kinds: Codes, k: int) -> Flags:
-    """Of many equal rows, all but 2k make a class at no loss. The rest are enough to help others."""
+    """Mark the rows that need no search. Of many equal rows, all but 2k form a class at no loss."""
     counts = np.bincount(kinds)
     places = np.empty_like(kinds)
     starts = np.repeat(np.cumsum(counts) - counts, counts)

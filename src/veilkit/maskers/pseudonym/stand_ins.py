@@ -1,6 +1,7 @@
 """One-way pseudonyms. Each is chosen by a keyed digest of the value, and written in the value's script."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from struct import Struct
 
@@ -18,7 +19,7 @@ _STREET_KINDS = ("Street", "Road", "Avenue", "Lane", "Drive", "Court", "Way", "P
 _TOWN_ENDINGS = ("ton", "ville", "field", "ford", "bury", "port", "wood", "dale")
 _COMPANY_KINDS = ("Ltd", "Inc", "LLC", "Group", "Partners", "Holdings")
 
-_DRAWS = Struct(">3I").unpack_from
+_DRAWS: Callable[[bytes], tuple[int, ...]] = Struct(">3I").unpack_from
 
 is_chinese = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]").search
 _WORD_BREAK = re.compile(r"(?<=[^\s,+_])(?:, ?|[\s+_])+(?=[^\s,+_])")

@@ -161,7 +161,7 @@ def _logins(path: str, keys: list[str], located: Located, plans: Collection[Colu
 
 
 def _may_be_a_name(header: str) -> bool:
-    """Not if it is a field's name. "Sam Farmer" only ends in one."""
+    """True if a header may be a person's name and is no field's name. "Sam Farmer" only ends in one."""
     if not NAME.fullmatch(header.strip()):
         return False
     meaning = column_meaning(header)

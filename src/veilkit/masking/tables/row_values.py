@@ -48,7 +48,7 @@ _PARTICLES = frozenset(
     }
     | {"der", "the", "and", "of", "先生", "女士", "小姐", "老师"}
 )
-# In lower case, these are the ordinary words.
+# Names that are also ordinary words, which is what they are taken for in lower case.
 _ALSO_WORDS = frozenset(
     re.findall(
         r"\w+",

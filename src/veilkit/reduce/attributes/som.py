@@ -20,7 +20,7 @@ _MOST_NODES = 10_000
 _LARGEST_BATCH = 256
 _LEAST_STEPS = 200
 _FINAL_RATES = 0.1, 0.8
-"""As shares of the first."""
+"""The least and the most that the learning rate ends at, as shares of the rate at the start."""
 
 
 class SOM(Projection):
