@@ -121,3 +121,8 @@ def test_nothing_is_forgotten_among_many_and_no_value_is_kept():
     text = " ".join(f"quill{number:07}x" for number in range(0, 600_000, 1000))
     assert len(hidden.copies(text)) == 200
     assert b"quill" not in pickle.dumps(hidden)
+
+
+def test_a_full_name_is_found_inside_a_name_in_camel_case():
+    assert found("cvIngridHalvorsenFinal.pdf", "Ingrid Halvorsen", "PERSON") == ["IngridHalvorsen"]
+    assert found("FernlabsApplication.java", "fernlabs", "ACCOUNT") == []

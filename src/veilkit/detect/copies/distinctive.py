@@ -44,6 +44,7 @@ _PROCESS_ID = re.compile(r"(?:\(\w+\)|/\w+)?\[\d+\]:").match
 _IN_A_PACKAGE_NAME = re.compile(r"(?<![\w.@-])(?:(?:com|org|net|cn|io)[./]|[a-z]{2}\.)\Z").search
 _CAPITALISED_BEFORE = re.compile(r"\b[A-Z][a-z]+ \Z").search
 _CAPITALISED_AFTER = re.compile(r" [A-Z][a-z]").match
+_IN_CAMEL_CASE = re.compile(r"(?=.{9})(?:[A-Z][a-z]{2,20}){2,4}").fullmatch
 _ROBOT = ("bot", "spider", "crawler")
 _BEFORE_A_CHINESE_NAME = re.compile(r"(?<![\u3400-\u9fff])|(?<=[给和与跟由是找被向对请让为叫人户])").match
 _AFTER_A_CHINESE_NAME = re.compile(r"(?![\u3400-\u9fff])|[的说和与跟在是把给已也了称于]|先生|女士|本人").match
@@ -72,6 +73,8 @@ class TextKind(Enum):
 def is_copy(text: str, start: int, end: int, type_: str) -> bool:
     """Whether `text[start:end]`, which has the key of a hidden value of this type, gives that value away."""
     value = text[start:end]
+    if entity(type_).is_proper_name and _IN_CAMEL_CASE(value) and not text[end : end + 1].islower():
+        return is_distinctive(re.sub("(?<=[a-z])(?=[A-Z])", " ", value), type_)
     if splits_word(text, start) or splits_word(text, end) or _splits_number(text, start, end):
         return False
     if len(value) < _LONG and (splits_word(text, start, digits=True) or splits_word(text, end, digits=True)):

@@ -26,7 +26,7 @@ _LARGEST_FILTER_BITS = 27
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
-_SEPARATOR, _LETTER, _DIGIT, _WALL, _FIRST_BYTE, _LATER_BYTE = range(6)
+_SEPARATOR, _SMALL, _CAPITAL, _DIGIT, _WALL, _FIRST_BYTE, _LATER_BYTE = range(7)
 
 
 def _class_of(byte: int) -> int:
@@ -34,7 +34,9 @@ def _class_of(byte: int) -> int:
         return _FIRST_BYTE if byte >= 0xC0 else _LATER_BYTE
     if byte in SEPARATORS:
         return _SEPARATOR
-    return _LETTER if chr(byte).isalpha() else _DIGIT if chr(byte).isdigit() else _WALL
+    if chr(byte).isalpha():
+        return _SMALL if chr(byte).islower() else _CAPITAL
+    return _DIGIT if chr(byte).isdigit() else _WALL
 
 
 _CLASSES = bytes(map(_class_of, range(256)))
@@ -196,11 +198,13 @@ def _split(keys: bytes) -> tuple[Hashes, Offsets, Offsets]:
 def _word_bounds(classes: NDArray[np.uint8], end: int) -> Offsets:
     """Where words start in a text without its separators, and where it ends.
 
-    A word is a run of letters, a run of digits, or one character beyond ASCII.
+    A word is a run of letters, a run of digits, or one character beyond ASCII. A capital after a small
+    letter starts a word too.
     """
     is_kept = classes != _SEPARATOR
     is_start = is_kept & (classes != _LATER_BYTE)
     is_start[1:] &= classes[1:] != classes[:-1]
+    is_start[1:] &= (classes[1:] != _SMALL) | (classes[:-1] != _CAPITAL)
     marks = (is_kept.view(np.uint8) + is_start.view(np.uint8)).tobytes().translate(None, b"\0")
     return np.append(np.flatnonzero(np.frombuffer(marks, np.uint8) == 2), end)
 
