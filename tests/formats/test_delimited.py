@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit import InputError
-from veilkit.formats import delimited
+from veilkit.formats import delimited, delimited_fields
 from veilkit.formats.decoding import TextReader
 from veilkit.formats.streams import as_source
 from veilkit.formats.table import Kind, Options
@@ -54,7 +54,7 @@ def rewrite(text, editor, encoding="utf-8"):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(delimited, "SAMPLE_ROWS", 2)
+    monkeypatch.setattr(delimited_fields, "SAMPLE_ROWS", 2)
     monkeypatch.setattr(delimited, "TextReader", lambda source, encoding: TextReader(source, encoding, 7))
 
 
@@ -142,7 +142,7 @@ def test_a_malformed_file_is_refused_with_its_line(text, message):
 
 
 def test_an_endless_field_is_refused(small_blocks, monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_FIELD_CHARS", 50)
+    monkeypatch.setattr(delimited_fields, "MAX_FIELD_CHARS", 50)
     with pytest.raises(InputError, match="line 4: has a row of more than 50"):
         rewrite("id,secret\n1,a\n2,b\n3," + "x" * 200 + "\n", Recorder())
 

@@ -57,8 +57,6 @@ _COMPONENT_COLUMNS = {
     "ADR": ("street_address", "street_address", "street_address", "city", "region", "postal_code"),
 }
 
-Put = Callable[[str], None]
-
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
     reader = TextReader(

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from veilkit.formats.table import Batch, Column, Editor
 
+Put = Callable[[str], None]
+"""Writes a new text in the place of an old one."""
+
 AUTHOR = Column("", "author_full_name")
 ACCOUNT = Column("", "author_username")
 
@@ -18,7 +21,7 @@ _IS_WORD_PART = re.compile(r"[A-Za-z0-9]{2}").match
 
 class _Entry(NamedTuple):
     text: str
-    put: Callable[[str], None]
+    put: Put
     line: int
 
 
@@ -38,16 +41,16 @@ class LooseText:
         self._texts: dict[bool, list[_Entry]] = {True: [], False: []}
         self._copies: list[_Entry] = []
 
-    def add_cell(self, column: Column, text: str, put: Callable[[str], None]) -> None:
+    def add_cell(self, column: Column, text: str, put: Put) -> None:
         if text.strip():
             column = column if column.table else column._replace(table=self._table)
             self._cells[column].append(self._entry(text, put))
 
-    def add_text(self, text: str, put: Callable[[str], None], names: bool = True) -> None:
+    def add_text(self, text: str, put: Put, names: bool = True) -> None:
         if text.strip():
             self._texts[names].append(self._entry(text, put))
 
-    def add_copy(self, text: str, put: Callable[[str], None]) -> None:
+    def add_copy(self, text: str, put: Put) -> None:
         """A text that has to stay equal to a cell, and so changes only with it."""
         self._copies.append(self._entry(text, put))
 
@@ -67,7 +70,7 @@ class LooseText:
         self._cells.clear()
         self._texts, self._copies = {True: [], False: []}, []
 
-    def _entry(self, text: str, put: Callable[[str], None]) -> _Entry:
+    def _entry(self, text: str, put: Put) -> _Entry:
         self.count += 1
         return _Entry(text, put, self.line)
 
@@ -96,3 +99,9 @@ class LooseText:
                     pieces += (text[done:start], self._replaced[old])
                     done = end
         return "".join([*pieces, text[done:]])
+
+
+def add_link(link: str, loose: LooseText, put: Put, spell: Callable[[str], str]) -> None:
+    """What follows `mailto:` is most often a copy of the cell that has the link."""
+    scheme = re.match(r"(?i:mailto:|tel:)?", link)[0]  # type: ignore[index]
+    loose.add_text(link[len(scheme) :], lambda new: put(scheme + spell(new)))

@@ -6,7 +6,7 @@ import os
 
 from veilkit.core.errors import InputError
 from veilkit.formats.decoding import read_text
-from veilkit.formats.delimited import Fields, find_separator
+from veilkit.formats.delimited_fields import Fields, find_separator
 from veilkit.formats.output.atomic import open_sink
 from veilkit.formats.streams import PathLike
 from veilkit.hierarchy.tree import ROOT, Hierarchy

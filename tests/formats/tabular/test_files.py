@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilkit.core.errors import InputError, OutputError
-from veilkit.formats.delimited import Fields
+from veilkit.formats.delimited_fields import Fields
 from veilkit.formats.tabular import Layout, ReadOptions, delimited, read_table, write_table
 
 CLEAN = "编号,姓名,金额\n000123,张三,12.50\n000124,李四,\n"

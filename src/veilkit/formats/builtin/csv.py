@@ -13,7 +13,7 @@ def _starts_with_table(text: str) -> bool:
     lines = text.splitlines(keepends=True)[: 10 * _SNIFFED_ROWS]
     if not lines or not re.search(r"[,\t;|]", lines[0]):
         return False
-    from veilkit.formats.delimited import Fields, find_separator
+    from veilkit.formats.delimited_fields import Fields, find_separator
 
     separator = find_separator(text)
     fields = Fields("".join(lines), separator, 1)

@@ -1,12 +1,12 @@
 """Search the XML around the cells: comments, links, drawings, charts, pivot caches and properties."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from urllib.parse import quote
 
 from veilkit.core.splices import spliced
-from veilkit.formats.loose import ACCOUNT, AUTHOR, LooseText
+from veilkit.formats.loose import ACCOUNT, AUTHOR, LooseText, Put, add_link
 from veilkit.formats.losses import Loss, note_loss
 from veilkit.formats.nested.xml_tokens import (
     ATTRIBUTE,
@@ -17,12 +17,10 @@ from veilkit.formats.nested.xml_tokens import (
     local_name,
     unescape,
 )
-from veilkit.formats.office.formulas import SHEET, STRING
+from veilkit.formats.office.formula_text import FormulaText
 from veilkit.formats.office.package import target_of
 from veilkit.formats.office.strings import decode, encode, respread
 from veilkit.formats.table import Column, Editor
-
-Put = Callable[[str], None]
 
 _FORMULAS = {
     "f",
@@ -83,57 +81,8 @@ _SHORT_TEXT = {
 }
 _IS_STRUCTURE = re.compile(r"[\w.:$#+{}-]*|[-\d.,%\s]*", re.ASCII).fullmatch
 _IS_NUMBER = re.compile(r"-?[\d.]+(?:[eE][-+]?\d+)?").fullmatch
-_FORMULA_TERM = re.compile(
-    rf"(?P<string>{STRING})|(?P<sheet>{SHEET})!|(?<![\w$.])(?P<number>\d{{10,}})(?![\w.])|[\w$.]++"
-    r"|\[@?(?P<column>[^\[\]]++)\]"
-)
 _PIVOT_ITEMS = {"s", "n", "d", "x", "m", "b", "e"}
 _PIVOT_BOUNDS = {"minValue", "maxValue", "minDate", "maxDate"}
-
-
-class FormulaText:
-    """A formula whose strings and long numbers are searched, and whose references follow renaming."""
-
-    def __init__(
-        self,
-        text: str,
-        loose: LooseText,
-        sheet_names: Mapping[str, str],
-        put: Put,
-        defined_names: Mapping[str, str] | None = None,
-    ) -> None:
-        self._text, self._put = text, put
-        self._splices: list[tuple[int, int, str]] = []
-        for term in _FORMULA_TERM.finditer(text):
-            if term["string"]:
-                old = term[0][1:-1].replace('""', '"')
-                add_link(old, loose, partial(self._put_string, term.span()), lambda new: new)
-            elif term["number"]:
-                loose.add_text(term[0], partial(self._put_number, term.span()))
-            elif term["sheet"] and (
-                name := sheet_names.get(term["sheet"].strip("'").replace("''", "'").lower())
-            ):
-                self._splice(term.span("sheet"), "'" + name.replace("'", "''") + "'")
-            elif term["column"] and not term["column"].isdecimal():
-                loose.add_copy(term["column"], partial(self._splice, term.span("column")))
-            elif defined_names and term[0].lower() in defined_names:
-                self._splice(term.span(), defined_names[term[0].lower()])
-
-    def _put_string(self, span: tuple[int, int], new: str) -> None:
-        self._splice(span, '"' + new.replace('"', '""') + '"')
-
-    def _put_number(self, span: tuple[int, int], new: str) -> None:
-        (self._splice if new.isdecimal() else self._put_string)(span, new)
-
-    def _splice(self, span: tuple[int, int], new: str) -> None:
-        self._splices.append((*span, new))
-        self._put(spliced(self._text, self._splices))
-
-
-def add_link(link: str, loose: LooseText, put: Put, spell: Callable[[str], str]) -> None:
-    """What follows `mailto:` is most often a copy of the cell that has the link."""
-    scheme = re.match(r"(?i:mailto:|tel:)?", link)[0]  # type: ignore[index]
-    loose.add_text(link[len(scheme) :], lambda new: put(scheme + spell(new)))
 
 
 class Part:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pikepdf
 
-from veilkit.formats.pdf.contents import Drawing, UnreadablePage
+from veilkit.formats.pdf.drawing import Drawing, UnreadablePage
 from veilkit.formats.pdf.fonts import UNKNOWN
 from veilkit.formats.pdf.lines import Line
 

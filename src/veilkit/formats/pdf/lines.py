@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from veilkit.formats.pdf.contents import Piece
+from veilkit.formats.pdf.drawing import Piece
 from veilkit.formats.prose import Place
 
 IS_UNSPACED = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]").match

@@ -15,8 +15,7 @@ import pikepdf
 
 from veilkit.formats.archives.limits import Allowance
 from veilkit.formats.archives.members import Names, edit_member
-from veilkit.formats.loose import AUTHOR, LooseText
-from veilkit.formats.office.parts import add_link
+from veilkit.formats.loose import AUTHOR, LooseText, add_link
 from veilkit.formats.pdf.fields import Fields
 from veilkit.formats.pdf.metadata import add_metadata
 from veilkit.formats.pdf.pages import Pages

@@ -10,7 +10,8 @@ from veilkit.core.errors import InputError
 from veilkit.formats.archives.limits import Allowance
 from veilkit.formats.loose import LooseText
 from veilkit.formats.pdf import legibility, redacting
-from veilkit.formats.pdf.contents import Content, Drawing, Piece, Reader, UnreadablePage
+from veilkit.formats.pdf.contents import Reader
+from veilkit.formats.pdf.drawing import Content, Drawing, Piece, UnreadablePage
 from veilkit.formats.pdf.lines import Line, lines_of
 from veilkit.formats.pdf.paragraphs import find_values
 from veilkit.formats.pdf.subsets import prune_fonts

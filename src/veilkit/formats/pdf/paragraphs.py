@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
-from veilkit.formats.pdf.contents import Piece
+from veilkit.formats.pdf.drawing import Piece
 from veilkit.formats.pdf.fonts import UNKNOWN
 from veilkit.formats.pdf.lines import IS_UNSPACED, Line
 from veilkit.formats.pdf.seams import find_across_seams

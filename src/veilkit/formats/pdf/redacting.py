@@ -9,7 +9,8 @@ from typing import Any
 
 import pikepdf
 
-from veilkit.formats.pdf.contents import Content, Cut, Piece, Style, Tag, listed
+from veilkit.formats.pdf.contents import listed
+from veilkit.formats.pdf.drawing import Content, Cut, Piece, Style, Tag
 from veilkit.formats.pdf.tags import TagFonts, add_font
 
 _SMALLEST_TAG = 0.6

@@ -7,7 +7,7 @@ the file tells that from a break between words. So the two ends are also read as
 import re
 from collections.abc import Iterator, Sequence
 
-from veilkit.formats.pdf.contents import Piece
+from veilkit.formats.pdf.drawing import Piece
 from veilkit.formats.prose import Prose, Value
 from veilkit.formats.table import Editor
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from veilkit.core.errors import InputError, OutputError
 from veilkit.core.wording import counted
 from veilkit.formats.decoding import TextReader
-from veilkit.formats.delimited import Fields, read_fields
+from veilkit.formats.delimited_fields import Fields, read_fields
 from veilkit.formats.header import HEADER_ROWS
 from veilkit.formats.stray_bytes import STRAY_BYTE
 from veilkit.formats.streams import Source

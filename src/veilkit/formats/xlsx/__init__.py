@@ -9,10 +9,10 @@ from veilkit.core.errors import InputError
 from veilkit.formats.archives.zip_container import open_zip
 from veilkit.formats.loose import LooseText
 from veilkit.formats.nested.xml_tokens import escape, unescape
+from veilkit.formats.office.formula_text import FormulaText
 from veilkit.formats.office.formulas import Changes
 from veilkit.formats.office.own_data import edit_own_data, is_own_data
 from veilkit.formats.office.package import PREFIX, TAG_REST, Package, is_xml, tags
-from veilkit.formats.office.parts import FormulaText
 from veilkit.formats.office.strings import SharedStrings
 from veilkit.formats.office.writing import Binaries, write_package
 from veilkit.formats.streams import Source

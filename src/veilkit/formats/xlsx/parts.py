@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from veilkit.core.splices import Splice, spliced
-from veilkit.formats.loose import ACCOUNT
+from veilkit.formats.loose import ACCOUNT, Put
 from veilkit.formats.nested.xml_tokens import unescape
-from veilkit.formats.office.parts import FormulaText, Part, Put
+from veilkit.formats.office.formula_text import FormulaText
+from veilkit.formats.office.parts import Part
 from veilkit.formats.office.strings import respread
 from veilkit.formats.table import Column
 
