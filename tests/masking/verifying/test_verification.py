@@ -120,3 +120,24 @@ def test_a_copy_that_cannot_be_read_is_an_error(command, copy):
     Path("a.json").write_text('{"phone": "13907310042"}')
     Path("cut.json").write_text('{"phone": ')
     assert command("verify", "a.json", copy, "--no-ner").returncode == 2
+
+
+def test_a_common_value_that_a_harmless_setting_shares_is_no_leftover(rules_only):
+    settings = pd.DataFrame(
+        {
+            "name": ["secret_key", "page_size", "first_name", "theme"],
+            "value": ["11111", "11111", "Mary", "dark"],
+        }
+    )
+    masked = rules_only.mask(settings)
+    assert masked["value"][1] == "11111" != masked["value"][0]
+    assert rules_only.verify(settings, masked).ok
+    masked.loc[2, "value"] = "Mary"
+    assert left(rules_only, settings, masked) == {("value", "PERSON"): 1}
+
+
+def test_a_common_word_that_is_a_name_in_one_row_is_no_leftover_in_another(rules_only):
+    orders = pd.DataFrame({"first_name": ["Rose", "Omar"], "note": ["Rose gift box", "Rose gift box"]})
+    masked = rules_only.mask(orders)
+    assert list(masked["note"]) == ["<PERSON> gift box", "Rose gift box"]
+    assert rules_only.verify(orders, masked).ok

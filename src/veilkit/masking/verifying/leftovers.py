@@ -47,12 +47,7 @@ class MaskedCopy(Contents):
         self.original = original
         self._counts: dict[tuple[Place, str, str], _Count] = {}
         self._look = original.look.onwards()
-        self._whole = {
-            place: {
-                type_: np.unique(np.frombuffer(hashes, np.int64)) for type_, hashes in personal.whole.items()
-            }
-            for place, personal in self.original.personal.items()
-        }
+        self._whole = {place: original.whole_values(place) for place in original.personal}
         of_all = [hashes for by_type in self._whole.values() for hashes in by_type.values()]
         self._all_whole = np.sort(np.concatenate([np.zeros(0, np.int64), *of_all]))
         self._kinds = {place: plan.text_kind for place, plan in original.plans().items()}

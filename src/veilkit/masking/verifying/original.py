@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
+
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_distinctive
@@ -22,7 +24,7 @@ from veilkit.masking.tables.locating import Located
 from veilkit.masking.tables.plan import ColumnPlan
 from veilkit.masking.tables.planner import Planner
 from veilkit.masking.tables.state import Purpose, State
-from veilkit.masking.verifying.places import Contents, Place
+from veilkit.masking.verifying.places import Contents, Hashes, Place
 from veilkit.masking.verifying.walking import LOOSE_TEXT, File, Line, PlaceOfOffset
 
 _SAMPLED_VALUES, _LONGEST_SAMPLED = 100, 200
@@ -37,6 +39,8 @@ class PersonalValues:
     """By type, the hashes of the cells that are wholly one value."""
     common: dict[int, list[tuple[str, str, int]]] = field(default_factory=dict)
     """By the hash of a text, its values that are too common to search for, with their types and counts."""
+    as_attribute: Counter[int] = field(default_factory=Counter)
+    """In a column of many attributes, how many cells with each hash belong to a personal one."""
     is_masked_whole: bool = False
 
 
@@ -58,6 +62,19 @@ class Original(Contents):
 
     def batch(self, file: File, batch: Batch) -> None:
         self._editor(file).edit(batch)
+
+    def whole_values(self, place: Place) -> dict[str, Hashes]:
+        """By type, the sorted hashes of the cells that are wholly one value.
+
+        A value that a harmless attribute of the same column also has says nothing about its row.
+        """
+        personal = self.personal[place]
+        counts = Counter(self.hashes(place).tolist() if personal.as_attribute else ())
+        shared = np.array([key for key, own in personal.as_attribute.items() if counts[key] > own], np.int64)
+        return {
+            type_: np.setdiff1d(np.frombuffer(hashes, np.int64), shared)
+            for type_, hashes in personal.whole.items()
+        }
 
     def plans(self) -> dict[Place, ColumnPlan]:
         """The plan of each place.
@@ -115,8 +132,9 @@ class Original(Contents):
         for type_, values in located.whole.items():
             if type_ not in self.look.policy.kept_types or plan.rule:
                 somebodys = [value for value in values if _is_somebodys(value.strip())]
-                if plan.part_of:  # other attributes in the same column hold the same small numbers
-                    somebodys = [value for value in somebodys if not (value.isdigit() and len(value) < 4)]
+                if plan.part_of:
+                    wanted = set(somebodys)
+                    self.personal[place].as_attribute.update(hash(cell) for cell in cells if cell in wanted)
                 self.personal[place].whole[type_].extend(map(hash, somebodys))
                 self.counts[type_] += len(values)
                 if plan.type and plan.column.kind is not Kind.NAMES:
@@ -125,6 +143,11 @@ class Original(Contents):
                     )
         by_cell = ((cells[at], findings) for at, findings in located.by_cell.items())
         self._note_common(place, [*located.inside.items(), *by_cell])
+        if located.by_cell:
+            # A common name is somebody's in the row that has it twice, and no leftover in the other rows.
+            others = {cell for at, cell in enumerate(cells) if at not in located.by_cell}
+            for cell in others - located.inside.keys():
+                self.personal[place].common.pop(hash(cell), None)
 
     def _note_common(self, place: Place, found: Sequence[tuple[str, Sequence[Finding]]]) -> None:
         for text, findings in found:
