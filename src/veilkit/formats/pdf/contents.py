@@ -7,15 +7,7 @@ from typing import Any, NamedTuple
 import pikepdf
 
 from veilkit.formats.archives.limits import Allowance
-from veilkit.formats.pdf.drawing import (
-    _INVISIBLE_MODES,
-    Content,
-    Drawing,
-    Picture,
-    Piece,
-    Style,
-    UnreadablePage,
-)
+from veilkit.formats.pdf.drawing import Content, Drawing, Picture, Piece, Style, UnreadablePage
 from veilkit.formats.pdf.fonts import UNKNOWN, Font, Fonts
 from veilkit.formats.pdf.strings import bytes_of
 
@@ -26,6 +18,7 @@ MAX_FORM_DEPTH = 30
 
 Matrix = tuple[float, ...]
 _IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_INVISIBLE_MODES = (3, 7)
 _MOST_KERNING = 70
 
 _String = tuple[int, bytes, float, float]

@@ -8,8 +8,6 @@ import pikepdf
 
 from veilkit.formats.pdf.fonts import Font, Glyphs
 
-_INVISIBLE_MODES = (3, 7)
-
 
 class UnreadablePage(Exception):
     """Its message completes a sentence that starts with the page's number."""
