@@ -19,8 +19,6 @@ from veilkit.formats.live import is_waiting_for_input
 from veilkit.formats.losses import Loss
 from veilkit.formats.output.unfinished import marked_unfinished
 from veilkit.formats.streams import STDIO, PathLike
-from veilkit.hook.gate import Gate
-from veilkit.hook.targets import Target
 from veilkit.masking.files import Masked
 from veilkit.masking.routes import output_folder, routes
 from veilkit.masking.runs import Run
@@ -69,7 +67,12 @@ def run(args: argparse.Namespace) -> int:
     pairs = routes(args.paths or [STDIO], args.output, args.in_place)
     if args.accept and pairs[0][1] == STDIO:
         raise VeilkitError("--accept records a file: pass -o FILE or --in-place")
-    gate = Gate(veil, file_options_of(args), args.baseline) if args.accept else None
+    gate = None
+    if args.accept:
+        from veilkit.hook.gate import Gate  # slow to import
+        from veilkit.hook.targets import Target
+
+        gate = Gate(veil, file_options_of(args), args.baseline)
     sources, targets = zip(*pairs, strict=True)
     audit = veil.start_audit(args.audit, "mask", sources, [*targets, args.key_file, args.schema])
     folder = output_folder(args.paths or [STDIO], args.output)

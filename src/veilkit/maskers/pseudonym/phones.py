@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+import re2
+
 from veilkit.core.checksums import compact
 from veilkit.maskers.frozen import frozen_table
 from veilkit.maskers.identity import MAINLAND_MOBILE, split_phone
@@ -108,7 +110,9 @@ def _valid_plans(country: str) -> Callable[[str], object]:
     # 020 7946 0958 may be in London or in Guangzhou. Checking both plans gives it the same
     # pseudonym with and without its country code.
     countries = ("86", "44") if country in ("", "86", "44") else (country,)
-    plans = [frozen_table("phone_plans").get(country, "") for country in countries]
-    # Each group is set where its plan matches. Italy's numbers, among others, include a leading zero.
-    match = re.compile("".join(f"(?:(?=0?(?:{plan})$)())?" for plan in plans)).match
-    return lambda national: (found := match(f"0{national}")) and found.groups()
+    plans = re2.Set.FullMatchSet()
+    for each in countries:
+        # Italy's numbers, among others, include a leading zero.
+        plans.Add(f"0?(?:{frozen_table('phone_plans').get(each, '')})")
+    plans.Compile()
+    return lambda national: sorted(plans.Match(f"0{national}") or ())
