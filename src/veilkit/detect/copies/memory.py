@@ -152,11 +152,12 @@ class HiddenValues:
         """
         if not self._hashed:
             keys = set(key_of(joined(values)).split(b"\0"))
-            origins = ((batch, self._origin(tag)) for batch, _, tag in self._waiting)
-            others = (
-                batch for batch, one in origins if one.type != own_type or one.strictness > own_strictness
-            )
-            if all(keys.isdisjoint(batch.split(b"\0")) for batch in others):
+            shared = [
+                self._origin(tag)
+                for batch, _, tag in self._waiting
+                if not keys.isdisjoint(batch.split(b"\0"))
+            ]
+            if not any(one.type != own_type or one.strictness > own_strictness for one in shared):
                 return None
         from_columns = {
             value: origin
@@ -209,7 +210,10 @@ class HiddenValues:
 
     def _spelled_ips(self, text: str) -> Iterator[Copy]:
         spelled = list(spelled_ips(text))
-        origins = self.origins_of([key for _, _, key in spelled])
+        keys = [key for _, _, key in spelled]
+        if not keys or self._surely_lacks(WALL.join(keys)):
+            return
+        origins = self.origins_of(keys)
         for (start, end, _), origin in zip(spelled, origins, strict=True):
             if origin and origin.type == "IP":
                 yield Copy(start, end, origin)
