@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import re2
+
+from veilkit.text.line_sieve import LineSieve
+
+_SHORT_TEXT = 400
 
 
 def stretches_with(sign: str, text: str, end_of: Callable[[str, int], int]) -> Iterator[tuple[int, int]]:
@@ -22,6 +26,8 @@ def stretches_with(sign: str, text: str, end_of: Callable[[str, int], int]) -> I
         data = text.encode()
     except UnicodeEncodeError:
         data = re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+    if len(data) <= _SHORT_TEXT and not _sieve(sign).candidates(data):
+        return
     skip_past, is_ascii = skipper(sign), text.isascii()
     bytes_done = done = 0
     while skipped := skip_past(data, bytes_done):
@@ -35,4 +41,13 @@ def stretches_with(sign: str, text: str, end_of: Callable[[str, int], int]) -> I
 @cache
 def skipper(sign: str) -> Any:
     """Matches bytes up to the end of the first sign. Being anchored, it need not find where that starts."""
-    return re2.compile(rf"\C*?(?:{sign})".encode()).match
+    return re2.compile(_up_to(sign).encode()).match
+
+
+@cache
+def _sieve(sign: str) -> LineSieve:
+    return LineSieve([partial(_up_to, sign)])
+
+
+def _up_to(sign: str) -> str:
+    return rf"\C*?(?:{sign})"

@@ -9,6 +9,7 @@ import re2
 
 from veilkit.core.errors import PolicyError
 from veilkit.core.saved import saved
+from veilkit.text.line_sieve import LineSieve
 
 EVERY_LINE = "^"
 _LEFT_BOUNDARY = re.compile(r"\(\?:\^\|\[[^\]]*\]\)")
@@ -58,12 +59,13 @@ class Prefilter:
 
     def __init__(self, entries: Sequence[Sequence[str]]) -> None:
         self._groups = list(map(_Group, _grouped(entries)))
+        self._sieve = LineSieve([group.up_to_any_entry for group in self._groups], _options())
 
     def matching(self, line: bytes) -> Numbers:
         """The entries that one line matches. Each group is asked, as one automaton is five times as slow."""
         numbers: Numbers = ()
-        for group in self._groups:
-            numbers += group.matching(line)
+        for at in self._sieve.candidates(line):
+            numbers += self._groups[at].matching(line)
         return numbers
 
     def matching_again(self, line: bytes) -> Numbers:
@@ -144,6 +146,9 @@ class _Group:
 
     @cached_property
     def _skip_to_match(self) -> Any:
+        return re2.compile(self.up_to_any_entry().encode(), _options()).match
+
+    def up_to_any_entry(self) -> str:
         # Writing a shared boundary once leaves RE2 far fewer threads to follow inside words.
         by_boundary: dict[str, list[str]] = {}
         for pattern, *_ in self._entries.values():
@@ -151,7 +156,7 @@ class _Group:
             by_boundary.setdefault(boundary, []).append(pattern.removeprefix(boundary))
         choices = "|".join(f"{boundary}(?:{'|'.join(rest)})" for boundary, rest in by_boundary.items())
         # Anchored, so that RE2 need not build a second automaton to walk back to where a match starts.
-        return re2.compile(rf"(?m)\C*?(?:{choices})".encode(), _options()).match
+        return rf"(?m)\C*?(?:{choices})"
 
 
 def _left_boundary(pattern: str) -> str:
