@@ -1,9 +1,9 @@
-"""Time each feature through each interface, on a small input, a large one and ten times that, beside a peer.
+"""Time each feature through each interface, beside a peer.
 
-    python benchmarks/overall.py [--peers PYTHON] [--only PATTERN] [--inputs FOLDER]
+    python benchmarks/overall.py [--peers PYTHON] [--only PATTERN] [--inputs FOLDER] [--scale 1]
 
 PYTHON is an interpreter with veilkit's source and what peers.txt lists; without it the peers are left out.
-The output is the tables of docs/speed.md, which explains them.
+The output is the last tables of docs/speed.md, which explains them.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from typing import NamedTuple
 from timing import VEILKIT, on_one_core_with_a_new_key, run
 
 HERE = Path(__file__).parent
-SMALL, WARM_UP = 100, 300
+WARM_UP = 300
 
 
 class Peer(NamedTuple):
@@ -105,16 +105,15 @@ class Bench:
     def row(self, case):
         is_command = " " in case.how
         measure = self._command if is_command else self._own_call
-        measure(case, WARM_UP)  # fills the caches of byte code and of numba
-        small, large, huge = (measure(case, rows) for rows in (SMALL, case.rows, 10 * case.rows))
+        if is_command:
+            measure(case, WARM_UP)  # fills the caches of byte code and of numba
+        cost = measure(case, case.rows)
         size = f"{case.rows:,}, {self._input(case.input, case.rows).stat().st_size / 1e6:.1f} MB"
-        cells = [case.feature, case.interface, size, *(figure(cost.cpu) for cost in (small, large, huge))]
-        cells.append(f"{large.peak_mb:.0f}, {huge.peak_mb:.0f}")
+        cells = [case.feature, case.interface, size, figure(cost.cpu), f"{cost.peak_mb:.0f}"]
         if not (case.peer and self._peers):
-            return [*cells, "", "", ""]
-        theirs = (self._peer_seconds(case, rows, is_command) for rows in (SMALL, case.rows))
-        ratios = (f"{figure(peer / ours.cpu)}×" for peer, ours in zip(theirs, (small, large), strict=True))
-        return [*cells, case.peer.name, *ratios]
+            return [*cells, ""]
+        gain = self._peer_seconds(case, case.rows, is_command) / cost.cpu
+        return [*cells, f"{figure(gain)}× {case.peer.name}"]
 
     def _command(self, case, rows):
         path = self._input(case.input, rows)
@@ -172,16 +171,16 @@ def main():
     parser.add_argument(
         "--inputs", type=Path, metavar="FOLDER", help="keep the inputs here, for the next run"
     )
+    parser.add_argument("--scale", type=float, default=1, help="multiply the number of rows")
     args = parser.parse_args()
     on_one_core_with_a_new_key()
     with tempfile.TemporaryDirectory() as out:
         inputs = args.inputs or Path(out)
         bench = Bench(inputs, Path(out), args.peers)
-        sizes = ("Large: rows, size", "Small, s", "Large, s", "10×, s", "MB: large, 10×")
-        heading("Feature", "Interface", *sizes, "Peer", "Gain, small", "Gain, large")
+        heading("Feature", "Interface", "Rows, size", "Seconds", "Peak MB", "Beside a peer")
         for case in CASES:
             if re.search(args.only, f"{case.feature}, {case.interface}"):
-                show(*bench.row(case))
+                show(*bench.row(case._replace(rows=int(case.rows * args.scale))))
         if re.search(args.only, "Spark") and find_spec("pyspark"):
             print("", run(sys.executable, HERE / "spark.py", "--inputs", inputs).output, sep="\n", end="")
 
