@@ -164,11 +164,11 @@ rules:
     type: SECRET
     description: PIN, card security code or one-time code
     labels: [pin, pin code, cvv, cvc, otp, security code, verification code, 验证码, 驗證碼, 安全码]
-    pattern: &code '\d{3,8} (?![位个次]) {{end}}'
+    pattern: &code '\d{3,8}(?:-\d{3,4}){0,3} (?![位个次]) {{end}}'
     spoken: *code
     score: 0.6
     examples:
-      match: [{text: 您的验证码为482910，5分钟内有效, found: "482910"}, {text: CVV 123, found: "123"}]
+      match: [{text: 您的验证码为482910，5分钟内有效, found: "482910"}, {text: CVV 123, found: "123"}, {text: "PIN: 482-910-337", found: 482-910-337}]
       no_match: [pin=13, spin 1234]
 
   - id: secret.url_password

@@ -52,7 +52,7 @@ def test_people_are_masked_and_their_entries_still_refer_to_each_other(tmp_path,
 
 def test_a_value_that_is_not_base64_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 2: has a value that is not valid Base64"):
-        masked(tmp_path, "dn: dc=org\nsn:: Ann Quyll\n")
+        masked(tmp_path, "dn: dc=org\nsn:: Quyll, Ann\n")
 
 
 @settings(max_examples=100)

@@ -268,3 +268,11 @@ def test_a_reply_still_refers_to_its_message(veil, tmp_path):
     ids = re.findall(r"<([^<>]+@[^<>]+)>", text)
     assert len(ids) == 4 and len(set(ids)) == 3 and ids[0] == ids[3]
     assert "quyll" not in text and "fernway" not in text
+
+
+@pytest.mark.parametrize(
+    "value", ["text/plain call 13907310042", "text/plain; call 13907310042", "text/\udce6林小瑶 13907310042"]
+)
+def test_a_malformed_content_type_is_searched(veil, tmp_path, value):
+    data = f"Subject: 退款的进度\nContent-Type: {value}\n\nhi\n".encode(errors="surrogateescape")
+    assert b"13907310042" not in masked(veil, tmp_path, data)

@@ -72,7 +72,9 @@ class _Line:
                 attribute["value"],
             )
             if attribute["base64"]:
-                data = binascii.a2b_base64(self.value.encode("ascii", "replace").rstrip(), strict_mode=True)
+                data = binascii.a2b_base64(
+                    self.value.encode("ascii", "replace").replace(b" ", b""), strict_mode=True
+                )
                 self._is_base64, self.is_binary = True, b"\0" in data or not decodes(data, "utf-8")
                 self.value = "" if self.is_binary else data.decode(errors="replace")
 

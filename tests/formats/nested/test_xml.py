@@ -136,3 +136,13 @@ def test_a_clinical_document_keeps_its_codes_schemes_and_findings(mask):
     )
     assert table in masked and '<addr use="HP">' in masked and 'use="WP" value="tel:(' in masked
     assert "Fern Way" not in masked and "555-0148" not in masked
+
+
+def test_a_clinical_document_loses_the_patients_number_and_keeps_its_concepts(mask):
+    concept = '<code code="8302-2" codeSystem="2.16.840.1.113883.6.1" displayName="Body Height"/>'
+    masked = mask(
+        '<doc><id extension="310936"/><patientRole><id root="2.16.840.1.9" extension="4482910"/>'
+        f"<patient><name><given>Ann</given></name>{concept}</patient></patientRole></doc>"
+    )
+    assert concept in masked and '"310936"' in masked and '"2.16.840.1.9"' in masked
+    assert "4482910" not in masked

@@ -39,6 +39,11 @@ _WIDE_WORDS = re.compile(r'(?<![^\s"])(?:[^\s"]*[^\0-\x7f][^\s"]*(?: +(?=[^\s"]*
 _FOLDING_PLACE = re.compile(r"(?=.{79})(?:.{30,78}|.{30}[^ \t]{0,200}+)(?<![ \t])(?=[ \t]+\S)")
 # A boundary may look like anything, and must stay.
 _FIXED_PARAMETERS = {"boundary", "charset", "type", "protocol", "micalg", "method", "size", "format", "delsp"}
+# A header of any other form, or with stray bytes, is searched as text.
+_HAS_PARAMETERS = re.compile(
+    r"(?a)(?!(?s:.*)[\udc80-\udcff])\s*+[\w.+/-]*+\s*+"
+    r'(?:;\s*+(?:(?:charset=[\w-]++|(?!charset=[^"])[\w*.-]++\s*+=\s*+(?:"(?:\\.|[^"\\])*+"|[^;]*+))\s*+)?)*+'
+).fullmatch
 _UNREADABLE_ENCODING = re.compile("uue|binhex|yenc|gzip64|base85")
 _SUFFIXES = {
     "calendar": ".ics",
@@ -130,7 +135,8 @@ class _Mail:
         while header := _HEADER.match(data, end):
             headers.append(header[0])
             end = header.end()
-        part = HeaderParser().parsestr(self._text(data[:end]).text)
+        # The parser fails on a header that has both stray bytes and other characters beyond ASCII.
+        part = HeaderParser().parsestr(self._text(data[:end]).text.encode(errors="replace").decode())
         try:
             name = self._file_name(part)
             fields = [self._header(header) for header in headers]
@@ -209,7 +215,7 @@ class _Mail:
         ending = raw[len(raw.rstrip(b"\r\n")) :]
         _, text, encode = self._text(raw.removesuffix(ending))
         field, line_end = text.partition(":")[0], self._line_end.decode()
-        if field.lower() in ("content-type", "content-disposition"):
+        if field.lower() in ("content-type", "content-disposition") and _HAS_PARAMETERS(text, len(field) + 1):
             new = self._with_masked_parameters(field, text)
             return raw if new is None else f"{field}: {new}".encode(errors="replace") + ending
         if field.lower() in _THREAD_FIELDS and _ONLY_MESSAGE_IDS(text, len(field) + 1):

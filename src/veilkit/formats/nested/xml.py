@@ -38,6 +38,8 @@ _GRID_ROWS = {"tr", "Row"}
 _SCHEMES = ("tel:", "mailto:")
 # These qualify their element, as in <addr use="HP">, and hold none of its value.
 _QUALIFIERS = {"use", "nullFlavor", "qualifier", "classCode", "typeCode"}
+# In an HL7 clinical document, these have a patient's numbers as <id extension="...">.
+_HAVE_PATIENT_NUMBERS = {"patientRole", "patient", "guardian"}
 
 # Most names are a schema's own words. These may be a person's name, login or number that became one.
 _MAY_BE_A_VALUE = re.compile(r"\d\d|[A-Z][a-z]+[_.][A-Z]|[a-z]\.[a-z]|[^\0-\x7f]").search
@@ -196,17 +198,22 @@ class _Parser(BlockParser):
             self._dropped_depth = len(self._open)
         if self._new_names.get(token["name"], True) and not self._dropped_depth:
             self._take_name(token, "name")
+        is_coded = "codeSystem" in (token["attributes"] or "")
         for attribute in () if self._dropped_depth else found:
-            self._take_attribute(attribute, path, is_naming=attribute is naming, is_pair=bool(naming))
+            is_label = attribute is naming or (is_coded and attribute[1] == "displayName")
+            self._take_attribute(attribute, path, is_label, is_pair=bool(naming))
         return is_new_row and not self._dropped_depth
 
-    def _take_attribute(self, attribute: re.Match[str], path: Path, is_naming: bool, is_pair: bool) -> None:
+    def _take_attribute(self, attribute: re.Match[str], path: Path, is_label: bool, is_pair: bool) -> None:
+        """A label names its element's column, or the concept that its code stands for."""
         name = local_name(attribute[1])
         place = (*attribute.span(2), attribute[0][-1])
-        if is_naming or name in _QUALIFIERS or attribute[1].startswith(("xmlns", "xsi:", "xml:", "ss:")):
+        if is_label or name in _QUALIFIERS or attribute[1].startswith(("xmlns", "xsi:", "xml:", "ss:")):
             self._loose[False].append(place)
             return
         path = path if is_pair and name.lower() in ("value", "content") else path.child(name)
+        if name == "extension" and self._open[-2].name in _HAVE_PATIENT_NUMBERS:
+            path = path.child("medical_record_number")
         if path.dropped:
             self._splices.append((*attribute.span(), ""))
         else:
