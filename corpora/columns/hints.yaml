@@ -80,7 +80,7 @@ a phone number:
   type: PHONE
   endings: [contact, lian xi, contact info, contact information, contact detail, reach you, contact you, 联系, 联络]
   spelling: 'co?nt[ae]?ct|(^| )(con|alt|alternate|emergency|office|home|res|call|sms|parent|guardian|father|mother) ?(no|num|number)$|phone|mobile|mob(?![a-z])|(^| )[a-z]?(tel|phn|fax)|tel$|(^| )((ph|cell|hp|wa) ?(no|num|number)?|[mcp] ?(no|num|number))$|dianhua|shouji|lianxi|whatsapp|landline'
-  values: '(?!\d{4}-\d\d-|\d+\.\d+$)\D{0,3}(\d[ .()-]{0,2}){5,15}(\D.*)?'
+  values: '(?!\d{4}-\d\d-|-?\d+\.\d+$)\D{0,3}(\d[ .()-]{0,2}){5,15}(\D.*)?'
   overrules_name: true
 
 an address:

@@ -50,10 +50,10 @@ types:
   ACCOUNT: [username, user login, login, logon, nick, nickname, nicename, handle, screen name, login account,
             user account, logon id, linkedin url, facebook url, twitter url, instagram url, github url, twitter,
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
-            yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao, author url, object repr,
-            user url, profile url, personal url, upi id, vpa, google id, facebook id, twitter id, github id, apple id,
-            netid, upn, user principal name, user acc, fb, fb link, insta, discord, msn, icq, yahoo, dingtalk, zfb,
-            paypal id, 登录名称, 账号名称, 网名, 花名, 钉钉号, 账户名, 会员名, 支付宝, 旺旺]
+            yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao, author url, user url,
+            profile url, personal url, upi id, vpa, google id, facebook id, twitter id, github id, apple id, netid, upn,
+            user principal name, user acc, fb, fb link, insta, discord, msn, icq, yahoo, dingtalk, zfb, paypal id,
+            登录名称, 账号名称, 网名, 花名, 钉钉号, 账户名, 会员名, 支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
            secret answer, password hint, password answer, recovery code, backup code, reset code, reset key,
            activation key, activation code, auth code, verify code, sms code, totp, cookie, jwt, session data,
@@ -70,9 +70,9 @@ types:
               membership no, membership number, member no, member number, loyalty number, voter id, npi, tin, sin,
               aadhaar, xh, gh, zkzh, ksh, ybkh, blh, zyh, mzh, xue hao, gong hao, roll id, enrollment no, enrolment no,
               matric no, matriculation number, admission number, frequent flyer, grbh, gravatar id, gravatar hash,
-              wallet address, card fingerprint, identifier value, nis, nisn, nim, nip, lrn, prn, work id, job num,
-              学籍辅号, 发动机号, 就诊号, 体检号, 考号, 患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号,
-              会员卡号, 学籍号, 考生号, 公积金账号, 执业证号, 资格证号, 个人编号]
+              wallet address, card fingerprint, identifier value, nis, nisn, nim, nip, lrn, prn, job num, 学籍辅号,
+              发动机号, 就诊号, 体检号, 考号, 患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号, 会员卡号,
+              学籍号, 考生号, 公积金账号, 执业证号, 资格证号, 个人编号]
   POSTCODE: [zipcode, postcode, postal, zip cd, post cd, pstl cd, pstl code, postal cd, yzbm, yb, you zheng bian ma]
   COORDINATE: [latitude, longitude, lat, lng, lon, lat lng, lat lon, lng lat, gps, coordinate, coord, geolocation,
                jing du, wei du, 经度, 纬度, 经纬度, 坐标]
@@ -194,8 +194,8 @@ labels: [status, state, type, kind, result, outcome, id, uid, uuid, guid, key, c
          ua, timezone, date, time, at, on, day, month, year, keyword, make, variety, flavor, flavour, proof, extension,
          perms, hobby, native place, birthplace, hometown, loc, unit of measure, uom, mime, charset, encoding, cron,
          expression, pattern, bian hao, bian ma, lei xing, zhuang tai, xing bie, min zu, ji guan, xue li, zhi cheng,
-         ri qi, shi jian, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业, 职务,
-         职称, 行业, 关系, 型号, 颜色, 日期, 时间, 关键词, 域名, 爱好, 政治面貌, 婚姻状况, 样式, 排序]
+         ri qi, shi jian, use, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业,
+         职务, 职称, 行业, 关系, 型号, 颜色, 日期, 时间, 关键词, 域名, 爱好, 政治面貌, 婚姻状况, 样式, 排序]
 
 # Labels that may hold any other column's value.
 references: [id, uid, uuid, guid, key, code, cd, no, num, number, ref, slug, keyword, expression, pattern, source,
@@ -232,7 +232,7 @@ weak: [ph, cell, mob, tele, caller, callee, dh, mail, mailbox, dz, adr, apt, res
        nicename, ccn, vpa, telecom, handy, portable, identifier value, create name, creat name, update name,
        modify name, opt name, audit name, check name, apply name, approve name, handle name, receive name, recv name,
        rcv name, send name, reply name, link name, card name, cc name, account title, sj, sdt, mdp, eml, ic, nis, nim,
-       nip, uan, prn, lrn, dl, sss, fb, yahoo, landmark, otp code, work id, std name, 号码, 邮件]
+       nip, uan, prn, lrn, dl, sss, fb, yahoo, landmark, otp code, std name, 号码, 邮件]
 
 # A column named for one of these may hold an account's name rather than a person's.
 logins: [by, user, usr, account, author, owner, operator, creator, editor, modifier, updater, reviewer, approver,

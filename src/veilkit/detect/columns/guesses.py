@@ -20,6 +20,7 @@ from veilkit.formats.table import Kind
 
 _NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
 _ENOUGH_VALUES, _FIRST_FEW = 3, 5
+_AS_LONG_AS_A_PHONE = re.compile(r"(?!1[2-9]\d{8}$)\+?(?:\(?\d[ )-]{0,2}){10,12}")  # and no Unix time
 _HAS_DIGITS = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\D*\d){5}").match
 
 # Columns that are known by their values alone, though no rule would report one such cell.
@@ -91,8 +92,17 @@ class Guess(NamedTuple):
 
 def guesses(case: Case) -> Iterator[Guess]:
     """In the order of precedence: where the scorer accepts several, the first gives the type."""
+    return (guess for guess in _in_order(case) if _is_possible(guess, case))
+
+
+def _is_possible(guess: Guess, case: Case) -> bool:
+    """A replacement must load, and a made-up street in place of a link would break the application."""
     column = case.heading.column
-    return (guess for guess in _in_order(case) if can_hold(column, guess.type))
+    if guess.type == "ADDRESS" and case.sample.shapes.keys() == {"links or files"}:
+        return False
+    if guess.type == "ID_NUMBER" and ends_in(column.name, "keys") and case.sample.shape == "generated keys":
+        return False
+    return can_hold(column, guess.type)
 
 
 def _in_order(case: Case) -> Iterator[Guess]:
@@ -108,6 +118,7 @@ def _in_order(case: Case) -> Iterator[Guess]:
     yield from _from_hints(case, overruling=False)
     yield from () if is_of_people else _from_numbering(case)
     yield from _from_resemblance(case)
+    yield from _from_digits(case)
     yield from _from_nothing(case)
 
 
@@ -129,17 +140,15 @@ def _from_name(case: Case) -> Iterator[Guess]:
 
 def _is_borne_out(meaning: Meaning, case: Case) -> bool:
     """True where a name has no other meaning, and its values are of that type or were typed in for a test."""
-    declared, column, sample = entity(meaning.type), case.heading.column, case.sample
-    if (
-        meaning.weak
-        or declared.is_place
-        or (is_attribute(column) and mentions(column.table, "lookup_tables"))
-    ):
+    declared, column, subject = entity(meaning.type), case.heading.column, case.heading.subject
+    if meaning.weak or (is_attribute(column) and mentions(column.table, "lookup_tables")):
         return False
-    if column.kind is Kind.TEXT and not is_attribute(column) and sample.shape == "small numbers":
+    if declared.is_place and (subject == "thing" or not (subject or case.neighbours.are_of_people)):
+        return False
+    if column.kind is Kind.TEXT and not is_attribute(column) and case.sample.shape == "small numbers":
         return True
-    is_vague = declared.is_vague_heading and (not declared.is_proper_name or case.heading.subject == "thing")
-    return not is_vague and sample.share(declared.shape or "(?!)") >= _MOST
+    is_vague = declared.is_vague_heading and (not declared.is_proper_name or subject == "thing")
+    return not is_vague and case.sample.share(declared.shape or "(?!)") >= _MOST
 
 
 def _from_resemblance(case: Case) -> Iterator[Guess]:
@@ -175,6 +184,12 @@ def _from_numbering(case: Case) -> Iterator[Guess]:
         and case.sample.share(IDENTIFIER) >= _HALF
     ):
         yield Guess("RECORD_ID", "long numbers in a table of people", False, is_precaution=True)
+
+
+def _from_digits(case: Case) -> Iterator[Guess]:
+    """Numbers as long as a phone's, under a name that says nothing."""
+    if not case.heading.meaning.role and case.sample.share(_AS_LONG_AS_A_PHONE) >= _MOST:
+        yield Guess("PHONE", "its values are as long as phone numbers", is_precaution=True)
 
 
 def _from_documents(case: Case) -> Iterator[Guess]:

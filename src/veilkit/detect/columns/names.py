@@ -34,11 +34,11 @@ _NUMBERINGS = (*_NUMBERS, "id", "code", "ref", "key", "编号", "编码")
 _NUMBERED_TYPES = types_where(lambda type: type.is_number)
 _DOCUMENT_TYPES = types_where(lambda type: type.is_document)
 _PREPOSITIONS = ("with", "without", "including", "for", "in", "at", "on", "as", "if", "to", "used")
-_KEY_ENDINGS = ("id", "ids", "no", "key", "by")
+_KEY_ENDINGS = ("id", "ids", "key", "by")
 
 _LEADING_TYPES = types_where(lambda type: type.is_contact and not type.has_any_shape)
 _NUMBERED_PART = re.compile(r"(?i)(^|[\W_])(part|chunk|shard|split|batch|block|file|page)[\W_]*([mr]-)?\d.*")
-_RUN_TOGETHER = re.compile(r"(.{3,})(id|date)")
+_RUN_TOGETHER = re.compile(r"(.{3,})(id|date|no|num|number)")
 _TABLE_PREFIX = re.compile(r"^(tbl?|t$)")
 _TABLE_SUFFIX = re.compile(r"(?i)(?<=[a-z]{3})(tbl|details|master|info)$")
 
@@ -66,12 +66,9 @@ def column_meaning(name: str) -> Meaning:
     if len(words) > 1 and (words[0] in word_list("flags") or words[0] + words[1] in word_list("flags")):
         return Meaning("labels")
     meaning = _meaning(words)
-    if (
-        meaning.role in ("type", "")
-        and (apart := _taken_apart(words))
-        and not (plain := _meaning(apart)).type
-    ):
-        meaning = plain  # `adminid` does not end in a `nid`
+    if meaning.role in ("type", "") and (apart := _taken_apart(words)):
+        # `adminid` does not end in a `nid`.
+        meaning = meaning if meaning.type and _meaning(apart).type else _meaning(apart)
     if parents and not meaning.type:
         # Only the two together may say it, as in phone.number and Tel.No.
         joined, parent = _meaning(parents[-1] + words), _meaning(parents[-1])
@@ -191,6 +188,7 @@ def may_number_a_person(name: str) -> bool:
     [True, True, False, False, False]
     """
     words = words_of(name.rpartition(".")[2])
+    words = _taken_apart(words) or words
     number, before = ending(words, (*_NUMBERS, *_SERIALS)) or ("", words)
     if ending(before, word_list("documents")):
         return bool(number) or not ends_in(name, "links")
@@ -240,11 +238,11 @@ def refers_to_person(name: str) -> bool:
 
 
 def _taken_apart(words: Words) -> Words | None:
-    """The words with the last one split, if that is an ordinary word run together with `id` or `date`."""
+    """The words with the last one split, if that is a known word run together with `id`, `no` or the like."""
     match = _RUN_TOGETHER.fullmatch(words[-1]) if words else None
     return (
         (*words[:-1], *match.groups())
-        if match and (match[1] in ordinary_words() or match[1] in _subjects())
+        if match and (match[1] in ordinary_words() or match[1] in _heads())
         else None
     )
 
@@ -297,6 +295,8 @@ def _head_meaning(words: Words) -> Meaning:
     owner = _subject(before, type_ in PLACE_TYPES) or ("other" if before else "")
     if role == "names" and ending(before, word_list("personal_tables")):
         owner = "other"  # an address's name is "Home"
+    elif (role, owner) == ("names", "other") and ending(before, word_list("descriptions"), glued=False):
+        owner = "thing"
     labelled = None if (role, owner) == ("names", "thing") else field_type(" ".join(words))
     if labelled == "PERSON" and role in ("names", "people"):
         return Meaning(role, None, owner if head in word_list("full_names") else "person")

@@ -24,8 +24,8 @@ _SHAPES = {
     "Unix times": r"1[2-9]\d{8}(?:\d{3})?",
     "numbers of 6 to 9 digits": r"\d{6,9}(?:\.0)?",
     "numbers of 10 to 12 digits": r"\+?\d{10,12}(?:\.0)?",
-    # A server's key of time and counter, as Twitter's Snowflake makes them. No ID number starts so.
-    "generated keys": r"1\d{18}|0{3}\d{3,}",
+    # Snowflake keys, keys that start with the day on which they were made, and padded row numbers.
+    "generated keys": r"1\d{18}|\d{0,3}20[0-3]\d[01]\d[0-3]\d{9,}|0{3}\d{3,}",
     "longer numbers": r"\+?\d{13,}X?",
     "amounts": r"[-$¥€£]?[\d,]*\.\d\d?%?|-\d+",
     "fractions": r"-?\d*\.\d+(?:[eE][-+]?\d+)?",
@@ -72,7 +72,7 @@ ORGANISATION = re.compile(
 _LATIN_WORD = re.compile(r"[A-ZÀ-Þ]?[a-zß-ɏḀ-ỿ]{2,}|[A-Z]{2,}")
 _REST_OF_A_LIST = re.compile(r"(?<=[\u3400-\u9fff]{2})[,;、，；].*")
 _ENDS_NO_NAME = frozenset("族奖费类型级证课单卡券品料器机车房馆站街县区镇村市省层报表")
-_STAND_IN = re.compile(r"(?i)test|demo|sample|dummy|admin|测试|管理员")
+_STAND_IN = re.compile(r"(?i)test|demo|sample|dummy|admin|测试|演示|管理员")
 
 
 def shape_of(value: str) -> str:

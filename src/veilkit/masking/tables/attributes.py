@@ -44,7 +44,7 @@ def attribute_cells(batch: Batch, position: int) -> dict[str, list[int]]:
 def _may_hold_fields(column: Column) -> bool:
     leaf = column.name.rpartition(".")[2]
     # FHIR calls its values `valueString`, `valueDecimal` and so on, and Django's fixtures their keys `pk`.
-    is_typed_value = words_of(leaf)[:1] == ("value",)
+    is_typed_value = words_of(leaf)[:1] == ("value",) and not ends_in(leaf, "keys")
     return is_typed_value or leaf == "pk" or ends_in(leaf, "attribute_values") or _is_form(column)
 
 
