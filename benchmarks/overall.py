@@ -118,6 +118,7 @@ class Bench:
     def _command(self, case, rows):
         path = self._input(case.input, rows)
         words = [word.format(input=path, out=self._out, suffix=path.suffix) for word in case.how.split()]
+        words += ["--jobs", "1"] * (words[0] in ("mask", "scan"))
         return run(*VEILKIT, *words, statuses=(0, 1), cwd=self._out)
 
     def _own_call(self, case, rows):
