@@ -33,6 +33,12 @@ _WEEKDAY_IN_A_DATE = re.compile(
     r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? {1,2}(?:[0-9]{1,2}[ -])?"
     r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b"
 ).match
+_ELEMENT = re.compile(r"(?:</|.?<)[a-z]+>(?! )").match  # A speaker in a chat has a space after the bracket.
+_UNIT = re.compile(r"(?i:ml|kg|cm|mm|gb|mah)(?![A-Za-z])").match
+_OF_A_PROCESS = re.compile(r"\b(?:pp?id|tid|port)[ :=]{1,2}\Z").search
+_LEGENDS = re.compile(
+    r"(?:状态|类型|类别|方式|标志|级别|来源)\W{0,3}(?:[0-9]{1,8}\W{0,2}[\u4e00-\u9fff]{1,12}+\W{0,3}){2,50}"
+).finditer
 _CODES = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=[0-9])[.:](?=[0-9]))[A-Za-z0-9]+)*").finditer
 _USER_NAMES = re.compile(r"[A-Za-z0-9_]+(?:[-.][A-Za-z0-9_]+)*").finditer
 _CONSTANT_OR_FILE = re.compile(
@@ -65,6 +71,8 @@ def person_pieces(text: str, start: int, end: int) -> Spans:
     name = text[start:end]
     if (day := _WEEKDAY_IN_A_DATE(text, start)) and end <= day.end():
         return []
+    if name.islower() and _ELEMENT(text, max(start - 2, 0), end + 2):
+        return []
     could_be_label = len(name) < 5 and (name.isupper() or text.startswith("：", end))
     return [] if could_be_label and field_type(name) else name_pieces(text, start, end)
 
@@ -80,6 +88,8 @@ def address_pieces(text: str, start: int, end: int) -> Spans:
     if after := _LATIN_AFTER_CHINESE(text, start, end):
         end = after.start()
     numbers = [number for number in _NUMBERS(text, start, end + 4) if number.start() < end]
+    if _is_in_a_legend(text, start) or (numbers and _UNIT(text, numbers[-1].end())):
+        return
     if not numbers or sum(map(str.isalpha, text[start:end])) < _FEWEST_LETTERS:
         return
     if has_chinese(text, start, end):
@@ -93,6 +103,8 @@ def whole_code(text: str, start: int, end: int) -> Spans:
     >>> list(whole_code("ID: HPI-123456.", 8, 14))
     [(4, 14)]
     """
+    if _is_in_a_legend(text, start) or _OF_A_PROCESS(text, max(start - 10, 0), start):
+        return
     parts = _touched(_CODES(text, max(start - _LONGEST_CODE, 0), end + _LONGEST_CODE), start, end)
     parts = [part for part in parts if not (_DECIMAL_OR_VERSION(part[0]) or _DATE_AND_TIME(part[0]))]
     if sum(char.isdigit() for part in parts for char in part[0]) >= _FEWEST_DIGITS:
@@ -121,6 +133,11 @@ def _is_somebodys(name: str, text: str, start: int) -> bool:
     return handle(name) and bool(
         is_speaker or _SPEAKS_OF_SOMEBODY(text, max(start - _LONGEST_CODE, 0), start)
     )
+
+
+def _is_in_a_legend(text: str, start: int) -> bool:
+    """A column's comment lists its codes with their meanings: "状态 1001 待支付 2002 已支付"."""
+    return any(legend.start() <= start < legend.end() for legend in _LEGENDS(text))
 
 
 def _touched(matches: Iterator[re.Match[str]], start: int, end: int) -> list[re.Match[str]]:
