@@ -37,6 +37,11 @@ a password:
   spelling: 'pas+w|passcode|pwd|pswd|pass$|mima|^([a-z] ?)?mm$|(security|secret) ?(ans|answer)'
   overrules_name: true
 
+the answer to a security question:
+  type: SECRET
+  endings: [answer, ans, da an, 答案]
+  near: [password, passwd, pass, pwd, mi ma, 密码]
+
 a secret key:
   type: SECRET
   endings: [sk, ak, as, secret, key, secret id, key id]
@@ -79,7 +84,7 @@ a person's own site:
 a phone number:
   type: PHONE
   endings: [contact, lian xi, contact info, contact information, contact detail, reach you, contact you, 联系, 联络]
-  spelling: 'co?nt[ae]?ct|(^| )(con|alt|alternate|emergency|office|home|res|call|sms|parent|guardian|father|mother) ?(no|num|number)$|phone|mobile|mob(?![a-z])|(^| )[a-z]?(tel|phn|fax)|tel$|(^| )((ph|cell|hp|wa) ?(no|num|number)?|[mcp] ?(no|num|number))$|dianhua|shouji|lianxi|whatsapp|landline'
+  spelling: 'co?nt[ae]?ct(?! ?(time|date|at$))|(^| )(con|alt|alternate|emergency|office|home|res|call|sms|parent|guardian|father|mother) ?(no|num|number)$|phone|mobile|mob(?![a-z])|(^| )[a-z]?(tel|phn|fax)|tel$|(^| )((ph|cell|hp|wa) ?(no|num|number)?|[mcp] ?(no|num|number))$|dianhua|shouji|lianxi|whatsapp|landline'
   values: '(?!\d{4}-\d\d-|-?\d+\.\d+$)\D{0,3}(\d[ .()-]{0,2}){5,15}(\D.*)?'
   overrules_name: true
 
@@ -142,5 +147,5 @@ a student's or an employee's number:
 
 a number plate:
   type: LICENSE_PLATE
-  spelling: '(?<!tem)plate( ?(n|id|$))|chepai|^(v|veh|vehicle|car|bus|truck) ?(no|num|number|reg)$'
+  spelling: '(?<!tem)plate( ?(n|id|$))|chepai|(^v|veh|vehicle|car|bus|truck|bike|cab|taxi) ?((reg|registration|licen[cs]e) ?)?(no|num|number|reg|registration)$'
   values: '(?=.*\d)(?=.*[^\d.]).{4,12}'

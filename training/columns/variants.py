@@ -97,6 +97,7 @@ def variants(table: Table, catalogues: Sequence[Table], random: Random) -> Itera
     if "PERSON" in table.labels:
         yield _named_like_people(table, random)
         yield _foreign(table, random)
+        yield _with_careless_names(table, random)
 
 
 def is_catalogue(table: Table) -> bool:
@@ -174,7 +175,9 @@ def _with_other_values(table: Table, random: Random) -> Table:
         if what.startswith("junk"):
             columns[at] = columns[at]._replace(kind=Kind.TEXT)
             heading = heading_of(columns[at])
-            is_their_name = heading.meaning == Meaning("names") and heading.table_subject == "person"
+            is_their_name = heading.meaning == Meaning("names") and (
+                heading.table_subject == "person" or "EMAIL" in table.labels
+            )
             labels[at] = label if is_their_name or _is_plainly_named(columns[at]) else DOUBTFUL
         else:
             kinds = (Kind.UNTYPED, Kind.INTEGER if cells[at][0].isdigit() else Kind.TEXT)
@@ -205,15 +208,12 @@ def _named_like_people(table: Table, random: Random) -> Table:
     cells = table.cells[table.labels.index("PERSON")]
     are_full_names = len(set(cells)) > 2 and all(wording_of(cell[:64]) == "known names" for cell in cells[:5])
     if are_full_names and random.random() < 0.6:
-        column = Column(
-            random.choice(("car", "room", "seat", "locker", "course", "items")), "name", position=1
+        thing = random.choice(
+            ("car", "room", "seat", "locker", "course", "items", "grade", "exam", "shift", "prize")
         )
-        return Table(
-            table.application,
-            [column._replace(kind=random.choice((Kind.TEXT, Kind.UNTYPED)))],
-            [cells],
-            ["PERSON"],
-        )
+        name = random.choice(("name", "name", f"{thing[0]}_name"))
+        column = Column(thing, name, random.choice((Kind.TEXT, Kind.UNTYPED)), position=1)
+        return Table(table.application, [column], [cells], ["PERSON"])
     thing = random.choice(("brand", "artist", "product", "category", "hotel", "tag", "movie", "city"))
     name = random.choice(("name", f"{thing}_name"))
     return Table(table.application, [Column(thing, name, Kind.TEXT, position=1)], [cells], [HARMLESS])
@@ -245,6 +245,24 @@ def _label_without_header(label: str, cells: list[str], holds_people: bool) -> s
         return DOUBTFUL
     is_junk = _WORD_SHAPES.search(shape) and is_ordinary
     return DOUBTFUL if is_personal(label) and is_junk else label
+
+
+def _with_careless_names(table: Table, random: Random) -> Table:
+    """Beside an e-mail address or a phone, a name is a name, even in lower case or as a mere word."""
+    is_contact = not {"EMAIL", "PHONE"}.isdisjoint(table.labels)
+    word = random.choice(("abc", "ram", "sunny", "hero", "demo", "max", "小小", "天天"))
+    cells = [
+        (
+            [word]
+            if is_contact and heading_of(column).meaning == Meaning("names")
+            else [cell.lower() for cell in own]
+        )
+        if label == "PERSON"
+        else own
+        for column, label, own in zip(table.columns, table.labels, table.cells, strict=True)
+    ]
+    name = random.choice((table.columns[0].table, "message", "applied", "booking", "entries"))
+    return table._replace(cells=cells, columns=[column._replace(table=name) for column in table.columns])
 
 
 def _foreign(table: Table, random: Random) -> Table:

@@ -98,3 +98,9 @@ def test_an_integer_pin_with_leading_zeros_is_masked(masked):
 def test_a_label_or_a_link_that_only_looks_personal_stays(masked, column, value):
     before, after = masked(table("products", f"{column} text", (value,), ("other",), ("more",)))
     assert after == before
+
+
+def test_a_column_of_short_logins_follows_their_own(masked):
+    logins = [("stu4",), ("stu11",), ("stu20",)]
+    _, after = masked(table("students", "username text", *logins) + table("dorm", "first_bed text", *logins))
+    assert after["dorm"] == after["students"] != logins

@@ -19,7 +19,7 @@ from veilkit.formats.table import Column, Kind
 
 _PLAINLY_WRONG, _PLAINLY_RIGHT = -6.0, 4.0
 _NOBODYS_PLACE = Score(_PLAINLY_WRONG, ("nothing ties it to a person or an address",))
-_NAME_AND_VALUES_AGREE = Score(_PLAINLY_RIGHT, ("the values have the shape of the type",))
+_CERTAIN = Score(2 * _PLAINLY_RIGHT, ("the values bear it out",))
 _LARGEST_INT = 2**32
 
 
@@ -62,9 +62,7 @@ class Judgement:
         """The guesses up to the first that is plainly right, since no later one could take its place."""
         scores = {}
         for guess in guesses(self.case) if self.case.sample.values else ():
-            scores[guess] = score(guess, self.first_look_signs(guess))
-            if guess.is_certain and scores[guess].log_odds < _PLAINLY_RIGHT:
-                scores[guess] = _NAME_AND_VALUES_AGREE
+            scores[guess] = _CERTAIN if guess.is_certain else score(guess, self.first_look_signs(guess))
             if scores[guess].log_odds >= _PLAINLY_RIGHT and not (guess.is_tentative or guess.is_precaution):
                 break
         return scores

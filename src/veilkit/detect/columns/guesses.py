@@ -12,7 +12,7 @@ from veilkit.detect.columns.names import (
     may_number_a_person,
     names_a_document,
 )
-from veilkit.detect.columns.values import IDENTIFIER, LOGIN, MANY, NAME
+from veilkit.detect.columns.values import IDENTIFIER, LOGIN, MANY, NAME, SURE
 from veilkit.detect.columns.vocabulary import ends_in, mentions
 from veilkit.detect.validators.national import column_type as national_type
 from veilkit.entities import entity
@@ -116,16 +116,20 @@ def _in_order(case: Case) -> Iterator[Guess]:
     for source in (_from_patterns, _from_documents, _from_role):
         yield from source(case)
     yield from _from_hints(case, overruling=False)
-    yield from () if is_of_people else _from_numbering(case)
     yield from _from_resemblance(case)
-    yield from _from_digits(case)
+    # A login alone, such as that of whoever made the row, does not make an order a person.
+    if is_of_people or case.neighbours.has_identities or case.neighbours.has_phone_or_email:
+        yield from () if is_of_people else _from_numbering(case)
+        yield from _from_digits(case)
     yield from _from_nothing(case)
 
 
 def _do_values_overrule(named_type: str, case: Case) -> bool:
+    named = entity(named_type)
+    if named.has_any_shape or not (len(case.sample.values) >= _ENOUGH_VALUES or named.is_vague_heading):
+        return False
     found, share = case.sample.found
-    is_sure = len(case.sample.values) >= _ENOUGH_VALUES or entity(named_type).is_vague_heading
-    return share >= _MOST and is_sure and found != named_type and not entity(named_type).has_any_shape
+    return share >= _MOST and found != named_type
 
 
 def _from_name(case: Case) -> Iterator[Guess]:
@@ -147,6 +151,9 @@ def _is_borne_out(meaning: Meaning, case: Case) -> bool:
         return False
     if column.kind is Kind.TEXT and not is_attribute(column) and case.sample.shape == "small numbers":
         return True
+    is_counted = column.key or column.references or ends_in(column.name, "counted")
+    if case.sample.shape == "numbers of 3 to 5 digits" and declared.is_number and not declared.is_contact:
+        return not is_counted
     is_vague = declared.is_vague_heading and (not declared.is_proper_name or subject == "thing")
     return not is_vague and case.sample.share(declared.shape or "(?!)") >= _MOST
 
@@ -221,7 +228,8 @@ def _from_role(case: Case) -> Iterator[Guess]:
     if meaning.role == "names":
         says_whose = meaning.owner in PLURALS or not heading.table_subject
         where = "" if says_whose else f", in a {heading.table_or_file} of {PLURALS[heading.table_subject]}"
-        yield Guess("PERSON", f"its name says {_WHOSE_NAMES[meaning.owner]}{where}")
+        ground = f"its name says {_WHOSE_NAMES[meaning.owner]}{where}"
+        yield Guess("PERSON", ground, is_certain=heading.subject == "thing" and _are_surely_people(case))
     elif meaning.role == "people":
         yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
     elif not meaning.type and _are_shaped_like_names(case):
@@ -231,6 +239,18 @@ def _from_role(case: Case) -> Iterator[Guess]:
             yield Guess("PERSON", "its values are shaped like names")
         elif sample.are_known_names:
             yield Guess("PERSON", "its values are known names")
+
+
+def _are_surely_people(case: Case) -> bool:
+    """A table of marks or of rooms may well list people. Brands and films are only named like them."""
+    sample, column = case.sample, case.heading.column
+    return (
+        len(sample.values) >= _ENOUGH_VALUES
+        and sample.shape in ("capitalised phrases", "short Chinese words")
+        and not mentions(f"{column.table} {column.name}", "eponymous")
+        and sample.wordings.get("known names", 0) >= _NEARLY_ALL
+        and sample.tagged_share("PERSON", SURE) >= _NEARLY_ALL
+    )
 
 
 def _are_shaped_like_names(case: Case) -> bool:

@@ -16,6 +16,7 @@ class NeighbourNames(NamedTuple):
     has_traits: bool
     """A column is named for a person's sex, age or the like."""
     has_contacts: bool
+    has_phone_or_email: bool
     has_login: bool
     has_bank: bool
     has_goods: bool
@@ -38,6 +39,7 @@ def read_names(names: frozenset[str]) -> NeighbourNames:
         has_identities=any(each.identifies_person for each in types),
         has_traits=any(ends_in(name, "traits") for name in names),
         has_contacts=any(each.is_contact for each in types),
+        has_phone_or_email=any(each.type in ("PHONE", "EMAIL") for each in meanings),
         has_login=any(each.name in ("ACCOUNT", "EMAIL") for each in types),
         has_bank=any(mentions(name, "banking") for name in names),
         has_goods=any(ends_in(name, "traits_of_things") for name in names),

@@ -37,7 +37,7 @@ _SHAPES = {
     "e-mail addresses": r"[^\s@]+@[^\s@]+",
     "logins with a domain": r"[A-Za-z][\w.-]+\\{1,2}[\w.-]+",
     "markup": r"(?s:[<{\[].*|[aO]:\d.*)",
-    "links or files": r"(?i:(?:\w+://|www\.|\.{0,2}/\w).*|\S*[?&]\w+=\S*|.+\.(?:jpe?g|png|gif|svg|webp|mp[34]|pdf|html?|php|jsp|docx?))",
+    "links or files": r"(?i:(?:\w+://|www\.|\.{0,2}/\w|[a-z]:\\).*|\S*[?&]\w+=\S*|.+\.(?:jpe?g|png|gif|svg|webp|mp[34]|pdf|html?|php|jsp|docx?))",
     "lower-case words": r"[a-zß-ɏ]+",
     "capitalised words": _CAPITALISED,
     "capitals": r"[A-ZÀ-Þ]+\.?",

@@ -31,8 +31,14 @@ def classify_columns(
     `samples` has each column's first cells that are not empty, and none for a column that is not read.
     """
     table, wanted = SampledTable(columns, samples, scanner), list(wanted)
-    Sample.search([table.judgement(at).case.sample for at in wanted])
+    cases = [table.judgement(at).case for at in wanted]
+    Sample.search([case.sample for case in cases if _needs_the_rules(case)])
     return list(map(table.verdict, wanted))
+
+
+def _needs_the_rules(case: Case) -> bool:
+    """A record's one value under a plain name is nearly always judged without them."""
+    return len(case.sample.values) > 1 or not case.heading.meaning.type or case.heading.meaning.weak
 
 
 class SampledTable:

@@ -50,7 +50,7 @@ _BEFORE_A_CHINESE_NAME = re.compile(r"(?<![\u3400-\u9fff])|(?<=[给和与跟由�
 _AFTER_A_CHINESE_NAME = re.compile(r"(?![\u3400-\u9fff])|[的说和与跟在是把给已也了称于]|先生|女士|本人").match
 _COUNTING = "01234567890 9876543210"
 _MASHED_KEYS = re.compile(
-    r"(?=.*(?:[ds]f|f[ds]))[asdfg]+|[a-z]*(?:asdf|qwer|zxcv|sdfg|hjkl)[a-z]*"
+    r"(?=.{,18}(?:[ds]f|f[ds]))[asdfg]{,20}|(?=.{,16}(?:asdf|qwer|zxcv|sdfg|hjkl))[a-z]{,20}"
     # What a pinyin keyboard makes of the same keys.
     r"|范德萨|阿斯顿|阿萨德|撒地方|是的发|撒旦法|阿斯蒂芬|发生的|大师傅"
 ).fullmatch

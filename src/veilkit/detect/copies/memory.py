@@ -30,7 +30,7 @@ _PLAIN_SEARCH_LIMIT = 1 << 24
 _INDEX_BITS = 20
 _FEW_BIRTH_DATES = 100
 _SOME_BIRTH_DATES = 2000
-_MOST = 0.6
+_MOST, _SEVERAL = 0.6, 3
 _BACKSLASH_AND_LETTERS = re.compile(r"\\[nrt][a-z]").search
 
 
@@ -173,7 +173,11 @@ class HiddenValues:
                 same = {value: origin for value, origin in same.items() if origin.strictness > own_strictness}
             if count < _MOST * len(values) or is_by_chance:
                 return None
-            if any(is_distinctive(value.strip(), type_) or _is_ip(value, type_) for value in same):
+            # One short login may be a coincidence, but several in one column are not.
+            are_logins = type_ == "ACCOUNT" and sum(map(_is_short_login, same)) >= _SEVERAL
+            if are_logins or any(
+                is_distinctive(value.strip(), type_) or _is_ip(value, type_) for value in same
+            ):
                 return Counter(same.values()).most_common(1)[0][0]._replace(attempt=0)
         return None
 
@@ -319,6 +323,14 @@ def _worth_searching(keys: bytes, count: int, type_: str) -> bytes:
 def _is_lone_name(name: str) -> bool:
     """`marysmith` is a login, and three Chinese characters are a whole name."""
     return len(name) < 3 or (name.isalpha() and (name.istitle() or name.isupper()))
+
+
+def _is_short_login(value: str) -> bool:
+    """True for `lwj` and `stu7`, and false for a word or a number."""
+    word = value.lower()
+    return (
+        2 < len(word) < 6 and word[0].isalpha() and word not in ordinary_words() and word not in PROGRAM_WORDS
+    )
 
 
 def _is_ip(value: str, type_: str) -> bool:
