@@ -98,6 +98,14 @@ def test_workers_do_most_of_a_long_table(tmp_path, adopted, style):
     assert sum(adopted) >= max(10, 0.7 * len(adopted))
 
 
+def test_workers_also_take_a_table_that_has_no_cell_to_read(tmp_path, adopted):
+    rows = [(at % 9, "2024-01-02 10:00:00") for at in range(2 * ROWS)]
+    text = "CREATE TABLE ticks (level smallint, at timestamp);\n" + written("ticks", rows, "copy")
+    (source := tmp_path / "in.sql").write_text(text)
+    Veil(key=KEY, ner=False).mask_file(source, target := tmp_path / "out.sql", jobs=2)
+    assert target.read_text() == text and sum(adopted) >= 10
+
+
 def test_a_part_whose_pseudonym_was_taken_is_edited_again(tmp_path, adopted):
     """A unique column of names gets the same pseudonym twice now and then."""
     source = dump(tmp_path / "in.sql", "copy")

@@ -87,6 +87,7 @@ class TableEditor:
         return is_field_name(text)
 
     def reads(self, column: Column) -> bool:
+        self.edited_tables.add(column.table)
         if self.planner.needs_cells(column):
             return True
         written = self.state.written[column]
@@ -104,7 +105,6 @@ class TableEditor:
         planner, columns = self.planner, batch.columns
         for column in columns:
             planner.plan(column)
-            self.edited_tables.add(column.table)
         filled = {at: cells for at, cells in enumerate(batch.cells) if len(cells) and self.reads(columns[at])}
         plans = self._plans(columns, {at: filled[at] for at in filled if planner.needs_cells(columns[at])})
         if look := self.state.look:
