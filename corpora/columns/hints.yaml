@@ -64,8 +64,9 @@ an account at a sign-in provider:
   spelling: '^((provider|social|oauth|extern|external|third|platform|remote) )?(uid|uuid|sub|subject|identifier)$'
   endings: [provider id, provider key, provider user id, provider account id,
             external id, extern id, ext id, social id, social user id, oauth id, oauth user id, third id, third user id,
-            third party id, platform id, platform user id, remote id, identity id, open id, account id, auth id]
-  near: [provider, oauth, oidc, sso, social auth, social account, identity type, third party, third account]
+            third party id, platform id, platform user id, remote id, identity id, open id, account id, auth id,
+            subject id]
+  near: [provider, idp, oauth, oidc, sso, social auth, social account, identity type, third party, third account]
   near_values: [google, google_oauth2, google-oauth2, github, gitlab, gitee, facebook, twitter, microsoft, discord,
                 linkedin, weixin, wechat, wx, qq, weibo, dingtalk, feishu, auth0, okta]
   values: '(?![\da-f]{32}$)\S{5,}'
@@ -94,7 +95,7 @@ an address:
 
 a line of an address:
   type: ADDRESS
-  endings: [line, lines, ln]
+  endings: [line, lines, ln, line one, line two, line three]
   near: [zip, zipcode, postcode, postal, city, town]
   values: '.*[^\W\d].*'
 

@@ -42,9 +42,10 @@ def test_a_login_stays_as_the_name_of_a_product_and_goes_from_a_file_and_a_log(m
         + table("products", "name text", ("fernlabs",), ("青禾源码",), ("Fernlabs Pro",))
         + table("files", "name text", ("fernlabs-cv.pdf",))
         + table("op_log", "ref text", ("by fernlabs",))
+        + table("brands", "description text", ("photo taken by fernlabs",))
     )
     assert after["products"] == before["products"]
-    assert "fernlabs" not in str([after["users"], after["files"], after["op_log"]])
+    assert "fernlabs" not in str([after["users"], after["files"], after["op_log"], after["brands"]])
 
 
 def test_a_full_name_goes_even_from_a_catalogue(masked):

@@ -164,6 +164,7 @@ def _of_neighbours_names(case: Case) -> Signs:
         "a neighbour is named for a contact detail": names.has_contacts,
         "a neighbour is named for a login": names.has_login,
         "a neighbour is named for a thing's trait": names.has_goods,
+        "a neighbour is named for a bank": names.has_bank,
         "a neighbour points to a person": names.refers_to_person,
         "a phone or e-mail has the same prefix": qualifier(case.heading.column.name)
         in names.contact_prefixes,

@@ -112,7 +112,8 @@ def _with_comment(meaning: Meaning, comment: str, column: Column) -> Meaning:
     if meaning.type == "ADDRESS" and (ends_in(comment, "exceptions") or said == Meaning("labels")):
         return said
     if not meaning.weak and meaning.role not in ("", "names", "people", "labels", "things"):
-        return said if meaning.role == "descriptions" and said.type and not said.weak else meaning
+        is_vague = meaning.role in ("descriptions", "figures") and column.kind is Kind.TEXT
+        return said if is_vague and said.type not in (None, "RECORD_ID") and not said.weak else meaning
     if (meaning.role, said.role) == ("names", "people") and meaning.owner != "thing":
         return Meaning("names", owner="person")
     # The columns that join to a key may have other comments, or none.

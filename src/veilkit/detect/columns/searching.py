@@ -122,7 +122,8 @@ def _names_things(case: Case) -> bool:
         return True
     is_of_things = heading.subject == "thing" or _holds_choices(case)
     is_owned = any(mentions(f"{column.table} {column.name}", each) for each in ("belongings", "happenings"))
-    return role in ("names", "descriptions") and is_of_things and not is_owned
+    is_a_title = role == "descriptions" and case.sample.share(LABEL) >= _MOST
+    return (role == "names" or is_a_title) and is_of_things and not is_owned
 
 
 def _is_catalogue_text(case: Case) -> bool:

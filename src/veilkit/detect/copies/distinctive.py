@@ -41,7 +41,9 @@ _CONTINUES_A_NUMBER = re.compile(r"(?<=\d\.)").match
 _NUMBER_GOES_ON = re.compile(r"[.:]\d").match
 _AFTER_SYSLOG_HOST = re.compile(r"[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d [a-z][\w.-]{0,63} \Z").search
 _PROCESS_ID = re.compile(r"(?:\(\w+\)|/\w+)?\[\d+\]:").match
-_IN_A_PACKAGE_NAME = re.compile(r"(?<![\w.@-])(?:(?:com|org|net|cn|io)[./]|[a-z]{2}\.)\Z").search
+_IN_A_PACKAGE_NAME = re.compile(
+    r"(?<![\w.@-])(?:(?:com|org|net|cn|io)(?:/|\.(?:[a-z]{1,20}\.)?)|[a-z]{2}\.)\Z"
+).search
 _CAPITALISED_BEFORE = re.compile(r"\b[A-Z][a-z]+ \Z").search
 _CAPITALISED_AFTER = re.compile(r" [A-Z][a-z]").match
 _IN_CAMEL_CASE = re.compile(r"(?=.{9})(?:[A-Z][a-z]{2,20}){2,4}").fullmatch
@@ -236,7 +238,7 @@ def _is_ordinary(word: str) -> bool:
 def _names_a_program(text: str, start: int, end: int) -> bool:
     """True for the process of a syslog line, and for part of a name such as `com.fernlabs.Main`."""
     is_process = text.startswith(":", end) and _AFTER_SYSLOG_HOST(text, max(start - _NEAR_CHARS, 0), start)
-    return bool(is_process or _PROCESS_ID(text, end) or _IN_A_PACKAGE_NAME(text, max(start - 4, 0), start))
+    return bool(is_process or _PROCESS_ID(text, end) or _IN_A_PACKAGE_NAME(text, max(start - 25, 0), start))
 
 
 def _splits_number(text: str, start: int, end: int) -> bool:
