@@ -5,6 +5,7 @@
 #   near            one of these stands in the table's name or in a neighbour's
 #   near_values     or one of these is among a neighbour's first values
 #   values          half of the values match this pattern
+#   among_people    it counts only in rows that hold people
 #   overrules_name  this type comes before the one that the name has by itself
 
 the day or month of a birth:
@@ -130,6 +131,7 @@ a social security number:
   type: ID_NUMBER
   spelling: '(^| )(ss|soc|social|soc ?sec|s s|s s n|ssnum|ssno|ssid)( ?(no|num|nbr|number))?$'
   values: '\d{3}[ -]?\d\d[ -]?\d{4}'
+  among_people: true
 
 an identity number:
   type: ID_NUMBER

@@ -8,11 +8,12 @@ from veilkit.detect.columns.case import Case
 from veilkit.detect.columns.heading import can_hold, is_attribute
 from veilkit.detect.columns.names import (
     Meaning,
+    column_meaning,
     is_nameless,
     may_number_a_person,
     names_a_document,
 )
-from veilkit.detect.columns.values import IDENTIFIER, LOGIN, MANY, NAME, SURE
+from veilkit.detect.columns.values import FIGURE, IDENTIFIER, LOGIN, MANY, NAME, SURE
 from veilkit.detect.columns.vocabulary import ends_in, mentions
 from veilkit.detect.validators.national import column_type as national_type
 from veilkit.entities import entity
@@ -171,7 +172,13 @@ def _from_hints(case: Case, overruling: bool) -> Iterator[Guess]:
             and (not hint.near or case.is_near(hint))
         ):
             ground = f"its name may mean {hint.what}"
-            yield Guess(hint.type, ground, entity(hint.type).shares_columns, is_from_hint=True)
+            yield Guess(
+                hint.type,
+                ground,
+                entity(hint.type).shares_columns,
+                is_from_hint=True,
+                is_precaution=hint.among_people,
+            )
 
 
 def _from_rules(case: Case) -> Iterator[Guess]:
@@ -184,9 +191,11 @@ def _from_rules(case: Case) -> Iterator[Guess]:
 def _from_numbering(case: Case) -> Iterator[Guess]:
     """Numbers that may be those of a person's papers, under a name that is not listed."""
     heading = case.heading
+    # A name such as `stu_id` is a key's, unless its comment says which number it is.
+    is_key = ends_in(heading.column.name, "keys") and not column_meaning(heading.comment).type
     if (
         any(map(_HAS_DIGITS, case.sample.values[:_FIRST_FEW]))
-        and not ends_in(heading.column.name, "keys")
+        and not is_key
         and may_number_a_person(heading.comment or heading.column.name)
         and case.sample.share(IDENTIFIER) >= _HALF
     ):
@@ -231,7 +240,8 @@ def _from_role(case: Case) -> Iterator[Guess]:
         ground = f"its name says {_WHOSE_NAMES[meaning.owner]}{where}"
         yield Guess("PERSON", ground, is_certain=heading.subject == "thing" and _are_surely_people(case))
     elif meaning.role == "people":
-        yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
+        if sample.share(FIGURE) < 1:  # figures are keys of people, or counts of them
+            yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
     elif not meaning.type and _are_shaped_like_names(case):
         if is_nameless(heading.column.name):
             yield Guess("PERSON", "it has no name, and its values are shaped like names")

@@ -25,6 +25,8 @@ class Hint(NamedTuple):
     """If given, half of the values must match this pattern."""
     overrules_name: bool
     """Its type comes before the one that the name has by itself."""
+    among_people: bool
+    """It counts only in rows that hold people."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -69,4 +71,5 @@ def _read_hints() -> Iterator[Hint]:
             near_values,
             values,
             "overrules_name" in parts,
+            "among_people" in parts,
         )

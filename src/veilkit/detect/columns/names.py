@@ -192,7 +192,7 @@ def may_number_a_person(name: str) -> bool:
     number, before = ending(words, (*_NUMBERS, *_SERIALS)) or ("", words)
     if ending(before, word_list("documents")):
         return bool(number) or not ends_in(name, "links")
-    if number in _SERIALS or _meaning(words).role not in ("", "labels" if number else ""):
+    if number in _SERIALS or _meaning(words).role not in (("", "labels", "type") if number else ("",)):
         return False
     if not before or _meaning(before).role or ending(before, word_list("numbered")):
         return False
