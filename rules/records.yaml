@@ -30,7 +30,7 @@ rules:
   - id: field.record.owned
     type: RECORD_ID
     description: Code that the words before it give to a person or a case
-    trigger: '[a-z.A-Z][ ](?i:{{head}}|code) {{announces}}'
+    trigger: '[a-z.A-Z][ ] (?: (?i:{{head}}|code) {{announces}} | \#[A-Z0-9/-]*\d{3} )'
     pattern: |
       (?<![\w.-]|(?i:test|use|edge)[ ])
       (?i: (?:{{person}}|{{paper}}) (?:['’]s)? (?:[ ]{{other_word}})? [ ]{{head}} | {{person}}[ ]code | {{nationality}}[ ]id(?:[ ](?:card|number|no\.?))?
@@ -44,6 +44,7 @@ rules:
         - {text: my climbing gym number is 4821 3377, found: 4821 3377}
         - {text: Case No. 2019-CR-004512., found: 2019-CR-004512}
         - {text: "Member ID: 88210445", found: "88210445"}
+        - {text: "Patient #4482910 was seen", found: "4482910"}
       no_match:
         - my order number is 48213377
         - "customer order number: 48213377"
