@@ -465,3 +465,30 @@ def test_without_the_extra_the_hook_skips_a_pdf_and_masking_names_the_extra(comm
 def test_a_number_that_is_drawn_as_a_string_is_damage(tmp_path):
     with pytest.raises(InputError, match="page 1 is damaged"):
         masked(pdf_of(f"BT /Latin 10 Tf {PHONE} Tj ET"), tmp_path)
+
+
+def table_of(*rows, top=700):
+    cells = ((text, 50 + 130 * x, top - 20 * y) for y, row in enumerate(rows) for x, text in enumerate(row))
+    return "".join(lines(text, x=x, y=y) for text, x, y in cells if text)
+
+
+@pytest.mark.parametrize("repeats_header", [False, True])
+@pytest.mark.parametrize("batch", [0, 1000])
+def test_a_tables_header_holds_on_later_pages(tmp_path, monkeypatch, repeats_header, batch):
+    monkeypatch.setattr("veilkit.formats.pdf.pages._BATCH_PIECES", batch)
+    header = ["Item", "Last name", "Date of birth", "Shelf"]
+    rows = [[f"Lamp {n}", f"Quyll{'abcdef'[n]}", f"198{n}-03-1{n}", "top" * (n % 2)] for n in range(6)]
+    footer = lines("Printed for the board, which meets again in the first week of spring", y=40)
+    second = table_of(*[header] * repeats_header, *rows[3:]) + lines("Remarks", y=500)
+    text = text_of(masked(pdf_of(table_of(header, *rows[:3]) + footer, second), tmp_path))
+    assert not any(row[2] in text for row in rows)
+    assert all(word in text for word in ("Lamp 5", "Last name", "top", "Printed for", "Remarks"))
+
+
+def test_a_list_of_fields_is_no_table_of_people(tmp_path):
+    rows = [
+        ["name", "text", "required"],
+        ["phone", "text", "optional"],
+        *[["colour", "text", "optional"]] * 3,
+    ]
+    assert text_of(masked(pdf_of(table_of(*rows)), tmp_path)) == text_of(tmp_path / "a.pdf")

@@ -75,7 +75,7 @@ def _drawn_together(pieces: Sequence[Piece], place: Place) -> list[Line]:
 
 def _joined(lines: Sequence[Line]) -> Iterator[Line]:
     """Some programs draw a line font by font, or all the labels of a form before its values."""
-    for row in _rows(lines):
+    for row in rows_of(lines):
         row.sort(key=attrgetter("left"))
         line = row[0]
         for following in row[1:]:
@@ -90,7 +90,8 @@ def _joined(lines: Sequence[Line]) -> Iterator[Line]:
         yield line
 
 
-def _rows(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def rows_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """The lines of a page that share a baseline, from the bottom up."""
     for _, parallel in groupby(sorted(lines, key=attrgetter("angle", "height")), attrgetter("angle")):
         row: list[Line] = []
         for line in parallel:

@@ -15,6 +15,7 @@ from veilkit.formats.pdf.drawing import Content, Drawing, Piece, UnreadablePage
 from veilkit.formats.pdf.lines import Line, lines_of
 from veilkit.formats.pdf.paragraphs import find_values
 from veilkit.formats.pdf.subsets import prune_fonts
+from veilkit.formats.pdf.tables import Tables
 from veilkit.formats.pdf.tags import TagFonts
 from veilkit.formats.prose import Place
 from veilkit.formats.table import Editor
@@ -36,6 +37,7 @@ class Pages:
     ) -> None:
         self._pdf, self._name, self._editor, self._is_written = pdf, name, editor, is_written
         self._reader = Reader(allowance)
+        self._tables = Tables(editor)
         self.tag_fonts = TagFonts(pdf)
         self.refusal: InputError | None = None
         """A scan goes on past a page that it cannot read, so that the other pages are still reported."""
@@ -66,7 +68,10 @@ class Pages:
                 self._add(self._reader.draw(self._reader.form(form, resources)), number)
 
     def edit(self) -> None:
-        for value in find_values(self._lines, self._editor):
+        cells = dict(self._tables.edit(self._lines))
+        for cell, new in cells.items():
+            redacting.cut_value([(piece, 0, len(piece.text)) for piece in cell.pieces], new)
+        for value in find_values([line for line in self._lines if line not in cells], self._editor):
             if value.new is not None:
                 redacting.cut_value(value.parts, value.new)
         if self._is_written:
