@@ -132,6 +132,7 @@ def test_a_dropped_column_is_left_out(dropped, expected):
     ("text", "message"),
     [
         ('id,secret,note\n1,a,b\n2,"cut\nshort', "line 3: a quoted field is not closed"),
+        ("id,secret,note\n1,a,b\n\nsecret,id\nc,2\n", "line 4: has 2 fields where the table has 3"),
         ("id,secret,note\n1,a,b\n2,c", "line 3: has 2 fields where the table has 3"),
         ("id,secret,note\n1,a,b\n2,Smith, Ann,b\n3,a,b\n", "line 3: has 4 fields where the table has 3"),
     ],
@@ -162,3 +163,26 @@ def test_a_row_of_totals_may_have_a_width_of_its_own(total):
 def test_a_tab_after_a_quoted_field_is_padding():
     text = 'id,secret,note\n1,"a,b"\t,x\n2,"c,d"\t\t,y\n'
     assert rewrite(text, Recorder(str.upper)) == text.replace("a,b", "A,B").replace("c,d", "C,D")
+
+
+@given(st.lists(st.lists(st.sampled_from(["", "a", "b c"]), min_size=3, max_size=3), min_size=1, max_size=6))
+def test_rows_without_their_last_empty_fields_read_as_full_ones_and_stay_short(rows):
+    full = "id,note,secret,more\n" + "".join(f"{n},{','.join(row)}\n" for n, row in enumerate(rows))
+    editors = Recorder(str.upper), Recorder(str.upper)
+    assert rewrite(_shortened(full), editors[0]) == _shortened(rewrite(full, editors[1]))
+    assert editors[0].cells == editors[1].cells
+
+
+def _shortened(text):
+    return "".join(line.rstrip(",") + "\n" for line in text.splitlines())
+
+
+def test_a_dropped_column_is_left_out_of_short_rows():
+    text = "id,secret,note,more\n1,a,b,c\n2,d\n3,e,f\n"
+    assert rewrite(text, Recorder(dropped=["secret", "more"])) == "id,note\n1,b\n2\n3,f\n"
+
+
+def test_words_that_a_missing_field_moved_under_numbers_are_searched_as_text():
+    editor = Recorder()
+    rewrite("id,amount,secret\n1,20,a\n2,Ann Lee\n3,40\n", editor)
+    assert editor.texts == ["Ann Lee"]

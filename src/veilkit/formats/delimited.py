@@ -21,6 +21,7 @@ from veilkit.formats.table import (
 )
 
 _NAMES_A_TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub-?)?totals?\b|sum\b|\w{0,4}[合总總小共][计計])").match
+_HAS_A_WORD = re.compile(r"[^\W\d_]{2}").search
 
 
 def rewrite(source: Source, sink: BinaryIO | None, editor: Editor, options: Options) -> None:
@@ -49,7 +50,7 @@ class _Table:
         for row in fields.rows()[titles:] if self._dropped or removed else ():
             if row.start in removed:
                 fields.raw[row.start : row.stop] = fields.ends[row.start : row.stop] = [""] * len(row)
-            elif self._dropped and len(row) >= len(self._columns):
+            elif self._dropped and (len(row) > 1 or len(self._columns) == 1):
                 self._leave_out_dropped(fields, row)
         return fields.join() if self._writes else ""
 
@@ -59,9 +60,10 @@ class _Table:
         first = [fields.values(row) for row in rows[:HEADER_ROWS]]
         header = find_header(first, editor.is_field_name)
         if header is None:
-            width = Counter(map(len, filter(any, first))).most_common(1)[0][0] if any(map(any, first)) else 0
-            names = [""] * width
-            start = next((at for at, row in enumerate(first) if len(row) == width), 0)
+            widths = Counter(map(len, filter(any, first)))
+            usual = max(widths, key=widths.__getitem__, default=0)
+            names = [""] * (max(widths) if usual > 1 else usual)
+            start = next((at for at, row in enumerate(first) if len(row) >= usual), 0)
         else:
             header_rows, names = whole_header(first, header, editor.is_field_name)
             header, start = header_rows.start, header_rows.stop
@@ -77,7 +79,6 @@ class _Table:
                 fields,
                 [Column(table, "", Kind.NAMES)],
                 [range(rows[header].start, rows[start - 1].stop)],
-                None,
             )
         return above
 
@@ -90,61 +91,73 @@ class _Table:
         width = len(self._columns)
         if fields.is_grid(start, width):
             grid = [range(start + offset, len(fields.raw), width) for offset in range(width)]
-            self._edit(fields, self._columns, grid, None)
+            self._edit(fields, self._columns, grid)
             return
-        rows = []
+        rows: list[range] = []
+        totals, follows_gap = list[int](), False
         for row in fields.rows(start):
-            if 1 < len(row) != width and _NAMES_A_TOTAL(next(filter(None, fields.values(row)), "")):
-                self._edit_as_text(fields, row)
-            else:
+            if len(row) == width:
                 rows.append(row)
-        full = [row.start for row in rows if len(row) == width or self._is_full(fields, row)]
-        places: list[Sequence[int]] = [[first + offset for first in full] for offset in range(width)]
-        numbers = None
-        if len(full) < len(rows):
-            # A line with one field may be a footer or a row that was cut short, so it joins the first column.
-            single_fields = [
-                row.start for row in rows if 1 < width > len(row) and fields.raw[row.start].strip()
-            ]
-            if single_fields:
-                places[0] = [*full, *single_fields]
-                numbers = [range(len(places[0])), *[None] * (width - 1)]
-        self._edit(fields, self._columns, places, numbers)
+            elif len(row) > 1 and _NAMES_A_TOTAL(next(filter(None, fields.values(row)), "")):
+                totals += row
+            elif any(map(str.strip, fields.values(row))):
+                self._refuse_misfit(fields, row, follows_gap)
+                rows.append(row)
+            follows_gap = len(row) == 1
+        short = [row for row in rows if 1 < len(row) < width]
+        if len(short) == 1 and not fields.ends[short[0][-1]]:
+            raise self._misfit(fields, short[0])  # the file stops in the middle of its only short row
+        self._edit_as_text(fields, totals)
+        unchecked = _words_among_numbers(fields, rows, width) if short else []
+        with fields.empty_place() as empty:
+            places = [[row[at] if at < len(row) else empty for row in rows] for at in range(width)]
+            self._edit(fields, self._columns, places)
+        self._edit_as_text(fields, [at for at, raw in unchecked if fields.raw[at] == raw])
 
-    def _edit(
-        self,
-        fields: Fields,
-        columns: Sequence[Column],
-        places: Sequence[Sequence[int]],
-        rows: Sequence[Sequence[int] | None] | None,
-    ) -> None:
+    def _edit(self, fields: Fields, columns: Sequence[Column], places: Sequence[Sequence[int]]) -> None:
         cells = [fields.values(column) for column in places]
 
         def remove(numbers: Collection[int]) -> None:
             self._removed += (places[0][number] for number in numbers)
 
-        batch = Batch(columns, cells, lambda column, cell: fields.line(places[column][cell]), rows, remove)
+        batch = Batch(columns, cells, lambda column, cell: fields.line(places[column][cell]), None, remove)
         for column, new in self._editor.edit(batch).items():
             fields.replace(places[column], cells[column], new)
 
-    def _is_full(self, fields: Fields, row: range) -> bool:
-        """For a row that is not as wide as the header: True if it only has extra empty fields at its end.
+    def _refuse_misfit(self, fields: Fields, row: range, follows_gap: bool) -> None:
+        """A row may lack its last fields, or have more that are empty.
 
-        If it has other text, that is an error, as its cells may be under the wrong names.
+        Any other row would put cells under the wrong names, and so would the header of a second table.
         """
-        width = len(self._columns)
-        beyond = row[width:] if len(row) > width else row[1:]
-        if not "".join(fields.values(beyond)).strip():
-            return len(row) > width
+        cells = fields.values(row)
+        is_header = follows_gap and len(row) > 1 and any(map(self._editor.is_field_name, cells))
+        if is_header or "".join(cells[len(self._columns) :]).strip():
+            raise self._misfit(fields, row)
+
+    def _misfit(self, fields: Fields, row: range) -> InputError:
         cause = (
-            f"has {len(row)} fields where the table has {width}: the row is cut short, or a field lacks its "
-            "quotes (if this is not a table, pass --input-format text)"
+            f"has {len(row)} fields where the table has {len(self._columns)}: the row is cut short, or a "
+            "field lacks its quotes (if this is not one table, pass --input-format text)"
         )
-        raise InputError(cause, self._path, fields.line(row.start))
+        return InputError(cause, self._path, fields.line(row.start))
 
     def _leave_out_dropped(self, fields: Fields, row: range) -> None:
         line_end = fields.ends[row[-1]]
-        for offset in self._dropped:
+        for offset in self._dropped.intersection(range(len(row))):
             fields.raw[row[offset]] = fields.ends[row[offset]] = ""
         last = next((at for at in reversed(row) if at - row.start not in self._dropped), row[-1])
         fields.ends[last] = line_end
+
+
+def _words_among_numbers(fields: Fields, rows: Sequence[range], width: int) -> list[tuple[int, str]]:
+    """The place and spelling of each field of a short row that has words where no full row has any.
+
+    That row may lack a field in its middle. A name would then stand in a column that is not searched for one.
+    """
+    found = []
+    for offset in range(width):
+        in_full_rows = "\n".join(fields.raw[row[offset]] for row in rows if len(row) >= width)
+        if any(map(str.isdigit, in_full_rows)) and not _HAS_A_WORD(in_full_rows):
+            places = (row[offset] for row in rows if offset < len(row) < width)
+            found += [(at, fields.raw[at]) for at in places if _HAS_A_WORD(fields.raw[at])]
+    return found

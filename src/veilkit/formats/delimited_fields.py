@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import chain, compress
 from operator import ne
@@ -82,6 +83,13 @@ class Fields:
             elif special and _needs_quotes(after, special, before):
                 after = _quote(after)
             self.raw[at] = after
+
+    @contextmanager
+    def empty_place(self) -> Iterator[int]:
+        """A place that reads as an empty field and is never written, for the fields that a row lacks."""
+        self.raw.append("")
+        yield len(self.ends)
+        self.raw.pop()
 
     def _raw_at(self, places: Sequence[int]) -> list[str]:
         if isinstance(places, range):

@@ -79,7 +79,8 @@ def test_lines_count_breaks_in_cells_and_run_across_blocks(read):
     ("data", "name", "message"),
     [
         ("", "a.csv", "is empty"),
-        ("a,b,c\n1,2,3\n4,5\n", "a.csv", "line 3: has 2 fields"),
+        ("a,b,c\n1,2,3\n\nd,e\n4,5\n", "a.csv", "line 4: has 2 fields"),
+        ("a,b,c\n1,2,3\n4,5", "a.csv", "line 3: has 2 fields"),
         ("a,b,c\n1,2,3\n4,5,6\n7", "a.csv", "line 4: has 1 field"),
         ("a,b\n1,2\n3,4,5\n", "a.csv", "line 3: has 3 fields"),
         ('a,b\n1,"2\n', "a.csv", "line 2: a quoted field"),
@@ -171,3 +172,8 @@ def test_arrow_splits_unquoted_rows_as_masking_does(text):
     fields = Fields(text, ",", 1)
     cells, stops = delimited._raw_cells(fields)
     assert (cells.to_pylist(), stops.tolist()) == (fields.raw, [row.stop for row in fields.rows()])
+
+
+def test_rows_may_lack_their_last_fields(read):
+    short, full = read("a,b,c\n1,2\n3,4,5\n6\n", "a.csv"), read("a,b,c\n1,2,\n3,4,5\n6,,\n", "a.csv")
+    assert short.frame.equals(full.frame)

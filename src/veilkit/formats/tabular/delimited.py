@@ -42,9 +42,10 @@ class _Rows(NamedTuple):
     lines: NDArray[np.int64]
     unwritten: NDArray[np.bool_]
     """The line holds nothing at all, not even a pair of quotes."""
+    has_last_line_end: bool
 
     def take(self, rows: NDArray[np.bool_] | slice) -> "_Rows":
-        parts: list[Any] = [part[rows] for part in self[1:]]
+        parts: list[Any] = [*(part[rows] for part in self[1:-1]), self.has_last_line_end]
         return _Rows(self.cells, *parts)
 
 
@@ -67,18 +68,19 @@ def read(source: Source, options: ReadOptions) -> Table:
     lines, unwritten = [], []
     for rows in chain([body], (_rows(block, source.name) for block in blocks)):
         empty += int(((rows.filled == 0) & (rows.widths > 1)).sum())
-        # In a table of one column, an empty line is a gap, except at the end.
-        rows = rows.take(rows.filled > 0) if width > 1 else rows
         alone = (rows.filled == 1) & (rows.widths < width)
         if alone.any():
             alone[alone] = pc.match_substring_regex(rows.cells.take(rows.starts[alone]), _FOOTER)
         footers += rows.lines[alone].tolist()
         rows = rows.take(~alone)
         _refuse_ragged(rows, width, source.name)
+        # In a table of one column, an empty line is a gap, except at the end.
+        rows = rows.take(rows.filled > 0) if width > 1 else rows
         lines.append(rows.lines)
         unwritten.append(rows.unwritten)
         for offset, column in enumerate(columns):
-            column.append(rows.cells.take(rows.starts + offset))
+            places = pa.array(rows.starts + offset, mask=rows.widths <= offset)
+            column.append(rows.cells.take(places).fill_null(""))
     starts = np.concatenate(lines)
     if footers and len(starts) and footers[0] < starts[-1]:
         raise InputError(f"has 1 field where the table has {width}", source.name, footers[0])
@@ -136,7 +138,8 @@ def _rows(fields: Fields, name: str) -> _Rows:
         lines += np.cumsum(breaks) - breaks
     has_text = pc.binary_length(pc.ascii_trim_whitespace(cells)).to_numpy() > 0
     last = np.maximum.reduceat(has_text * np.arange(1, len(cells) + 1), starts)
-    return _Rows(cells, starts, stops - starts, np.maximum(last - starts, 0), lines, unwritten)
+    has_line_end = fields.text.endswith(("\n", "\r"))
+    return _Rows(cells, starts, stops - starts, np.maximum(last - starts, 0), lines, unwritten, has_line_end)
 
 
 def _raw_cells(fields: Fields) -> tuple[pa.Array, NDArray[np.int64]]:
@@ -150,7 +153,12 @@ def _raw_cells(fields: Fields) -> tuple[pa.Array, NDArray[np.int64]]:
 
 
 def _refuse_ragged(rows: _Rows, width: int, name: str) -> None:
-    for row in np.flatnonzero((rows.widths < width) | (rows.filled > width))[:1]:
+    """A row may lack its last fields. After an empty line, such a row more likely starts another table."""
+    is_short = (rows.widths < width) & (rows.filled > 0)
+    is_wrong = (rows.filled > width) | (is_short & np.append(False, rows.filled[:-1] == 0))
+    if not rows.has_last_line_end and is_short.sum() == 1:
+        is_wrong[-1] |= is_short[-1]
+    for row in np.flatnonzero(is_wrong)[:1]:
         cause = (
             f"has {counted(int(rows.widths[row]), 'field')} where the table has {width}: "
             "the row is cut short, or a field lacks its quotes"
