@@ -218,3 +218,17 @@ def test_a_search_vector_in_another_table_loses_a_hidden_name(mask):
     script = POSTGRESQL + "CREATE TABLE people (full_name text); CREATE TABLE search (words tsvector);\n"
     script += "COPY people FROM stdin;\nZane Aquyll\n\\.\nCOPY search FROM stdin;\n{}\n'kettl':1\n\\.\n"
     assert mask(script.format("'aquyll':3 'call':1 'zane':2")).endswith("stdin;\n\n'kettl':1\n\\.\n")
+
+
+@pytest.mark.parametrize(
+    "listed", ["IN ('Okafor', 'Brandt')", "= ANY (ARRAY['Okafor'::text, 'Brandt'::text])"]
+)
+def test_a_domains_list_is_masked_as_its_column_is(mask, listed):
+    script = (
+        f"CREATE DOMAIN d1 AS text CHECK (VALUE {listed});\nCREATE TABLE staff (last_name d1, n int);\n"
+        "INSERT INTO staff VALUES ('Okafor', 1), ('Brandt', 2);\n"
+    )
+    names = re.findall(r"'(\w+)'", mask(script))
+    assert names[:2] == names[2:]
+    assert not {"Okafor", "Brandt"} & set(names)
+    assert mask(script, {"columns": {"last_name": "keep"}}) == script

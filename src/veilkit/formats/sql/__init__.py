@@ -19,6 +19,7 @@ from veilkit.formats.streams import Source, as_source, open_source
 from veilkit.formats.table import Editor, Options
 
 _ADDS_CHECK = re.compile(rb"ADD\s+(?:CONSTRAINT\s+\S+\s+)?CHECK\b(?![^;]*NOT VALID;)")
+_DOMAIN_LISTS_TEXT = re.compile(r"(?i)DOMAIN [^;]{0,500}?(?:\bIN ?\(|ARRAY\[)[\s(]{0,40}'")
 _BLOCK_BYTES = 1 << 20
 
 
@@ -74,7 +75,10 @@ def edit_definitions(statements: Sequence[str], dialect: Dialect, reading: Readi
 
 
 def _must_read_ahead(source: Source, reading: Reading) -> bool:
-    """The tools of SQL Server and Oracle write checks after the rows. pg_dump and mysqldump never do."""
+    """The tools of SQL Server and Oracle write checks after the rows. pg_dump and mysqldump never do.
+
+    A domain stands before the columns that say what its listed values are.
+    """
     tables = reading.options.tables
     if tables and tables.selects_rows:
         return True
@@ -82,7 +86,10 @@ def _must_read_ahead(source: Source, reading: Reading) -> bool:
         return False
     mark, encoding = byte_order_mark(source.head)
     head = source.head[len(mark) :].decode(encoding or "utf-8", "replace")
-    if (reading.options.dialect or find_dialect(head).name) in (SQLSERVER, ORACLE):
+    if (reading.options.dialect or find_dialect(head).name) in (
+        SQLSERVER,
+        ORACLE,
+    ) or _DOMAIN_LISTS_TEXT.search(head):
         return True
     is_from_a_tool = re.search(r"(?m)^-- (?:Dumped by pg_dump|(?:MySQL|MariaDB) dump)", head[:2000])
     return source.path is not None and not is_from_a_tool and _adds_checks(source.path)

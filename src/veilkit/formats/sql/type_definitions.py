@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from veilkit.formats.sql import types
 from veilkit.formats.sql.catalog import Catalog, new_field
-from veilkit.formats.sql.check_reader import CheckReader, find_checks
+from veilkit.formats.sql.check_reader import CheckReader, find_checks, rewritten_domain_checks
 from veilkit.formats.sql.checks import VALUE, Check
 from veilkit.formats.sql.collations import collation_in, ignored_by, read_collation
 from veilkit.formats.sql.dialect import ORACLE, Dialect
@@ -52,12 +52,24 @@ class TypeDefinitions:
                 self._add_alias(tokens[2:])
 
     def _add_domain_checks(self, name: str, tokens: Sequence[Token]) -> None:
-        if domain := self._catalog.types.get(name):
-            fields, checks = {VALUE: new_field("", VALUE, domain)}, list[Check]()
-            for _, expression in find_checks(tokens):
-                checks += self._checks.read(f"the CHECK of its type {name}", expression, fields)
-            own = [check for check in checks if check.columns and domain.is_checked_by_editor]
-            self._catalog.types[name] = domain._replace(checks=(*domain.checks, *own))
+        """After reading ahead, a list of values is masked as the first column of this type is."""
+        if not (domain := self._catalog.types.get(name)):
+            return
+        users = [
+            (table, one)
+            for table in self._catalog
+            for one in table.fields.values()
+            if one.type.domain == name
+        ]
+        fields, checks = {VALUE: users[0][1] if users else new_field("", VALUE, domain)}, list[Check]()
+        for _, expression in find_checks(tokens):
+            checks += self._checks.read(f"the CHECK of its type {name}", expression, fields)
+        if own := [check for check in checks if check.columns and domain.is_checked_by_editor]:
+            domain = self._catalog.types[name] = domain._replace(checks=(*domain.checks, *own), domain=name)
+            for table, old in users:
+                field = old._replace(type=old.type._replace(checks=domain.checks))
+                table.fields[field.column.name.lower()] = field
+                table.add_checks(rewritten_domain_checks(field))
 
     def _add_alias(self, arguments: Sequence[Token]) -> None:
         """SQL Server's old way to name a type: `sp_addtype id, 'varchar(11)'`."""

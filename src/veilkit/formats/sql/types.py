@@ -51,6 +51,8 @@ class SqlType(NamedTuple):
     """For BINARY and VARBINARY, in which applications often keep text."""
     labels: tuple[str, ...] = ()
     """Of an enum, or of MySQL's SET."""
+    domain: str = ""
+    """The name of the domain that gave it its checks."""
 
     @property
     def is_checked_by_editor(self) -> bool:
