@@ -22,7 +22,7 @@ types:
           to number, ani, dnis, telecom, handy, portable, movil, sdt, so dien thoai, dien thoai, link way, telepon,
           telefone, tlf, tfno, sj, viber, 号码, 手机号, 热线, 联系号码]
   EMAIL: [mail from, reply to, email id, mail id, mailbox, mailto, dzyx, dzyj, yxdz, dian zi you xiang, emial, eamil,
-          gmail, correo, courriel, you jian, email add, email 地址, eml, e address, 邮件]
+          gmail, correo, courriel, you jian, email add, email 地址, eml, e address, email adresse, 邮件]
   ADDRESS: [address, addr, adr, street, street name, street number, house number, house no, apartment, apt, domicile,
             residence, ship address, address line, addr line, po box, di zhi, zhu zhi, dz, jtdz, jtzz, xxdz, lxdz, txdz,
             hjdz, shdz, xzz, adress, addres, addrss, adresse, direccion, endereco, alamat, flat no, door no, house name,

@@ -303,3 +303,29 @@ def test_text_in_a_cell_of_another_type_is_refused(tmp_path):
     parts[sheet] = parts[sheet].replace(b"<v>7</v>", b"<is><t>quyll@mail.test</t></is>")
     with pytest.raises(InputError, match="belongs to no text cell"):
         masked(repack(tmp_path / "a.xlsx", parts))
+
+
+def test_a_numbered_form_with_gaps_keeps_its_labels(tmp_path):
+    fields = {"DATE OF BIRTH": "1984-03-15", "SURNAME": "Quyll", "1. MOBILE": "5550123", "2. E-MAIL": "none"}
+    fields |= {"HEIGHT": "170", "3. PASSPORT NO.": "N/A"}
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, pair in enumerate(fields.items()):
+            sheet.write_row(2 * at, 0, [*pair, "in ink"])
+    rows = [row for row in rows_of(masked(tmp_path / "a.xlsx")) if row[0]]
+    assert [row[0] for row in rows] == list(fields)
+    assert rows[0][1] != "1984-03-15"
+
+
+def test_removed_results_of_formulas_are_no_lost_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["full_name", "Ann Quyll", "Bo Quyll"])
+        sheet.write("B1", "letters")
+        for row in (2, 3, 4):
+            sheet.write_formula(f"B{row}", "=LEN(A2)", None, 9)
+    assert veil.verify(tmp_path / "a.xlsx", masked(tmp_path / "a.xlsx")).ok
+
+
+def test_a_line_end_that_windows_wrote_in_a_cell_stays_one():
+    assert strings.encode(strings.decode("one\r\ntwo_x000D_")) == "one\ntwo_x000D_"

@@ -37,7 +37,12 @@ def word_list(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 14)
 def words_of(name: str) -> Words:
-    return split_words(fold(repaired(name[-100:])).text)
+    """
+    >>> words_of("contactE-Mail"), words_of("home_mail")
+    (('contact', 'email'), ('home', 'mail'))
+    """
+    words = " ".join(("", *split_words(fold(repaired(name[-100:])).text)))
+    return tuple(words.replace(" e mail", " email").split())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -12,6 +12,8 @@ from veilkit.formats.table import Batch, Column, Editor, Kind
 
 _LOOKS_LIKE_DATA = re.compile(r"\d{3}|@|^\W*\d")
 _MAX_HEADER_COLUMNS = 2000
+_LABELS_OF_A_FORM = 4
+_ITEM_NUMBER = re.compile(r"^\d\d?[.)、．]\s*")
 
 
 class Cell:
@@ -64,6 +66,10 @@ class Grid:
         ]
         run = takewhile(lambda pair: pair[0].row == pair[1], zip(below, count(rows[position][0].row + 1)))
         is_form = any(self.is_label(cell.text) and first and cell.text != first.text for cell, _ in run)
+        # Merged cells leave gaps between the labels.
+        labels = {cell.text for cell in below if first and self.is_label(cell.text)}
+        has_value = any(_LOOKS_LIKE_DATA.search(cell.text) for cell in rows[position])
+        is_form |= len(labels) >= (2 if has_value else _LABELS_OF_A_FORM)
         if is_form and not is_row_of_names([self.is_label(cell.text) for cell in rows[position]]):
             return position if len(self._header_at(rows, position)[0]) > 1 else None
         return position
@@ -89,7 +95,7 @@ class Grid:
         return Column(self._table, (self._names or {}).get(number, ""), position=number, flexible=True)
 
     def is_label(self, text: str) -> bool:
-        return len(text) < 50 and self._editor.is_field_name(text.strip(" :：\n"))
+        return len(text) < 50 and self._editor.is_field_name(_label_in(text))
 
     def _known_names(self, row: Row) -> int:
         if any(_LOOKS_LIKE_DATA.search(cell.text) for cell in row):
@@ -138,7 +144,7 @@ class Grid:
             label, rest = None, list[Cell]()
             for cell in row:
                 if self.is_label(cell.text):
-                    label = cell.text.strip(" :：\n")
+                    label = _label_in(cell.text)
                     labels.append(cell)
                 else:
                     (labelled[Column(self._table, label, flexible=True)] if label else rest).append(cell)
@@ -161,6 +167,14 @@ class Grid:
             yield from (
                 (cell, new) for cell, new in zip(found[position], edited, strict=True) if new != cell.text
             )
+
+
+def _label_in(text: str) -> str:
+    """
+    >>> _label_in("17. Home address:")
+    'Home address'
+    """
+    return _ITEM_NUMBER.sub("", text.strip(" :：\n"))
 
 
 def _dense(rows: Sequence[Row]) -> tuple[list[int], list[list[str]]]:

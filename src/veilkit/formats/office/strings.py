@@ -15,8 +15,8 @@ _NEEDS_CODING = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 
 
 def decode(raw: str) -> str:
-    """Excel writes the characters that XML lacks as `_x000D_`."""
-    text = unescape(raw)
+    """Excel writes the characters that XML lacks as `_x000D_`. To XML, a CR and an LF are one line end."""
+    text = unescape(raw.replace("\r\n", "\n"))
     return _CODED.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
 
 

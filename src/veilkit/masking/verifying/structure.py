@@ -90,6 +90,9 @@ def _rows(original: Contents, masked: Contents, places: list[Place]) -> dict[Pla
     rows = {}
     for table, columns in tables.items():
         columns = [place for place in columns if place in masked.columns] or columns
+        if original.files[table.file].has_formulas:
+            half = max(map(original.size, columns)) / 2
+            columns = [one for one in columns if masked.size(one) == original.size(one) >= half] or columns
         if table.file in masked.files:
             rows[table] = max(map(original.size, columns)), max(map(masked.size, columns))
     return rows

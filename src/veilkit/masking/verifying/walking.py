@@ -31,6 +31,8 @@ class File(NamedTuple):
     """The name of its table, if that is taken from the file's name, which the copy need not share."""
     is_document: bool = False
     """Its tables are told from its layout, which masking may change, so their rows cannot be compared."""
+    has_formulas: bool = False
+    """Masking removes their stored results, which makes a column shorter though no row is lost."""
 
 
 class Visitor(Protocol):
@@ -98,6 +100,7 @@ class Walker(IdleEditor):
         key = self.file.key if format_ else f"{self.file.key}/{self.members}"
         known = format_ or format_by_signature(source.head, source.suffix)
         file = File(key, source.name, table_name(source), bool(known and known.is_document))
+        file = file._replace(has_formulas=bool(known and known.name == "xlsx"))
         walker = Walker(self.visitor, file, self.options)
         rewrite(source, None, walker, self.options, format_)
 
