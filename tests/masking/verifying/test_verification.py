@@ -141,3 +141,8 @@ def test_a_common_word_that_is_a_name_in_one_row_is_no_leftover_in_another(rules
     masked = rules_only.mask(orders)
     assert list(masked["note"]) == ["<PERSON> gift box", "Rose gift box"]
     assert rules_only.verify(orders, masked).ok
+
+
+def test_a_whole_private_range_is_no_leftover(rules_only):
+    table = pd.DataFrame({"ip": ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"]})
+    assert rules_only.verify(table, rules_only.mask(table)).ok

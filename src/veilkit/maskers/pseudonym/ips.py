@@ -5,14 +5,17 @@ from ipaddress import ip_network
 from veilkit.maskers.ip_addresses import read_ip
 from veilkit.maskers.pseudonym.permutation import Permutation, walk
 
-_SPECIAL = """
+SPECIAL_RANGES = dict.fromkeys(
+    """
     0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 224.0.0.0/3
     ::/96 fc00::/7 fe80::/64 ff00::/8 2000::/3
-"""
+    """.split()  # noqa: SIM905 - a list literal would take a line a word
+)
+"""Each is nobody's, and is its own pseudonym."""
 _RANGES = {
     bits: [
         (int(network.network_address) >> (bits - network.prefixlen), bits - network.prefixlen)
-        for network in map(ip_network, _SPECIAL.split())
+        for network in map(ip_network, SPECIAL_RANGES)
         if network.max_prefixlen == bits
     ]
     for bits in (32, 128)

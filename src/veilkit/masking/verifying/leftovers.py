@@ -14,6 +14,7 @@ from veilkit.entities import entity
 from veilkit.formats.table import Batch, Cells, Column, Kind
 from veilkit.formats.windows import Window
 from veilkit.maskers.keep import Keep
+from veilkit.maskers.pseudonym.ips import SPECIAL_RANGES
 from veilkit.masking.column_rules import KEEP
 from veilkit.masking.tables.copied_cells import without_series
 from veilkit.masking.tables.fixed_names import names_with_copies
@@ -145,7 +146,9 @@ class MaskedCopy(Contents):
     def _searched(
         self, kind: TextKind, cells: Cells, are_replacements: NDArray[np.bool_]
     ) -> Iterator[tuple[int, str]]:
-        values = without_series(list(dict.fromkeys(filter(None, cells))))
+        values = without_series(
+            [cell for cell in dict.fromkeys(cells) if cell and cell not in SPECIAL_RANGES]
+        )
         copies = {values[at]: found for at, found in self._look.copies(values, {}, kind).items()}
         for at, cell in enumerate(cells) if copies else ():
             for copy in copies.get(cell, ()):

@@ -18,6 +18,7 @@ from veilkit.detect.validators.literals import account
 from veilkit.formats.table import Batch, Cells, Column, Kind
 from veilkit.formats.windows import Window
 from veilkit.maskers.keep import Keep
+from veilkit.maskers.pseudonym.ips import SPECIAL_RANGES
 from veilkit.masking.second_look import SecondLook
 from veilkit.masking.tables.editor import TableEditor
 from veilkit.masking.tables.locating import Located
@@ -70,9 +71,10 @@ class Original(Contents):
         """
         personal = self.personal[place]
         counts = Counter(self.hashes(place).tolist() if personal.as_attribute else ())
-        shared = np.array([key for key, own in personal.as_attribute.items() if counts[key] > own], np.int64)
+        shared = [key for key, own in personal.as_attribute.items() if counts[key] > own]
+        harmless = np.array([*shared, *map(hash, SPECIAL_RANGES)], np.int64)
         return {
-            type_: np.setdiff1d(np.frombuffer(hashes, np.int64), shared)
+            type_: np.setdiff1d(np.frombuffer(hashes, np.int64), harmless)
             for type_, hashes in personal.whole.items()
         }
 
