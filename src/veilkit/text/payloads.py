@@ -30,7 +30,7 @@ _LOW_OCTAL = r"\\{1,4}(?:0[4-7]|1[0-7])[0-7]"
 # The second byte of a GBK character is not escaped where it is a letter.
 _ESCAPED_BYTES = rf"(?:(?:{_HIGH_BYTE})(?:{_HIGH_BYTE}|%[4-7][0-9A-Fa-f]|[A-Za-z_~])?|{_LOW_OCTAL})+"
 
-_HEX_TEXT = "(?:[2-7][0-9A-Fa-f]){11}|(?:[Ee][4-9](?:[89ABab][0-9A-Fa-f]){2}){2}"
+_HEX_TEXT = "(?:[2-7][0-9A-Fa-f]){11}|(?:3[0-9]){8}|(?:[Ee][4-9](?:[89ABab][0-9A-Fa-f]){2}){2}"
 _HEX_RUN = r"(?<![0-9A-Fa-f])(?:0x)?(?:[0-9A-Fa-f]{2}){6,}+(?![0-9A-Fa-f])"
 
 _BASE64 = r"[A-Za-z0-9+/_-]"

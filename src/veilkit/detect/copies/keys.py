@@ -30,6 +30,11 @@ _WITH_ACCENT = re.compile(r"\0([^\0À-ɏḀ-ỿ]*+[À-ɏḀ-ỿ][^\0]*+)")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _TWO_WORDS = re.compile(r"\0([^\W\d_]{2,}),? ([^\W\d_]{2,})(?=\0)")
 _AFTER_COUNTRY_CODE = re.compile(r"\0\(?(?:\+|00)(?:86|44|1)\)?[ -]?([\d ()-]{10,16})(?=\0)")
+_NATIONAL_NUMBERS = {
+    "86": re.compile(r"\0(1[3-9]\d{9})(?=\0)"),
+    "44": re.compile(r"\x000(7\d{9})(?=\0)"),
+    "1": re.compile(r"\0([2-9]\d{9})(?=\0)"),
+}
 
 
 def encoded(text: str) -> bytes:
@@ -78,7 +83,12 @@ def other_forms(values: str, type_: str) -> Iterator[tuple[list[str], str]]:
     if type_ == "PERSON" and " " in values:
         reversed_names = [f"{last} {first}" for first, last in _TWO_WORDS.findall(values)]
         yield [*dict.fromkeys(_NAME_WORD.findall(values)), *reversed_names], type_
-    elif type_ == "PHONE" and ("+" in values or f"{WALL}00" in values):
-        yield _AFTER_COUNTRY_CODE.findall(values), type_
+    elif type_ == "PHONE":
+        if "+" in values or f"{WALL}00" in values:
+            yield _AFTER_COUNTRY_CODE.findall(values), type_
+        # With nothing between a country code and the number, the two are one word of the text.
+        digits = key_of(values).decode("utf-8", "surrogatepass")
+        for code, national in _NATIONAL_NUMBERS.items():
+            yield [code + number for number in national.findall(digits)], type_
     elif type_ == "IP":
         yield list(map(ip_key, _IPV4.findall(values))), type_
