@@ -428,7 +428,8 @@ rules:
     spoken: *record
     score: 0.6
     examples:
-      match: [{text: "MRN: 00482910", found: "00482910"}, {text: 学号2021000105的同学, found: "2021000105"}]
+      match: [{text: "MRN: 00482910", found: "00482910"}, {text: 学号2021000105的同学, found: "2021000105"},
+              {text: 学号及姓名：2021000105, found: "2021000105"}]
       no_match: [medical record review]
 
   - id: field.maybe_record

@@ -33,7 +33,8 @@ rules:
         (?<=(?:[是为為]|[ ]is[ ]|[ ]was[ ])["'“「]) {{in_quotes}}
       | (?: (?<=[是为為成了][ ]?|[Mm]y[ ]password[ ]is[ ]|is:[ ])
           | (?<![A-Za-z0-9.]|\b(?i:pass)[ ]) (?=[A-Za-z0-9])(?=[!-~]{0,60}(?:[0-9@\#$%^&*]|![!-~])) )
-        (?=[!-~]{4}) (?![0-9~-]{1,5}[位个次天]|\d{4}-\d\d-|[\w.]{1,40}=|(?i:sha|md|aes|rsa|sm)-?\d{1,3}\b) {{bare}}
+        (?=[!-~]{4}) (?![0-9~-]{1,5}[位个次天]|\d{4}-\d\d-|[\w.]{1,40}=|(?i:sha|md|aes|rsa|sm)-?\d{1,3}\b)
+        (?![a-z]{2,6}://|unix:/|[\w.-]{1,60}:\d{2,5};) {{bare}}  # nginx passes requests on to these
     against: [by, forgot, reset, has, is, use, show, need, 忘记]
     validator: secret
     score: 0.75
@@ -57,6 +58,7 @@ rules:
         - "PWD=/home/app pass=12 fail=0"
         - 密码长度至少8位，密码为6-20位
         - The password is incorrect.
+        - "proxy_pass http://localhost:8000; fastcgi_pass  php:9000;"
 
   - id: secret.token
     type: SECRET

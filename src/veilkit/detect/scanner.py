@@ -16,6 +16,7 @@ from veilkit.text.folding import fold
 from veilkit.text.payloads import readings
 
 _MOST_LAYERS_OF_ENCODING = 3
+_LONE_CR = re.compile(r"\r(?![\r\n])")
 _REST_OF_AN_EMAIL = re.compile(r"[\w.+-]*@[\w-]+\.\w").match
 
 
@@ -61,6 +62,9 @@ class Scanner:
 
     def find(self, texts: Sequence[str], ner: bool = True) -> list[list[Finding]]:
         """For each text, its findings in order and without overlaps."""
+        if "\r" in "".join(texts):
+            # Classic Mac OS, and some exports, end a line with CR alone. No offset changes.
+            texts = [_LONE_CR.sub("\n", text) for text in texts]
         results = self._rules.find(texts)
         tagger = self._ner if ner else None
         if tagger or self._dictionaries:

@@ -30,10 +30,10 @@ _PADDED_WORDS = {
 }
 _WORD_START = r"(?:(?<![A-Za-zÀ-ӿ])|(?<=[a-z])(?=[A-Z]))"
 _ENDING = rf"(?i:s|[ _-]?(?:{'|'.join(ENGLISH_ENDINGS)})[s.]?|{'|'.join(CHINESE_ENDINGS)})?"
-# phone2:   "phone":   [phone] =>   <phone>   **Phone:**   电话（家）：   name="phone" value=
+# phone2:   "phone":   [phone] =>   <phone>   **Phone:**   电话（家）：   学号及姓名：   name="phone" value=
 _SIGN = (
     r"(?:_(?i:prod|production|dev|test|staging|uat|local|old|new|backup|primary|raw|plain|home|work))?"
-    r"""(?:_?[0-9])?(?:(?:["'\]】*]{1,2}|\.(?=:)|[ ]?[(（][^()（）]{1,12}[)）])?"""
+    r"""(?:_?[0-9])?(?:(?:["'\]】*]{1,2}|\.(?=:)|[ ]?[(（][^()（）]{1,12}[)）]|[及和与/、][一-鿿]{2,4})?"""
     r"""[ \t]{0,20}(?:=>|:=|[:：]|=(?!=))"""
     r"""|>(?:<!\[CDATA\[|(?=[^<]{0,300}</))|】|"[ ](?:value|content)=|",[ ]?"value":)"""
 )

@@ -32,6 +32,7 @@ _PLACEHOLDER = re.compile(
       [$#%]?\{.*  |  \$\(.*  |  \$[A-Z_]+[0-9]?  |  \$[a-z_]+  |  \$[0-9]  |  %\(?\w*\)?[sdrv]  |  %[A-Z_]+%
     | <[\w -]+>  |  \[[A-Za-z ]+\]  |  :[a-z_]+  |  @p\d+  |  @?__\w+_\d+  |  [\W_]+  |  [xX]{3,}  |  请输入.*
     | (?i:your|enter|insert)[-_ ][A-Za-z_ -]+
+    | (?i:n?(?:var)?(?:char2?|binary)|(?:tiny|small|big)?int|string)[(（](?:\d+|(?i:max))[)）]?
     """,
     re.VERBOSE,
 )
@@ -67,6 +68,10 @@ def account(value: str) -> bool:
 
 
 def secret(value: str) -> bool:
+    """
+    >>> [secret(value) for value in ("Plover71", "new_password", "varchar(45")]
+    [True, False, False]
+    """
     if len(value) > LONGEST_PLACEHOLDER:
         return True
     return literal(value) and not (_CODE.fullmatch(value) or _NAMES_ITSELF.fullmatch(value))

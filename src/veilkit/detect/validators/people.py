@@ -39,7 +39,7 @@ _MACHINES = frozenset(
     tomcat nginx mysql postgres redis mongodb ansible django foo bar baz xxx css js img avatar avatars oauth
     httpd postgresql userid foobar thanks sharer whoami webhook webhooks prefs quickstart howto faq navbar
     sidebar dto utils middleware graphql sso saml ldap mfa totp otp passkeys apikeys gpg ssh rss sitemap
-    onboarding wishlist watchlist unfollow metadata changelog gte lte neq kubeadm junit
+    onboarding wishlist watchlist unfollow metadata changelog gte lte neq kubeadm junit pwd passwd captcha
     """.split()  # noqa: SIM905 - a list literal would take a line a word
 )
 

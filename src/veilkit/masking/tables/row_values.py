@@ -22,6 +22,7 @@ TypedValues = list[tuple[str, str]]
 KNOWN_TYPES = types_where(lambda type: type.needs_context)
 
 _SHORTEST = 5
+_MOST_WORDS_OF_A_NAME = 3
 _LETTER = re.compile(r"[^\W\d_]{2}")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
@@ -109,6 +110,8 @@ def find_values(text: str, values: TypedValues) -> list[Finding]:
     >>> row = [("Will Lee", "PERSON"), ("王小明", "PERSON")]
     >>> [found[:2] for found in find_values("Will said he will call 小明", row)]
     [(0, 4), (23, 25)]
+    >>> [found[:2] for found in find_values("Okoye left a note", [("Tunde Okoye (left in fall)", "PERSON")])]
+    [(0, 5)]
     """
     lowered = same_length_lower(text)
     spellings = [spelling for value in values for spelling in _spellings(*value)]
@@ -135,6 +138,9 @@ def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
         is_a_word = value in ordinary_words() and not is_listed_name(value)
         return [(value, type_)] if is_long_enough and not is_a_word else []
     parts = [value[1:]] if len(value) == 3 and _HAN.fullmatch(value) else _NAME_PART.findall(value)
+    if len(parts) > _MOST_WORDS_OF_A_NAME:
+        # The cell says more than a name, as in "Ann Lee (left in March)".
+        parts = [part for part in parts if is_listed_name(part) or part not in ordinary_words()]
     return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
 
 
