@@ -150,10 +150,12 @@ def start(tmp_path, monkeypatch):
     def run(line, setup=":", **streams):
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | streams
         command = ["bash", "-c", f'{setup}; exec "$0" -m veilkit {line}', sys.executable]
-        # A runner in the background hands down an ignored SIGINT; a handler is not handed down.
-        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        # A runner in the background, or under nohup, hands down ignored signals, but not a handler.
+        numbers = signal.SIGINT, signal.SIGHUP
+        before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
         started.append(Process(command, stderr=subprocess.PIPE, start_new_session=True, **streams))
-        signal.signal(signal.SIGINT, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
         return started[-1]
 
     yield run

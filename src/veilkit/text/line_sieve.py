@@ -17,8 +17,10 @@ _MOST_SHAPES = 1 << 16
 _SIGHTINGS_OF_A_SHAPE = 3
 _LINES_WORTH_COMPILING = 1000
 
-_ESCAPE = r"\\[xpP]\{[^}]*\}|\\x..|\\."
-_COUNT_OR_ATOM = re.compile(rf"\{{\d+,?\d*\}}|(?P<atom>\[\^?+\]?+(?:{_ESCAPE}|[^\]\\])*+\]|{_ESCAPE}|[1-9])")
+_ESCAPE = r"\\[xpP]\{\^?\w{1,40}\}|\\x..|\\."
+# A class that is never closed runs to the end, so that it is not sought again from each later bracket.
+_CLASS = rf"\[\^?+\]?+(?:{_ESCAPE}|[^\]\\])*+\]?"
+_COUNT_OR_ATOM = re.compile(rf"\{{\d++,?\d*\}}|(?P<atom>{_CLASS}|{_ESCAPE}|[1-9])")
 
 
 class LineSieve:
