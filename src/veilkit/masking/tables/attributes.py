@@ -25,9 +25,7 @@ def attribute_cells(batch: Batch, position: int) -> dict[str, list[int]]:
     if not _may_hold_fields(value_column):
         return {}
     for column, names in _names_beside(batch, position):
-        fields = {
-            name: field for name in set(names) if name and (field := _field(name, column, value_column))
-        }
+        fields = {name: field for name in set(names) if name and (field := _field(name, column))}
         if sum(map(is_nameless, fields.values())) > _MAX_NUMBERED_FIELDS:
             # So many numbers are the keys of rows, and not of a form's fields.
             fields = {name: field for name, field in fields.items() if not is_nameless(field)}
@@ -43,9 +41,9 @@ def attribute_cells(batch: Batch, position: int) -> dict[str, list[int]]:
 @once_per_column
 def _may_hold_fields(column: Column) -> bool:
     leaf = column.name.rpartition(".")[2]
-    # FHIR calls its values `valueString`, `valueDecimal` and so on, and Django's fixtures their keys `pk`.
+    # FHIR calls its values `valueString`, `valueDecimal` and so on.
     is_typed_value = words_of(leaf)[:1] == ("value",) and not ends_in(leaf, "keys")
-    return is_typed_value or leaf == "pk" or ends_in(leaf, "attribute_values") or _is_form(column)
+    return is_typed_value or ends_in(leaf, "attribute_values") or _is_form(column)
 
 
 def _is_form(column: Column) -> bool:
@@ -53,12 +51,8 @@ def _is_form(column: Column) -> bool:
     return not column.name and column.position == 2
 
 
-def _field(name: str, name_column: Column, value_column: Column) -> str | None:
+def _field(name: str, name_column: Column) -> str | None:
     """What a column of this field would be called, or None where the field is not personal."""
-    if value_column.name.rpartition(".")[2] == "pk":
-        # A row's key is personal only where the row is a secret, such as a session or a token.
-        model = name.rpartition(".")[2]
-        return next((key for key in (model, f"{model} key") if column_meaning(key).type == "SECRET"), None)
     if _NUMBER.fullmatch(name):
         # A product's numbered fields are its size and colour, and a row's own key numbers no field.
         is_of_rows = name_column.unique or mentions(name_column.table, "merchandise")
@@ -104,9 +98,7 @@ def _nearest_names(batch: Batch, position: int, names_at: int) -> list[str | Non
 def _names_fields_of(other: Column, column: Column) -> bool:
     if _is_form(column):
         return other.position == 1 and other.kind in (Kind.TEXT, Kind.UNTYPED)
-    (parent, _, leaf), (other_parent, _, other_leaf) = column.name.rpartition("."), other.name.rpartition(".")
+    parent, (other_parent, _, other_leaf) = column.name.rpartition(".")[0], other.name.rpartition(".")
     if parent != other_parent or other.kind not in (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER):
         return False
-    if leaf == "pk":
-        return other_leaf == "model"
     return other_leaf == "url" or ends_in(other_leaf, "attribute_names") or ends_in(other_leaf, "field_keys")

@@ -51,6 +51,7 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
     for hit in tally.hits():
         found.setdefault(hit.field, []).append(f"{hit.type} {hit.values:,}")
     sensitive = editor.sensitive_columns()
+    shared_out = {plan.part_of for plan in planner.plans.values()}
 
     entries = []
     for plans in sorted(_plans_by_column(planner.plans.values(), tally), key=_confidence):
@@ -60,7 +61,7 @@ def draft_policy(policy: Policy, scanner: Scanner, source: Source, options: File
             tally.label(column._replace(table="")) if format_.one_table or format_.name == "json" else label
         )
         key = name if _PLAIN_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False)
-        why = _why(plans, ", ".join(found.get(label, ())), sensitive.get(label))
+        why = _why(plans, ", ".join(found.get(label, ())), sensitive.get(label), column in shared_out)
         entries.append((f"{key}: {_entry(plans)}", why))
     width = max((len(entry) for entry, _ in entries if len(entry) <= _WIDEST_ALIGNED), default=0)
     return "\n".join([_PREAMBLE, *(f"  {entry:<{width}}  # {why}" for entry, why in entries), ""])
@@ -100,7 +101,7 @@ def _entry(plans: list[ColumnPlan]) -> str:
     return f"{{{', '.join(parts)}}}" if len(parts) > 1 else AUTO
 
 
-def _why(plans: list[ColumnPlan], counts: str, category: str | None) -> str:
+def _why(plans: list[ColumnPlan], counts: str, category: str | None, is_shared_out: bool) -> str:
     plan, verdict = plans[0], plans[0].verdict
     if verdict and verdict.type:
         why = verdict.reason
@@ -108,6 +109,8 @@ def _why(plans: list[ColumnPlan], counts: str, category: str | None) -> str:
         why = "binary, so it is emptied"
     elif verdict and plan.sample_size:
         why = f"{verdict.reason}; found {counts or 'nothing'}"
+    elif is_shared_out:
+        why = f"judged for each table that the records name; found {counts or 'nothing'}"
     else:
         why = "no values" if plan.column.kind in TEXT_KINDS else f"{plan.column.kind}: nothing to search"
     if (confidence := _confidence(plans)) < _DOUBTFUL:

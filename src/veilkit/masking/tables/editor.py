@@ -23,6 +23,7 @@ from veilkit.masking.tables.applying import ColumnCells, apply
 from veilkit.masking.tables.attributes import attribute_cells
 from veilkit.masking.tables.copied_cells import add_copies, may_copy_a_number, remember_full_names
 from veilkit.masking.tables.documents import document_cells, edit_documents
+from veilkit.masking.tables.envelopes import Share, shares_of
 from veilkit.masking.tables.late_constraints import ADVICE, broken_constraint
 from veilkit.masking.tables.locating import locate_names
 from veilkit.masking.tables.plan import ColumnPlan
@@ -71,7 +72,7 @@ class TableEditor:
 
         plans, samples = self.planner.plans, self.planner.samples
         found = sensitive_columns({column: samples.get(column, ()) for column in plans})
-        return {self.state.tally.label(column): category for column, category in found.items()}
+        return {self.state.tally.label(plans[one].part_of or one): kind for one, kind in found.items()}
 
     def declare(self, columns: Sequence[Column]) -> None:
         state = self.state
@@ -102,6 +103,27 @@ class TableEditor:
         return bool(policy.columns.rules or policy.tables) and self.planner.plan(column).action == DROP
 
     def edit(self, batch: Batch) -> Edits:
+        shares = shares_of(batch, self.planner.is_named_in_policy)
+        edits = self._edit_shares(batch, shares) if shares else self._edit_table(batch)
+        if self.checks_rules_early:
+            self.checks_rules_early = False
+            self.planner.check_rules(unfinished=True)
+        return edits
+
+    def _edit_shares(self, batch: Batch, shares: Sequence[Share]) -> Edits:
+        edits: Edits = {}
+        for own, positions, places in shares:
+            for column, position in zip(own.columns, positions, strict=True):
+                whole = batch.columns[position]
+                self.planner.plan(column, part_of=None if column == whole else whole)
+            for at, news in self._edit_table(own).items():
+                if positions[at] not in edits:
+                    edits[positions[at]] = list(batch.cells[positions[at]])
+                for place, new in zip(places[at], news, strict=True):
+                    edits[positions[at]][place] = new
+        return edits
+
+    def _edit_table(self, batch: Batch) -> Edits:
         planner, columns = self.planner, batch.columns
         for column in columns:
             planner.plan(column)
@@ -119,9 +141,6 @@ class TableEditor:
                 edits[at] = new
         if self.state.masks:
             self.declare([columns[at] for at in filled if planner.schema.group(columns[at])])
-        if self.checks_rules_early:
-            self.checks_rules_early = False
-            planner.check_rules(unfinished=True)
         return edits
 
     def edit_text(self, texts: Sequence[str], line: Callable[[int], int], names: bool = True) -> list[str]:
@@ -205,7 +224,7 @@ class TableEditor:
         names = [f"{plan.column.name}.{field}".lstrip(".") for field in fields]
         columns = [plan.column._replace(name=name, comment="") for name in names]
         for column in columns:
-            self.planner.plan(column, part_of=plan.column)
+            self.planner.plan(column, part_of=plan.part_of or plan.column)
         parts = list(map(part.only, fields.values()))
         plans = self._plans(columns, {at: own.cells for at, own in enumerate(parts)})
         edited: dict[int, Any] = {}

@@ -37,7 +37,7 @@ class ColumnPlan(NamedTuple):
     is_final: bool = False
     """More cells would not change the verdict."""
     part_of: Column | None = None
-    """Set where this is no column of the table, but those of a column's cells that hold one field."""
+    """Set where this is only some cells of a column: those that hold one field, or belong to one table."""
     expected_type: str | None = None
     """The `type` of an `auto` entry in the policy. It holds even where the classifier disagrees."""
     copy_of: Origin | None = None

@@ -74,6 +74,11 @@ class Planner:
         self._by_name.setdefault(name_of(column), []).append(column)
         return plan
 
+    def is_named_in_policy(self, column: Column) -> bool:
+        """True if the policy does more with it than to leave it to the classifier."""
+        plan = self.plan(column)
+        return bool(plan.rule or plan.expected_type) or column.name.casefold() in self._policy.columns.persons
+
     def same_name(self, name: ColumnName) -> list[ColumnPlan]:
         """All the plans of one column. It has one for each kind of value in it, and for each declaration."""
         return [self._plans[column] for column in self._by_name.get(name, ())]

@@ -51,7 +51,7 @@ class MaskedCopy(Contents):
         self._whole = {place: original.whole_values(place) for place in original.personal}
         of_all = [hashes for by_type in self._whole.values() for hashes in by_type.values()]
         self._all_whole = np.sort(np.concatenate([np.zeros(0, np.int64), *of_all]))
-        self._kinds = {place: plan.text_kind for place, plan in original.plans().items()}
+        self._kinds = original.text_kinds()
         self._tables: dict[str, list[str]] = {}
         for place in self.original.columns:
             if place.name and place.table not in self._tables.setdefault(place.file, []):

@@ -11,7 +11,7 @@ import numpy as np
 
 from veilkit.core.finding import Finding
 from veilkit.core.missing import MISSING_MARKERS
-from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_distinctive
+from veilkit.detect.copies.distinctive import PROGRAM_WORDS, TextKind, is_distinctive
 from veilkit.detect.copies.keys import key_of
 from veilkit.detect.copies.memory import Origin
 from veilkit.detect.validators.literals import account
@@ -88,6 +88,15 @@ class Original(Contents):
         )
         in_order = sorted(plans, key=lambda pair: pair[1].sample_size)
         return {self.place(file, plan.column): plan for file, plan in in_order}
+
+    def text_kinds(self) -> dict[Place, TextKind]:
+        """The sort of text at each place. Where several tables share one, a catalogue among them counts."""
+        kinds = {place: plan.text_kind for place, plan in self.plans().items()}
+        for file, editor in self._editors.items():
+            for plan in editor.planner.plans.values():
+                if plan.part_of and plan.text_kind is TextKind.CATALOGUE:
+                    kinds[self.place(file, plan.part_of)] = TextKind.CATALOGUE
+        return kinds
 
     def cells(self, file: File, column: Column, cells: Cells, line: Line, documents: Sequence[int]) -> None:
         self.record(file, column, cells)
