@@ -144,6 +144,19 @@ rules:
         - {text: Key (username)=(aruiz) already exists, found: aruiz}
       no_match: [User 10482 logged in, The user interface has changed, "root@db:~# id", login page for customers]
 
+  - id: account.terminal
+    type: ACCOUNT
+    description: A login in front of its terminal, as who, w and last list it
+    trigger: '[ ](?:pts/\d|tty[sS]?\d|ssh:notty|console[ ]{2})'
+    pattern: '^(?!reboot|shutdown|LOGIN)(?P<value>{{login}})[ ]{1,30}(?:[-+?][ ])?(?:pts/\d|tty[sS]?\d|ssh:notty|console[ ]{2})'
+    validator: login
+    score: 0.55
+    examples:
+      match:
+        - {text: "aruiz    pts/0        Fri Mar  6 13:49   still logged in", found: aruiz}
+        - {text: "tbaker + ttyS0  2026-03-06 13:49", found: tbaker}
+      no_match: ["root     tty1         Fri Mar  6 13:49", "LOGIN    tty1   2026-03-06 13:49", "opened pts/3"]
+
   - id: account.database
     type: ACCOUNT
     description: Who connects, in MySQL's slow and general logs

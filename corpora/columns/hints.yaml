@@ -70,7 +70,7 @@ an account at a sign-in provider:
   near: [provider, idp, oauth, oidc, sso, social auth, social account, identity type, third party, third account]
   near_values: [google, google_oauth2, google-oauth2, github, gitlab, gitee, facebook, twitter, microsoft, discord,
                 linkedin, weixin, wechat, wx, qq, weibo, dingtalk, feishu, auth0, okta]
-  values: '(?![\da-f]{32}$)\S{5,}'
+  values: '(?![\da-f]{32}$|(?i:google|github|gitlab|facebook|twitter|microsoft|apple|weixin|wechat|weibo)$)\S{5,}'
 
 a login:
   type: ACCOUNT

@@ -20,18 +20,18 @@ types:
           moblie, phon, telphone, telephon, tphone, hotline, contact num, cont no, hp no, no hp, telp, celular, gsm,
           lian xi fang shi, chuan zhen, zuo ji, lxrsj, lxsj, mob no, ph no, contact way, cnumber, pnumber, from number,
           to number, ani, dnis, telecom, handy, portable, movil, sdt, so dien thoai, dien thoai, link way, telepon,
-          telefone, tlf, tfno, sj, viber, 号码, 手机号, 热线, 联系号码]
+          telefone, phne nb, mob nb, fax nb, tlf, tfno, sj, viber, 号码, 手机号, 热线, 联系号码]
   EMAIL: [mail from, reply to, email id, mail id, mailbox, mailto, dzyx, dzyj, yxdz, dian zi you xiang, emial, eamil,
           gmail, correo, courriel, you jian, email add, email 地址, eml, e address, email adresse, 邮件]
   ADDRESS: [address, addr, adr, street, street name, street number, house number, house no, apartment, apt, domicile,
             residence, ship address, address line, addr line, po box, di zhi, zhu zhi, dz, jtdz, jtzz, xxdz, lxdz, txdz,
             hjdz, shdz, xzz, adress, addres, addrss, adresse, direccion, endereco, alamat, flat no, door no, house name,
             strasse, anschrift, road, hkdz, add, flat, hno, dia chi, indirizzo, place of residence, living place,
-            landmark, 地址, 住址, 住所, 门牌, 门牌号, 居住地, 现居地, 户籍所在地, 收货地, 街道地址, 户口所在地, 现住址]
+            landmark, strt nm, bldg nb, adr line, 地址, 住址, 住所, 门牌, 门牌号, 居住地, 现居地, 户籍所在地, 收货地, 街道地址, 户口所在地, 现住址]
   CN_ID: [idcard, id card code, sfzjh, sfzjhm, gmsfhm, shen fen zheng hao, shen fen zheng hao ma, id card id,
           identity code, shen fen zheng id, sfid]
   BANK_CARD: [pan, ccn, yhzh, skzh, fkzh, yhk, yin hang ka, yin hang ka hao, bank no, bank acct, acc no, acc num,
-              acc number, account num, ac no, accno, ka hao, bank num, cc no,
+              acc number, account num, ac no, accno, ka hao, bank num, cc no, dbtr acct, cdtr acct,
               beneficiary account, payee account, payer account, from account, to account, 对公账号, 开户账号]
   ID_NUMBER: [identity no, credentials no, credential no, travel doc no, travel document number, id doc no, dl no,
               dl num, dl number, visa no, visa number, permit no, permit number, ni, jszh, tax no, tax number,
@@ -39,7 +39,7 @@ types:
               pan card, fed id, gov id, govt id, government id, id proof no, id proof number, zheng jian hao,
               zheng jian hao ma, jia shi zheng, sbkh, ss no, ss num, ss number, id code, cert num, ic, ic no, ic number,
               mykad, pan no, sss, philhealth, pag ibig, gsis, nhif, nssf, kra pin, uan, pf no, esi no, epf no, npwp,
-              cmnd, cccd, dl, 社会保障号, 社会保障号码]
+              cmnd, cccd, dl, prvt id, 社会保障号, 社会保障号码]
   BIRTH_DATE: [dob date, birth dt, birth time, date birth, born on, born at, bdate, birthdt, csny, chu sheng ri qi,
                birth of date, brithday, birthdata, fecha nacimiento, chu sheng nian yue, born date, bod, brth dt,
                brth date, bth dt, dt of birth, were you born, geburtsdatum, geburtstag, naissance, nacimiento,
@@ -47,13 +47,13 @@ types:
   IP: [remote host, ip v4, ip v6, ipaddress, inet, last ip, reg ip, login ip, user ip]
   LICENSE_PLATE: [plate, car no, car number, vehicle no, vehicle number, cphm, hphm, che pai hao, che pai hao ma, rego,
                   vehicle reg no, car num, 车号]
-  ACCOUNT: [username, user login, login, logon, nick, nickname, nicename, handle, screen name, login account,
+  ACCOUNT: [username, user login, login, logon, nick, nickname, user nicename, handle, screen name, login account,
             user account, logon id, linkedin url, facebook url, twitter url, instagram url, github url, twitter,
             instagram, facebook, linkedin, github, weibo, alipay, alipay account, openid, unionid, wxid, yhm, yhmc,
             yong hu ming, ni cheng, nc, wxh, zhang hao, wei xin hao, dlm, dlzh, qq hao, author url, user url,
             profile url, personal url, upi id, vpa, google id, facebook id, twitter id, github id, apple id, netid, upn,
             user principal name, user acc, fb, fb link, insta, discord, msn, icq, yahoo, dingtalk, zfb, paypal id,
-            登录名称, 账号名称, 网名, 花名, 钉钉号, 账户名, 会员名, 支付宝, 旺旺]
+            external user id, 登录名称, 账号名称, 网名, 花名, 钉钉号, 账户名, 会员名, 支付宝, 旺旺]
   SECRET: [salt, password digest, crypted password, pass hash, passhash, pwdhash, pswd, psw, security answer,
            secret answer, password hint, password answer, recovery code, backup code, reset code, reset key,
            activation key, activation code, auth code, verify code, sms code, totp, cookie, jwt, session data,
@@ -73,7 +73,7 @@ types:
               wallet address, card fingerprint, identifier value, nis, nisn, nim, nip, lrn, prn, job num, 学籍辅号,
               发动机号, 就诊号, 体检号, 考号, 患者编号, 病人编号, 员工编号, 职工号, 档案号, 医保号, 就诊卡号, 会员卡号,
               学籍号, 考生号, 公积金账号, 执业证号, 资格证号, 个人编号]
-  POSTCODE: [zipcode, postcode, postal, zip cd, post cd, pstl cd, pstl code, postal cd, yzbm, yb, you zheng bian ma]
+  POSTCODE: [zipcode, postcode, postal, zip cd, post cd, pst cd, pstl cd, pstl code, postal cd, yzbm, yb, you zheng bian ma]
   COORDINATE: [latitude, longitude, lat, lng, lon, lat lng, lat lon, lng lat, gps, coordinate, coord, geolocation,
                jing du, wei du, 经度, 纬度, 经纬度, 坐标]
 
@@ -99,7 +99,7 @@ people: [user, usr, customer, cust, client, member, employee, emp, staff, person
          warden, librarian, chef, waiter, barber, stylist, mechanic, pilot, captain, conductor, farmer, depositor,
          investor, shareholder, complainant, victim, suspect, inmate, prisoner, offender, renter, occupant, purchaser,
          bidder, winner, poster, commenter, moderator, organizer, organiser, speaker, husband, wife, sibling, stud,
-         counterparty, reciever, reciver, teller, stakeholder, sponsor person, caregiver, carer, elder, hr, usuario,
+         counterparty, dbtr, cdtr, reciever, reciver, teller, stakeholder, sponsor person, caregiver, carer, elder, hr, usuario,
          cliente, empleado, ren yuan, guan li yuan, jiao shi, lao shi, yi sheng, hu shi, si ji, gu ke, ye zhu, zu ke,
          jia zhang, du zhe, jiao lian, chuang jian ren, cao zuo ren, shen he ren, fa bu ren, deng ji ren, tian jia ren,
          incharge, in charge, hod, dean, proprietor, ceo, founder, president, headmaster, landlady, pastor, priest,
@@ -171,7 +171,7 @@ things: [oauth client, api client, card, plant, animal, wine, food, race, match,
          committee, council, constituency, charity, illness, surgery, therapy, fertilizer, pesticide, vegetable, snack,
          cake, cloth, fabric, shoe, toy, furniture, laptop, accessory, consumable, commodity, merchandise, subcat,
          classify, clazz, cls, dep, dpt, cmp, sch, hosp, crs, subj, proj, prj, prog, pkg, svc, itm, ctg, grp, perm,
-         func, conf, cfg, dic, prov, ctry, bldg, whs, veh, evt, catelog, catalogue, fang jian, ke fang, su she,
+         func, conf, cfg, dic, prov, ctry, twn, bldg, whs, veh, evt, catelog, catalogue, fang jian, ke fang, su she,
          lou dong, fang wu, che liang, che wei, qi cai, wu zi, yi miao, mei shi, shi pin, xian lu, sai shi, bi sai,
          she tuan, qiu dui, tao can, fu wu, shi juan, zi yuan, dian nao, configuration, lang, qi che, 快递, 物流, 厂牌,
          始发, 起点, 终点, 宝贝, 景点, 景区, 卡, 商品, 产品, 產品, 货品, 物料, 材料, 分类, 类别, 类目, 品牌, 标签, 课程,
@@ -194,7 +194,7 @@ labels: [status, state, type, kind, result, outcome, id, uid, uuid, guid, key, c
          ua, timezone, date, time, at, on, day, month, year, keyword, make, variety, flavor, flavour, proof, extension,
          perms, hobby, native place, birthplace, hometown, loc, unit of measure, uom, mime, charset, encoding, cron,
          expression, pattern, bian hao, bian ma, lei xing, zhuang tai, xing bie, min zu, ji guan, xue li, zhi cheng,
-         ri qi, shi jian, use, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业,
+         ri qi, shi jian, use, object, created, updated, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业,
          职务, 职称, 行业, 关系, 型号, 颜色, 日期, 时间, 关键词, 域名, 爱好, 政治面貌, 婚姻状况, 样式, 排序]
 
 # Labels that may hold any other column's value.
@@ -229,7 +229,7 @@ weak: [ph, cell, mob, tele, caller, callee, dh, mail, mailbox, dz, adr, apt, res
        session id, tin, sin, xh, gh, xm, shr, sjr, yb, zip, postal, vin, line id, ni, subscriber id, hp no, gsm, nic,
        nid, nin, nik, psd, road, given, rego, lxsj, dlm, add, flat, bod, id code, cnumber, pnumber, from number,
        to number, ani, dnis, beneficiary account, payee account, payer account, from account, to account, bdate,
-       nicename, ccn, vpa, telecom, handy, portable, identifier value, create name, creat name, update name,
+       ccn, vpa, telecom, handy, portable, identifier value, create name, creat name, update name,
        modify name, opt name, audit name, check name, apply name, approve name, handle name, receive name, recv name,
        rcv name, send name, reply name, link name, card name, cc name, account title, sj, sdt, mdp, eml, ic, nis, nim,
        nip, uan, prn, lrn, dl, sss, fb, yahoo, landmark, otp code, std name, 号码, 邮件]
@@ -330,6 +330,9 @@ links: [url, uri, link, href, src, path, website, homepage, redirect, endpoint, 
 documents: [card, licence, license, permit, visa, cert, certificate, identification, identity, document, doc,
             registration, reg, file, insurance, policy, pension, passbook, zheng, zheng hao, card id, 社保, 医保,
             公积金, 证, 证号, 证书, 卡]
+
+# A name that shares one of these words with a street address is that of whoever lives there.
+address_roles: [billing, bill, bill to, shipping, ship, ship to, delivery, invoice, mailing, pickup, return]
 
 # People who may just as well be firms.
 parties: [customer, cust, client, tenant, payee, payer, seller, buyer, agent, lead, prospect, counterparty, ke hu, 对方,

@@ -66,6 +66,39 @@ CASES = {
         ["Tremlett", "Barrocas", "hugh@"],
         ["(1,6,'Wrong size')", "Missing part"],
     ),
+    "the name on an address": (
+        "orders.csv",
+        "Name,Lineitem price,Vendor,Billing Name,Billing Street\n#1,4.00,Stacks,Rabbi -,3 Weir Close\n",
+        ["Rabbi", "Weir"],
+        ["#1,4.00,Stacks"],
+    ),
+    "a courier beside an address": (
+        "orders.csv",
+        "id,shipping_name,shipping_address\n1,Express delivery,3 Weir Close\n",
+        ["Weir"],
+        ["Express delivery"],
+    ),
+    "a slug of a category": (
+        "a.xml",
+        "<rss><category><category_nicename>aciform</category_nicename></category>"
+        "<user><user_nicename>htrem61</user_nicename></user></rss>",
+        ["htrem61"],
+        ["aciform"],
+    ),
+    "a payment in ISO 20022": (
+        "a.xml",
+        "<Document><Dbtr><Nm>Ines Barrocas</Nm><PstlAdr><StrtNm>Weirgasse</StrtNm><PstCd>50733</PstCd>"
+        "</PstlAdr></Dbtr><DbtrAcct><Id><Othr><Id>5308174429</Id></Othr></Id></DbtrAcct>"
+        "<MsgId>20260301</MsgId></Document>",
+        ["Barrocas", "Weirgasse", "50733", "5308174429"],
+        ["20260301"],
+    ),
+    "a field beside an account": (
+        "a.json",
+        '{"bank_account": {"object": "bank_account", "created": 1772366400, "number": "000123456789"}}',
+        ["000123456789"],
+        ['"object": "bank_account"', "1772366400"],
+    ),
     "a lookup table": (
         "a.sql",
         "CREATE TABLE t_dict (id int, name varchar(20), value varchar(20));\n"

@@ -79,6 +79,13 @@ def test_a_secret_is_a_constant_elsewhere(make_editor):
     assert make_editor().cells({Column("t", "password"): ["a1", "b2"]}) == [["REDACTED"] * 2]
 
 
+def test_secrets_that_group_rows_still_do(make_editor):
+    one, other = "71pk0h2c359q90kqhyhjcd8j415c1mzz", "ph8rewdsg923lpwhgczrfpcmzwkv04zz"
+    ((first, second, third),) = make_editor().cells({Column("t", "session_id"): [one, other, one]})
+    assert first == third != second
+    assert {first, second}.isdisjoint({one, other})
+
+
 def test_a_collision_that_cannot_be_avoided_names_the_column(make_editor):
     with pytest.raises(OutputError, match=r"column t\.email is a key"):
         make_editor({"maskers": {"EMAIL": "tag"}}).cells(

@@ -12,9 +12,10 @@ from veilkit.detect.columns.names import (
     is_nameless,
     may_number_a_person,
     names_a_document,
+    qualifier,
 )
 from veilkit.detect.columns.values import FIGURE, IDENTIFIER, LOGIN, MANY, NAME, SURE
-from veilkit.detect.columns.vocabulary import ends_in, mentions
+from veilkit.detect.columns.vocabulary import ends_in, mentions, word_list
 from veilkit.detect.validators.national import column_type as national_type
 from veilkit.entities import entity
 from veilkit.formats.table import Kind
@@ -23,6 +24,9 @@ _NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
 _ENOUGH_VALUES, _FIRST_FEW = 3, 5
 _AS_LONG_AS_A_PHONE = re.compile(r"(?!1[2-9]\d{8}$)\+?(?:\(?\d[ )-]{0,2}){10,12}")  # and no Unix time
 _HAS_DIGITS = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\D*\d){5}").match
+_NAMES_A_SERVICE = re.compile(
+    r"(?i)\b(?:shipping|delivery|express|rate|ups|fedex|dhl|usps)\b|快递|速运|物流|配送"
+).search
 
 # Columns that are known by their values alone, though no rule would report one such cell.
 _TELLING_PATTERNS = {
@@ -238,7 +242,8 @@ def _from_role(case: Case) -> Iterator[Guess]:
         says_whose = meaning.owner in PLURALS or not heading.table_subject
         where = "" if says_whose else f", in a {heading.table_or_file} of {PLURALS[heading.table_subject]}"
         ground = f"its name says {_WHOSE_NAMES[meaning.owner]}{where}"
-        yield Guess("PERSON", ground, is_certain=heading.subject == "thing" and _are_surely_people(case))
+        is_certain = _is_addressee(case) or (heading.subject == "thing" and _are_surely_people(case))
+        yield Guess("PERSON", ground, is_certain=is_certain)
     elif meaning.role == "people":
         if sample.share(FIGURE) < 1:  # figures are keys of people, or counts of them
             yield Guess("ACCOUNT" if _are_logins(case, meaning) else "PERSON", "its name may mean a person")
@@ -249,6 +254,15 @@ def _from_role(case: Case) -> Iterator[Guess]:
             yield Guess("PERSON", "its values are shaped like names")
         elif sample.are_known_names:
             yield Guess("PERSON", "its values are known names")
+
+
+def _is_addressee(case: Case) -> bool:
+    """`shipping_name` is a person's beside `shipping_street`. Without that, it may be the courier's."""
+    prefix = qualifier(case.heading.column.name)
+    is_of_address = prefix in case.neighbours.address_prefixes and "".join(prefix) in word_list(
+        "address_roles"
+    )
+    return is_of_address and not any(map(_NAMES_A_SERVICE, case.sample.values[:_FIRST_FEW]))
 
 
 def _are_surely_people(case: Case) -> bool:

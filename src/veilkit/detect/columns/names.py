@@ -23,7 +23,7 @@ from veilkit.text.word_lists import ordinary_words
 PLACE_TYPES = types_where(lambda type: type.is_place)
 """Personal only where the place is a person's."""
 
-_WRAPPER = re.compile(r"\.\$(?:date|number\w+)")  # MongoDB's
+_WRAPPER = re.compile(r"\.\$(?:date|number\w+)|(?:\.Id)?\.Othr\.Id$")  # MongoDB's, and ISO 20022's
 _REMARK = re.compile(r"(?<=.)[(（\[【].*")
 _MAX_NAME_CHARS, _LONGEST_SHORT_FORM = 64, 3
 _VALUE_MARK = re.compile(r"^\W*\d|\d{3}|@|[:：]\s*\S|(?i:[a-z] (street|apartment)$)")

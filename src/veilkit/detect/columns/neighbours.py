@@ -25,6 +25,8 @@ class NeighbourNames(NamedTuple):
     """A column such as `user_id` or `created_by` points to a person."""
     contact_prefixes: frozenset[Words]
     """What stands before the names of its phones and e-mail addresses: "ship" for `ship_phone`."""
+    address_prefixes: frozenset[Words]
+    """The same for its street addresses."""
 
     @property
     def are_of_people(self) -> bool:
@@ -45,11 +47,13 @@ def read_names(names: frozenset[str]) -> NeighbourNames:
         has_goods=any(ends_in(name, "traits_of_things") for name in names),
         refers_to_person=any(map(refers_to_person, names))
         or any(each.role == "people" or each.owner == "person" for each in meanings),
-        contact_prefixes=frozenset(
-            qualifier(name) for name in names if column_meaning(name).type in ("PHONE", "EMAIL")
-        )
-        - {()},
+        contact_prefixes=_prefixes(names, ("PHONE", "EMAIL")),
+        address_prefixes=_prefixes(names, ("ADDRESS",)),
     )
+
+
+def _prefixes(names: frozenset[str], types: tuple[str, ...]) -> frozenset[Words]:
+    return frozenset(qualifier(name) for name in names if column_meaning(name).type in types) - {()}
 
 
 class Layout(NamedTuple):

@@ -53,7 +53,9 @@ class Path:
         if known := self.children.get(key):
             return known
         # However many keys came before it, a field's name still says what its value is.
-        too_many = len(self.children) >= _MAX_KEYS or self._objects >= _MAX_OBJECTS
+        # Under ANY_KEY the members of many objects come together, so there it is usual to have many.
+        has_many_objects = self._objects >= _MAX_OBJECTS and not self._name.endswith(ANY_KEY)
+        too_many = has_many_objects or len(self.children) >= _MAX_KEYS
         if key != ANY_KEY and (
             _DATA_KEY.search(key) or (too_many and not self._tree.editor.is_field_name(key))
         ):

@@ -9,6 +9,7 @@ from typing import Any
 from veilkit.core.errors import OutputError
 from veilkit.core.finding import Finding
 from veilkit.core.splices import spliced
+from veilkit.detect.columns.vocabulary import ends_in
 from veilkit.detect.copies.memory import Origin
 from veilkit.entities import entity
 from veilkit.formats.relations import Ignored
@@ -102,7 +103,8 @@ class Replacer:
     def _context(self, origin: Origin, count: int) -> Context:
         column, type_ = self._column, origin.type
         is_full = self._is_key and self._state.written.owners_kept + count > MAX_REMEMBERED
-        may_be_key = self._is_key or column.provisional
+        # Rows are grouped and joined by a column such as `session_id`, even where no schema says so.
+        may_be_key = self._is_key or column.provisional or ends_in(column.name, "keys")
         distinct = entity(type_).pseudonyms_may_collide and (
             self._has_foreign_key or is_full or (entity(type_).is_secret and may_be_key)
         )

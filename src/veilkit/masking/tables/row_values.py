@@ -148,5 +148,14 @@ def _find(text: str, lowered: str, spelling: str, type_: str) -> Iterator[Findin
     start = -1
     while (start := lowered.find(spelling, start + 1)) >= 0:
         end = start + len(spelling)
-        if not (_INSIDE_WORD(text, start) or _INSIDE_WORD(text, end) or text[start:end] in _ALSO_WORDS):
+        if not (_INSIDE_WORD(text, start) or _INSIDE_WORD(text, end) or _is_just_a_word(text[start:end])):
             yield Finding(start, end, type_, 0.9, "column.row")
+
+
+def _is_just_a_word(word: str) -> bool:
+    """
+    >>> [_is_just_a_word(word) for word in ("will", "business", "Business", "smith")]
+    [True, True, False, False]
+    """
+    is_ordinary = word.isascii() and word.islower() and word in ordinary_words()
+    return word in _ALSO_WORDS or (is_ordinary and not is_listed_name(word))
