@@ -171,7 +171,8 @@ things: [oauth client, api client, card, plant, animal, wine, food, race, match,
          committee, council, constituency, charity, illness, surgery, therapy, fertilizer, pesticide, vegetable, snack,
          cake, cloth, fabric, shoe, toy, furniture, laptop, accessory, consumable, commodity, merchandise, subcat,
          classify, clazz, cls, dep, dpt, cmp, sch, hosp, crs, subj, proj, prj, prog, pkg, svc, itm, ctg, grp, perm,
-         func, conf, cfg, dic, prov, ctry, twn, bldg, whs, veh, evt, catelog, catalogue, fang jian, ke fang, su she,
+         func, conf, cfg, dic, prov, ctry, twn,
+         header, bldg, whs, veh, evt, catelog, catalogue, fang jian, ke fang, su she,
          lou dong, fang wu, che liang, che wei, qi cai, wu zi, yi miao, mei shi, shi pin, xian lu, sai shi, bi sai,
          she tuan, qiu dui, tao can, fu wu, shi juan, zi yuan, dian nao, configuration, lang, qi che, 快递, 物流, 厂牌,
          始发, 起点, 终点, 宝贝, 景点, 景区, 卡, 商品, 产品, 產品, 货品, 物料, 材料, 分类, 类别, 类目, 品牌, 标签, 课程,
@@ -194,7 +195,8 @@ labels: [status, state, type, kind, result, outcome, id, uid, uuid, guid, key, c
          ua, timezone, date, time, at, on, day, month, year, keyword, make, variety, flavor, flavour, proof, extension,
          perms, hobby, native place, birthplace, hometown, loc, unit of measure, uom, mime, charset, encoding, cron,
          expression, pattern, bian hao, bian ma, lei xing, zhuang tai, xing bie, min zu, ji guan, xue li, zhi cheng,
-         ri qi, shi jian, use, object, created, updated, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业,
+         ri qi, shi jian, use, object, created, updated,
+         expires, 编号, 编码, 代码, 号, 类型, 状态, 标识, 标志, 方式, 来源, 性别, 民族, 籍贯, 学历, 职业,
          职务, 职称, 行业, 关系, 型号, 颜色, 日期, 时间, 关键词, 域名, 爱好, 政治面貌, 婚姻状况, 样式, 排序]
 
 # Labels that may hold any other column's value.

@@ -99,6 +99,24 @@ CASES = {
         ["000123456789"],
         ['"object": "bank_account"', "1772366400"],
     ),
+    "a longitude called long": (
+        "a.csv",
+        "street,lat,long,shop_long\n3 Weir Close,37.0105307,-122.1178261,12.6250001\n",
+        ["37.0105307", "122.1178261"],
+        [",-", "12.6250001"],
+    ),
+    "when a cookie ends": (
+        "a.json",
+        '{"cookies": [{"value": "u7c2e9w4r1t8", "until": "2026-03-01T07:33:17Z"}]}',
+        ["u7c2e9w4r1t8"],
+        ["2026-03-01T07:33:17Z"],
+    ),
+    "a mention of a login": (
+        "a.json",
+        '[{"screen_name": "Quiet_Fern", "text": "hi"}, {"text": "@Quiet_Fern #tags for a quiet fern"}]',
+        ["Quiet_Fern"],
+        ["a quiet fern"],
+    ),
     "a lookup table": (
         "a.sql",
         "CREATE TABLE t_dict (id int, name varchar(20), value varchar(20));\n"

@@ -24,6 +24,7 @@ _NEARLY_ALL, _MOST, _HALF, _SOME = 0.7, 0.6, 0.5, 0.3
 _ENOUGH_VALUES, _FIRST_FEW = 3, 5
 _AS_LONG_AS_A_PHONE = re.compile(r"(?!1[2-9]\d{8}$)\+?(?:\(?\d[ )-]{0,2}){10,12}")  # and no Unix time
 _HAS_DIGITS = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\D*\d){5}").match
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z -]*")
 _NAMES_A_SERVICE = re.compile(
     r"(?i)\b(?:shipping|delivery|express|rate|ups|fedex|dhl|usps)\b|快递|速运|物流|配送"
 ).search
@@ -103,7 +104,10 @@ def guesses(case: Case) -> Iterator[Guess]:
 def _is_possible(guess: Guess, case: Case) -> bool:
     """A replacement must load, and a made-up street in place of a link would break the application."""
     column = case.heading.column
-    if guess.type == "ADDRESS" and case.sample.shapes.keys() == {"links or files"}:
+    if guess.type == "ADDRESS" and case.sample.shapes.keys() <= {"links or files", "fractions"}:
+        return False
+    # A field inside an object such as `cookies` takes that object's type, unless it plainly holds times.
+    if guess.type in ("SECRET", "ADDRESS") and case.sample.share(_TIMESTAMP) == 1:
         return False
     if guess.type == "ID_NUMBER" and ends_in(column.name, "keys") and case.sample.shape == "generated keys":
         return False

@@ -59,6 +59,8 @@ class SampledTable:
     def judgement(self, at: int) -> Judgement:
         if at not in self._judgements:
             column = self._columns[at]
+            if at in self._layout.longitudes:
+                column = column._replace(name=f"{column.name}itude")
             names = read_names(self._layout.names[objects_around(column.name)[0]])
             sample = Sample(self._samples[at], self._scanner)
             self._judgements[at] = Judgement(

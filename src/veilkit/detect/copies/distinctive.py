@@ -47,6 +47,7 @@ _IN_A_PACKAGE_NAME = re.compile(
 _CAPITALISED_BEFORE = re.compile(r"\b[A-Z][a-z]+ \Z").search
 _CAPITALISED_AFTER = re.compile(r" [A-Z][a-z]").match
 _IN_CAMEL_CASE = re.compile(r"(?=.{9})(?:[A-Z][a-z]{2,20}){2,4}").fullmatch
+_STARTS_A_MENTION = re.compile(r"(?<=@)(?<![\w.+\0-]@)").match
 _ROBOT = ("bot", "spider", "crawler")
 _BEFORE_A_CHINESE_NAME = re.compile(r"(?<![\u3400-\u9fff])|(?<=[给和与跟由是找被向对请让为叫人户])").match
 _AFTER_A_CHINESE_NAME = re.compile(r"(?![\u3400-\u9fff])|[的说和与跟在是把给已也了称于]|先生|女士|本人").match
@@ -83,6 +84,8 @@ def is_copy(text: str, start: int, end: int, type_: str) -> bool:
         return False
     if type_ == "POSTCODE" and value.isdigit():
         return len(value) >= _SHORTEST_WORD and _is_near_a_name(text, start, end)
+    if type_ == "ACCOUNT" and _STARTS_A_MENTION(text, start) and " " not in value and account(value):
+        return value.lower() not in PROGRAM_WORDS
     if not is_distinctive(value, type_):
         return False
     if type_ == "BIRTH_DATE":
