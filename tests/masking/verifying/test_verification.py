@@ -146,3 +146,11 @@ def test_a_common_word_that_is_a_name_in_one_row_is_no_leftover_in_another(rules
 def test_a_whole_private_range_is_no_leftover(rules_only):
     table = pd.DataFrame({"ip": ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"]})
     assert rules_only.verify(table, rules_only.mask(table)).ok
+
+
+def test_a_pseudonym_may_end_in_a_short_address_by_chance(rules_only):
+    table = pd.DataFrame({"email": ["jle@example.com", "kbrandt@example.com"]})
+    by_chance = pd.DataFrame({"email": ["u3uv6d@example.com", "7xq6jle@example.com"]})
+    barely_changed = pd.DataFrame({"email": ["u3uv6d@example.com", "7kbrandt@example.com"]})
+    assert rules_only.verify(table, by_chance).ok
+    assert not rules_only.verify(table, barely_changed).ok

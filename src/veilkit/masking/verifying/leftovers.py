@@ -23,6 +23,7 @@ from veilkit.masking.verifying.places import Contents, Hashes, Place, are_among
 from veilkit.masking.verifying.walking import LOOSE_TEXT, File, Line, PlaceOfOffset
 
 _NEVER_SEARCHED = (Kind.BINARY, Kind.DATE, Kind.FIXED)
+_LETTERS_BY_CHANCE = 4
 _MANY_VALUES = 100
 _SHORT_VALUE = 4
 _FIXED_POINTS, _FIXED_POINTS_OF_SHORT_VALUES = 0.05, 0.5
@@ -161,6 +162,8 @@ class MaskedCopy(Contents):
         if (declared.pseudonyms_may_collide and not declared.is_secret) or not declared.is_distinctive:
             return True
         value = cell[copy.start : copy.end]
+        if cell[: copy.start].isalnum() and 0 <= value.find("@") <= _LETTERS_BY_CHANCE:
+            return True  # the made-up 7xq6jle@example.com ends in somebody's jle@example.com
         if declared.stand_in and not value.isdigit():
             return value.replace(".", "").isalpha() and value != cell.strip()  # a name in a made-up address
         return self.original.counts[copy.origin.type] > _MANY_VALUES
