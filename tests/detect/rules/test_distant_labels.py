@@ -16,6 +16,15 @@ VALUES = {
 }
 
 MASKED = [
+    "-[ RECORD 1 ]--+------\nusername       | <ACCOUNT>\nbirth_date     | <BIRTH_DATE>\n"
+    "plan           | gold",
+    'array(2) {\n  ["password"]=>\n  string(10) "<SECRET>"\n  ["phone":protected]=>\n  int(<PHONE>)\n}',
+    'session a:2:{s:8:"username";s:5:"<ACCOUNT>";s:4:"plan";s:4:"gold";}',
+    '--b\r\nContent-Disposition: form-data; name="user[password]"\r\n\r\n<SECRET>\r\n--b--',
+    '<input value="<BIRTH_DATE>" class="a" name="dob"><input name="password" type="submit" value="Go7now">',
+    "table public.users: INSERT: plan[text]:'gold' username[character varying]:'<ACCOUNT>'",
+    '1772366400.1 [0 lua] "HSET" "user:1" "plan" "gold" "password" "<SECRET>"',
+    "HSET user:1 username <ACCOUNT> plan gold",
     "| id | Username | DOB |\n|---|:--|--:|\n| 1 | <ACCOUNT> | **<BIRTH_DATE>** |\n\n| 2 | x | 2001-01-01 |",
     "+---+---+\r\n| n | password |\r\n+---+---+\r\n| 1 | <SECRET> |\r\n+---+---+\r\n| 2 | <SECRET> |\r\n",
     " id | phone | total\n----+----+---\n  1 | <PHONE> | 2065550149\n(1 row)",
@@ -106,3 +115,9 @@ def test_so_does_a_row_of_columns_that_are_lined_up():
     text = "name  phone  born\n---\n" * 50
     headings = [found.span() for found in re.finditer("name.*", text)]
     assert len([pair for span in headings for pair in distant_labels.pairs_at(text, *span)]) == 3 * 49
+
+
+def test_a_name_beside_a_contact_column_is_a_persons():
+    table = "| name | {} |\n|---|---|\n| Quyll Rabbi | - |\n| Fernway Trading Ltd | - |"
+    assert VEIL.mask(table.format("email")) == table.format("email").replace("Quyll Rabbi", "<PERSON>")
+    assert VEIL.mask(table.format("price")) == table.format("price")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise, takewhile
 
-from veilkit.detect.rules import bound_parameters, hl7
+from veilkit.detect.rules import bound_parameters, hl7, printed_pairs
 from veilkit.detect.rules.spans import Pair, Span, line_before, lines_after
 from veilkit.detect.validators.people import login
 
@@ -19,9 +19,9 @@ _SPACED_HEADINGS = (
 )
 _OPENS_LIST = r"""s["']?[ ]?(?::|[:=][ ]?\[)\r?$"""
 TRIGGER = (
-    r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: |</key>"
-    rf'|\[\["|^[ ]+value: |{hl7.TRIGGER}|{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}'
-    f"|{bound_parameters.TRIGGER}"
+    r"^[ ]*\||-[+|]-|<(?:table|TABLE)|\)[ ]?(?:VALUES|values)[ ]?\(|Columns: "
+    f"|^[ ]+value: |{hl7.TRIGGER}|{_OPENS_LIST}|{_QUESTION}|{_HEADINGS}|{_SPACED_HEADINGS}"
+    f"|{bound_parameters.TRIGGER}|{printed_pairs.TRIGGER}"
 )
 """What a line has at which a pair may start. The syntax is common to `re` and RE2."""
 
@@ -39,8 +39,6 @@ _SQL_ROW = rf",? ?\(((?:{_SQL_TEXT}|[^'()]|\([^()]*\))*+)\)"
 _SQL_CELL = rf"(?:{_SQL_TEXT}|\([^()]*\)|[^',])++"
 _ITEM = r"""[ \t]*(?:- ["']?([^\s"':\#]+)["']?|["']([^"']*)["'],?|null,?|None,?)\r?"""
 _NAMED = r"(?:name|key): \W?(\w[\w .-]{1,40})"
-_BOUND = r'\["(\w+)", "?([^"\]]+)"?\]'
-_PLIST_ENTRY = r"<key>([^<]{1,40})</key>\s*<(?:string|integer|real|date)>([^<\n]{1,200})"
 _ANSWER = (
     r"\s{1,4}(?:[^\n]{0,60}[:：>] ?)??(?i:(?:sure|yes|ok|it'?s|it is|that's|好的|是)[ ,，]*){0,3}"
     r"([^\n:：]{3,40}?)[.。]?\r?$"
@@ -49,6 +47,8 @@ _ANSWER = (
 _LIKE_A_VALUE = r"(?:\D*\d){5}.*|(?=.*\d)(?!\w+\(\d+\)$)[!-~]+"
 # Beside these, "Name" heads options such as Page Size.
 _MANUAL_HEADINGS = frozenset({"type", "description"})
+# Beside one of these, "Name" heads people.
+_OF_A_PERSON = r"(?i)(?:e-?mail|phone|mobile|dob|(?:date of )?birth).{0,8}"
 _PADDING = " \t\r\n*`'\""
 
 
@@ -61,8 +61,8 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from _html(text, start, end)
     if "Columns: " in line:
         yield from _logged_rows(text, start + line.index("Columns: ") + len("Columns: "), end)
-    if '[["' in line:
-        yield from ((bound[1], bound.span(2)) for bound in re.compile(_BOUND).finditer(text, start, end))
+    if re.search(printed_pairs.TRIGGER, line):
+        yield from printed_pairs.pairs_at(text, start, end)
     if re.search(bound_parameters.TRIGGER, line):
         yield from bound_parameters.pairs_at(text, start, end)
     if "VALUES" in line or "values" in line:
@@ -71,9 +71,6 @@ def pairs_at(text: str, start: int, end: int) -> Iterator[Pair]:
         yield from _delimited(text, start, end, "\t" if "\t" in line else ",")
     if re.match(_SPACED_HEADINGS, line[:_LONGEST_HEADINGS]):
         yield from _aligned(text, start, end)
-    if "</key>" in line:
-        entries = re.compile(_PLIST_ENTRY).finditer(text, start, end + 2 * _LONGEST_VALUE)
-        yield from ((entry[1], entry.span(2)) for entry in entries if entry.start() < end)
     if opening := re.search(_OPENS_LIST, line):
         yield from _items(text, line[: opening.start() + 1][-_LONGEST_LABEL:].lstrip(), end)
     if (value := re.match(r" +value: (.*)", line)) and (
@@ -224,6 +221,8 @@ def _under(text: str, header: Sequence[Span], rows: Iterable[Sequence[Span]]) ->
     labels = [text[slice(*_trimmed(text, cell))] for cell in header]
     if _MANUAL_HEADINGS.issubset(map(str.lower, labels)):
         labels = ["" if label.lower() == "name" else label for label in labels]
+    elif any(map(re.compile(_OF_A_PERSON).fullmatch, labels)):
+        labels = ["contact person" if label.lower() == "name" else label for label in labels]
     for row in rows:
         for label, cell in zip(labels, row, strict=True) if len(row) == len(labels) else ():
             first, last = _trimmed(text, cell)
