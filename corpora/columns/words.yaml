@@ -333,6 +333,10 @@ documents: [card, licence, license, permit, visa, cert, certificate, identificat
             registration, reg, file, insurance, policy, pension, passbook, zheng, zheng hao, card id, 社保, 医保,
             公积金, 证, 证号, 证书, 卡]
 
+# APIs keep a record of any kind under one of these keys.
+containers: [item, property, field, attribute, attr, source, node, resource, param, parameter, form, page, model, table,
+             bean]
+
 # A name that shares one of these words with a street address is that of whoever lives there.
 address_roles: [billing, bill, bill to, shipping, ship, ship to, delivery, invoice, mailing, pickup, return]
 

@@ -184,10 +184,10 @@ def names_a_document(name: str) -> bool:
 def may_number_a_person(name: str) -> bool:
     """True for the name of a document, and for a number of nothing that we know.
 
-    >>> [may_number_a_person(name) for name in ("guild_no", "licence", "room_no", "member_no", "dept_id")]
+    >>> [may_number_a_person(name) for name in ("guild_no", "licence", "room_no", "班级（文本）", "dept_id")]
     [True, True, False, False, False]
     """
-    words = words_of(name.rpartition(".")[2])
+    words = words_of(_REMARK.sub("", name).rpartition(".")[2])
     words = _taken_apart(words) or words
     number, before = ending(words, (*_NUMBERS, *_SERIALS)) or ("", words)
     if ending(before, word_list("documents")):

@@ -63,8 +63,6 @@ class Layout(NamedTuple):
     """For each object's path, the positions of its own columns, and of those one level further down."""
     names: dict[str, frozenset[str]]
     """The names of the same columns, without the object's path."""
-    longitudes: frozenset[int]
-    """The positions of the columns whose `long` is short for longitude, as there is a `lat` to match."""
 
 
 @lru_cache(maxsize=64)
@@ -77,14 +75,7 @@ def layout_of(names: tuple[str, ...]) -> Layout:
             path = ".".join(parts[:depth])
             members.setdefault(path, []).append(at)
             inner_names.setdefault(path, set()).add(".".join(parts[depth:]))
-    lowered = [name.lower() for name in names]
-    latitudes = {name.removesuffix("itude") for name in lowered if name.endswith(("lat", "latitude"))}
-    longitudes = (
-        at for at, name in enumerate(lowered) if name.endswith("long") and f"{name[:-4]}lat" in latitudes
-    )
-    return Layout(
-        members, {path: frozenset(inner) for path, inner in inner_names.items()}, frozenset(longitudes)
-    )
+    return Layout(members, {path: frozenset(inner) for path, inner in inner_names.items()})
 
 
 @lru_cache(maxsize=1 << 12)

@@ -11,6 +11,7 @@ from veilkit.detect.columns.classify import Judgement
 from veilkit.detect.columns.heading import GEOJSON_PROPERTIES, heading_of
 from veilkit.detect.columns.hints import Hint, is_mentioned
 from veilkit.detect.columns.neighbours import layout_of, objects_around, read_names
+from veilkit.detect.columns.plain_names import plain_names
 from veilkit.detect.columns.values import Sample
 from veilkit.detect.columns.verdict import ColumnVerdict
 from veilkit.detect.scanner import Scanner
@@ -45,8 +46,12 @@ class SampledTable:
     """A column is looked at only when its own verdict or a neighbour's needs it, and then only once."""
 
     def __init__(self, columns: Sequence[Column], samples: Sequence[Sequence[str]], scanner: Scanner) -> None:
-        self._columns, self._samples, self._scanner = columns, samples, scanner
-        self._layout = layout_of(tuple([column.name for column in columns]))
+        names = plain_names(tuple([column.name for column in columns]))
+        self._columns = [
+            column if column.name == name else column._replace(name=name)
+            for column, name in zip(columns, names, strict=True)
+        ]
+        self._samples, self._scanner, self._layout = samples, scanner, layout_of(names)
         self._judgements: dict[int, Judgement] = {}
         self._types_by_object: dict[str, Counter[str | None]] = {}
         self._mentions: dict[tuple[Hint, str], set[int]] = {}
@@ -59,8 +64,6 @@ class SampledTable:
     def judgement(self, at: int) -> Judgement:
         if at not in self._judgements:
             column = self._columns[at]
-            if at in self._layout.longitudes:
-                column = column._replace(name=f"{column.name}itude")
             names = read_names(self._layout.names[objects_around(column.name)[0]])
             sample = Sample(self._samples[at], self._scanner)
             self._judgements[at] = Judgement(

@@ -31,6 +31,7 @@ _DOCTYPE_TEXT = re.compile(r"""<!--(.*?)(?:-->|\Z)|"([^"]*)"|'([^']*)'""", re.DO
 # As in <field name="phone">, an attribute may name the column in place of the tag.
 _NAMING_ATTRIBUTES = {"name", "key", "Name", "Key", "id"}
 _GENERIC_TAGS = {"field", "column", "col", "property", "param", "attribute", "table", "table_data"}
+_GENERIC_TAGS |= {"string", "str", "int", "long", "float", "boolean"}  # as in Solr and Android's preferences
 # The grids of HTML and of Excel's XML spreadsheets, where the header above a cell names its column.
 _GRID_CELLS = {"td", "th", "Cell"}
 _GRID_ROWS = {"tr", "Row"}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from veilkit.detect.columns.heading import once_per_column
 from veilkit.detect.columns.names import column_meaning, is_nameless
+from veilkit.detect.columns.plain_names import TYPE_WRAPPER
 from veilkit.detect.columns.vocabulary import ends_in, mentions, words_of
 from veilkit.formats.table import Batch, Column, Kind
 
@@ -40,10 +41,16 @@ def attribute_cells(batch: Batch, position: int) -> dict[str, list[int]]:
 
 @once_per_column
 def _may_hold_fields(column: Column) -> bool:
-    leaf = column.name.rpartition(".")[2]
+    leaf = _parent_and_leaf(column)[1]
     # FHIR calls its values `valueString`, `valueDecimal` and so on.
     is_typed_value = words_of(leaf)[:1] == ("value",) and not ends_in(leaf, "keys")
     return is_typed_value or ends_in(leaf, "attribute_values") or _is_form(column)
+
+
+@once_per_column
+def _parent_and_leaf(column: Column) -> tuple[str, str]:
+    parent, _, leaf = TYPE_WRAPPER.sub("", column.name).rpartition(".")
+    return parent, leaf
 
 
 def _is_form(column: Column) -> bool:
@@ -98,7 +105,7 @@ def _nearest_names(batch: Batch, position: int, names_at: int) -> list[str | Non
 def _names_fields_of(other: Column, column: Column) -> bool:
     if _is_form(column):
         return other.position == 1 and other.kind in (Kind.TEXT, Kind.UNTYPED)
-    parent, (other_parent, _, other_leaf) = column.name.rpartition(".")[0], other.name.rpartition(".")
+    parent, (other_parent, other_leaf) = _parent_and_leaf(column)[0], _parent_and_leaf(other)
     if parent != other_parent or other.kind not in (Kind.TEXT, Kind.UNTYPED, Kind.INTEGER):
         return False
     return other_leaf == "url" or ends_in(other_leaf, "attribute_names") or ends_in(other_leaf, "field_keys")
