@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from veilkit.detect.ner.one_core import on_one_core
 from veilkit.detect.ner.tokens import NGRAM_LENGTHS, Hashes, Indexes, Tokenizer, Tokens
 
 Floats = NDArray[np.float32]
@@ -86,6 +87,7 @@ class Network:
         self._offsets = neighbour_offsets(dilations)
         self._reach = sum(dilations) + NGRAM_LENGTHS[-1]
 
+    @on_one_core()
     def probabilities(self, tokens: Tokens) -> Floats:
         """A row for each tag, a column for each token. All passages must have Chinese, or none."""
         count = len(tokens.starts)
