@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     | (?P<flags>\(\?(?P<on>[aimsx]*)(?:-(?P<off>[imsx]+))?(?P<scope>[:)]))
     | (?P<open>\((?:\?>|\?P?<\w+>|(?![?*])))
     | (?P<count>(?:[*+?]|\{(?P<low>[0-9]*+)(?P<comma>,?)(?P<high>[0-9]*)\})[?+]?)
-    | (?P<escape>\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^}]+\}|.))
+    | (?P<escape>\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^{}]+\}|.))
     | (?P<other>.)
     """,
     re.VERBOSE | re.DOTALL,
@@ -31,7 +31,7 @@ _TOKEN = re.compile(
 _SPACE_OUTSIDE_SETS = re.compile(r"\s(?![^\[\]]{0,8}\])")
 _BRACKET = re.compile(r"\\.|\[\^?(?:\\.|[^\]\[\\])+\]|(?P<unsure>[#\[]|\(\?[a-z-]+\))|[()]", re.DOTALL)
 _SET_MEMBER = re.compile(
-    r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^}]+\}|.)|.", re.DOTALL
+    r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^{}]+\}|.)|.", re.DOTALL
 )
 
 
