@@ -1,7 +1,11 @@
 """What a detector reports."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
+
+TAG = re.compile(r"<[A-Z][A-Z_0-9]*>")
+"""A type's name in angle brackets, as it stands in place of a masked value."""
 
 
 class Finding(NamedTuple):

@@ -40,6 +40,8 @@ class Format(NamedTuple):
 
     may_become: Callable[[str], bool] | None = None
     """True for first lines that `looks_like` may accept once more follow. A live pipe then waits."""
+    has_formulas: bool = False
+    """Masking removes their stored results, which makes a column shorter though no row is lost."""
 
     def load(self) -> Rewrite:
         if self.extra:

@@ -263,10 +263,9 @@ def _from_role(case: Case) -> Iterator[Guess]:
 def _is_addressee(case: Case) -> bool:
     """`shipping_name` is a person's beside `shipping_street`. Without that, it may be the courier's."""
     prefix = qualifier(case.heading.column.name)
-    is_of_address = prefix in case.neighbours.address_prefixes and "".join(prefix) in word_list(
-        "address_roles"
-    )
-    return is_of_address and not any(map(_NAMES_A_SERVICE, case.sample.values[:_FIRST_FEW]))
+    if prefix not in case.neighbours.address_prefixes or "".join(prefix) not in word_list("address_roles"):
+        return False
+    return not any(map(_NAMES_A_SERVICE, case.sample.values[:_FIRST_FEW]))
 
 
 def _are_surely_people(case: Case) -> bool:

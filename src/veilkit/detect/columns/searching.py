@@ -14,9 +14,8 @@ from veilkit.detect.columns.verdict import ColumnVerdict, Tagging
 from veilkit.detect.columns.vocabulary import ends_in, mentions, word_list
 from veilkit.detect.dictionary import DICTIONARY_RULE
 from veilkit.detect.scanner import Scanner
-from veilkit.detect.validators.people import is_listed_name
+from veilkit.detect.validators.people import is_word_and_no_name
 from veilkit.entities import entity
-from veilkit.text.word_lists import ordinary_words
 
 _SENTENCE = re.compile(
     r" [a-z]{2,} [A-Z][a-z]|[a-z] [a-z]{2,} [a-z]"
@@ -171,7 +170,7 @@ def _is_too_weak(cell: str, found: Finding, verdict: ColumnVerdict) -> bool:
         is_in_a_tree_path = value != cell and FIGURE.fullmatch(cell)
         return bool(is_in_a_tree_path or _NOBODYS_IP.fullmatch(value))
     if found.type == "ACCOUNT":
-        return value in ordinary_words() and not is_listed_name(value) and found.rule != DICTIONARY_RULE
+        return is_word_and_no_name(value) and found.rule != DICTIONARY_RULE
     if found.type == "ADDRESS":
         return verdict.names_things and bool(_NUMBERED_WORD.fullmatch(value))
     may_be_a_key = found.type == "CN_USCC" or (found.type == "BANK_CARD" and LINK.fullmatch(cell))

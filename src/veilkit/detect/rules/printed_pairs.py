@@ -8,6 +8,8 @@ from veilkit.detect.rules.spans import Pair, lines_after
 
 _REACH = 400
 """How far a pair may run past the line on which it starts."""
+_FORM_FIELD = r"(?:\w{1,40}\[)?(?P<label>[\w.-]{1,40})\]?"
+"""`password`, or `user[password]`."""
 
 
 class _Notation(NamedTuple):
@@ -38,14 +40,14 @@ _NOTATIONS = (
     # A posted form
     _Notation(
         "form-data; name=",
-        r'form-data; name="(?:\w{1,40}\[)?(?P<label>[\w.-]{1,40})\]?"\r?\n(?:Content-.{1,80}\n){0,2}\r?\n'
+        rf'form-data; name="{_FORM_FIELD}"\r?\n(?:Content-.{{1,80}}\n){{0,2}}\r?\n'
         r"(?P<value>[^\r\n]{1,200})",
     ),
     # A form in HTML that is filled in
     _Notation(
         "<input ",
         "<input"
-        + _attribute("(?:name|id)", r"(?:\w{1,40}\[)?(?P<label>[\w.-]{1,40})\]?")
+        + _attribute("(?:name|id)", _FORM_FIELD)
         + _attribute("value", r"""(?P<value>[^"'<>\n]{1,200})""")
         + r"""(?![^<>]{0,300}type=["'](?:submit|button|reset|radio|checkbox))""",
     ),

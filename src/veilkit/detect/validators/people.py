@@ -114,6 +114,10 @@ def is_listed_name(word: str) -> bool:
     return word.lower() in _given_names() or word.lower() in _names()["en_surnames"]
 
 
+def is_word_and_no_name(word: str) -> bool:
+    return word in ordinary_words() and not is_listed_name(word)
+
+
 def starts_with_chinese_surname(value: str) -> bool:
     return not _names()["zh_known_surnames"].isdisjoint((value[:1], value[:2]))
 

@@ -12,4 +12,6 @@ def _is_workbook(head: bytes, suffix: str) -> bool:
     return head.startswith(ZIP_MARKS) and (suffix in _SUFFIXES or first_member.startswith(_OFFICE_PARTS))
 
 
-FORMAT = Format("xlsx", "veilkit.formats.xlsx", suffixes=_SUFFIXES, signature=_is_workbook, order=1)
+FORMAT = Format(
+    "xlsx", "veilkit.formats.xlsx", suffixes=_SUFFIXES, signature=_is_workbook, order=1, has_formulas=True
+)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
+from veilkit.core.finding import TAG
 from veilkit.formats.header import is_row_of_names
 from veilkit.formats.pdf.lines import Line, rows_of
 from veilkit.formats.table import Batch, Column, Editor
@@ -20,7 +21,7 @@ _FEWEST_ROWS = 3
 """A shorter table needs a header that no form could have for its first row."""
 _WRAPPED_EMS = 1.6
 _HEADING = re.compile(r"[^\d@:：]{1,30}").fullmatch
-_TAG_AMONG_TEXT = re.compile(r".<[A-Z][A-Z_0-9]*>|<[A-Z][A-Z_0-9]*>.").search
+_TAG_AMONG_TEXT = re.compile(f".{TAG.pattern}|{TAG.pattern}.").search
 
 
 class _Table:

@@ -86,10 +86,8 @@ def _must_read_ahead(source: Source, reading: Reading) -> bool:
         return False
     mark, encoding = byte_order_mark(source.head)
     head = source.head[len(mark) :].decode(encoding or "utf-8", "replace")
-    if (reading.options.dialect or find_dialect(head).name) in (
-        SQLSERVER,
-        ORACLE,
-    ) or _DOMAIN_LISTS_TEXT.search(head):
+    dialect = reading.options.dialect or find_dialect(head).name
+    if dialect in (SQLSERVER, ORACLE) or _DOMAIN_LISTS_TEXT.search(head):
         return True
     is_from_a_tool = re.search(r"(?m)^-- (?:Dumped by pg_dump|(?:MySQL|MariaDB) dump)", head[:2000])
     return source.path is not None and not is_from_a_tool and _adds_checks(source.path)

@@ -44,7 +44,7 @@ class Share(NamedTuple):
 
 
 def shares_of(batch: Batch, stays_whole: Callable[[Column], bool]) -> list[Share]:
-    """A share for each table that the records name, and a last one for the rest. None if they name none."""
+    """A share for each table that the records name, and a last one for the rest. Empty if they name none."""
     if not (found := _envelope_of(batch.columns)):
         return []
     envelope, names_at = found

@@ -10,6 +10,7 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
+from veilkit.core.finding import TAG
 from veilkit.formats.stray_bytes import raw_bytes
 from veilkit.formats.table import CellCheck, Column, Kind
 from veilkit.maskers.dates import read_date
@@ -22,7 +23,6 @@ LONGEST_WALK = 200
 """How often a one-to-one pseudonym is applied again, in search of one that the checks allow."""
 
 _WORDS = re.compile(r"[A-Za-z0-9]+|.", re.DOTALL)
-_TAG = re.compile(r"<[A-Z][A-Z_0-9]*>")
 _COMMON_HAN = "安白昌德方高和华佳金康兰林明宁平青荣山松天文西欣阳永宇云中舟"
 _DAY_RANGES = (1800, 365, 90, 20, 5, 1)
 _LONGEST_COMPARED = 20_000
@@ -59,7 +59,7 @@ def refit(
         return (is_document or fits(candidate, old, column, column.width)) and allows(candidate)
 
     def candidates() -> Iterator[str]:
-        if not attempt and not _TAG.search(new):
+        if not attempt and not TAG.search(new):
             yield from (new.lower(), new.upper(), *_as_network(new, column))
         if column.kind is Kind.DATE or (read_date(old) and not old.isdigit()):
             yield from _shifted_dates(old, random)

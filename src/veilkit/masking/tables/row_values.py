@@ -9,12 +9,11 @@ from veilkit.core.missing import MISSING_MARKERS
 from veilkit.detect.copies.distinctive import PROGRAM_WORDS, is_junk
 from veilkit.detect.scanner import Scanner
 from veilkit.detect.validators.literals import account
-from veilkit.detect.validators.people import is_listed_name
+from veilkit.detect.validators.people import is_word_and_no_name
 from veilkit.entities import types_where
 from veilkit.formats.table import Batch, Cells
 from veilkit.masking.tables.locating import Located
 from veilkit.text.folding import same_length_lower
-from veilkit.text.word_lists import ordinary_words
 
 TypedValues = list[tuple[str, str]]
 """Values, each with its type."""
@@ -135,12 +134,11 @@ def _spellings(value: str, type_: str) -> Iterable[tuple[str, str]]:
         return []
     if type_ != "PERSON":
         is_long_enough = len(value) >= _SHORTEST or (len(value) > 1 and not value.isascii())
-        is_a_word = value in ordinary_words() and not is_listed_name(value)
-        return [(value, type_)] if is_long_enough and not is_a_word else []
+        return [(value, type_)] if is_long_enough and not is_word_and_no_name(value) else []
     parts = [value[1:]] if len(value) == 3 and _HAN.fullmatch(value) else _NAME_PART.findall(value)
     if len(parts) > _MOST_WORDS_OF_A_NAME:
         # The cell says more than a name, as in "Ann Lee (left in March)".
-        parts = [part for part in parts if is_listed_name(part) or part not in ordinary_words()]
+        parts = [part for part in parts if not is_word_and_no_name(part)]
     return [(part, type_) for part in {value, *parts} - _PARTICLES if len(part) > 1]
 
 
@@ -157,5 +155,4 @@ def _is_just_a_word(word: str) -> bool:
     >>> [_is_just_a_word(word) for word in ("will", "business", "Business", "smith")]
     [True, True, False, False]
     """
-    is_ordinary = word.isascii() and word.islower() and word in ordinary_words()
-    return word in _ALSO_WORDS or (is_ordinary and not is_listed_name(word))
+    return word in _ALSO_WORDS or (word.isascii() and word.islower() and is_word_and_no_name(word))

@@ -32,7 +32,6 @@ class File(NamedTuple):
     is_document: bool = False
     """Its tables are told from its layout, which masking may change, so their rows cannot be compared."""
     has_formulas: bool = False
-    """Masking removes their stored results, which makes a column shorter though no row is lost."""
 
 
 class Visitor(Protocol):
@@ -99,8 +98,8 @@ class Walker(IdleEditor):
         self.members += format_ is None
         key = self.file.key if format_ else f"{self.file.key}/{self.members}"
         known = format_ or format_by_signature(source.head, source.suffix)
-        file = File(key, source.name, table_name(source), bool(known and known.is_document))
-        file = file._replace(has_formulas=bool(known and known.name == "xlsx"))
+        is_document, has_formulas = (known.is_document, known.has_formulas) if known else (False, False)
+        file = File(key, source.name, table_name(source), is_document, has_formulas)
         walker = Walker(self.visitor, file, self.options)
         rewrite(source, None, walker, self.options, format_)
 
