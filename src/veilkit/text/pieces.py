@@ -35,6 +35,7 @@ _CHINESE = rf"[A-Za-z0-9]{{0,20}}+[{_HAN}]++(?:[{MARKS}]++[{_HAN}]++|{_TOUCHING}
 _NUMBER_MARKS = str.maketrans("−⁄", "-/", "$€£¥")
 
 is_tag = regex.compile(_TAG).fullmatch
+# Without the atomic group, a long URL that fails at its end is tried again at every length.
 is_url = regex.compile(f"(?>{_URL})").fullmatch
 is_emoji = regex.compile(_EMOJI).fullmatch
 is_number = regex.compile(r"-?\.?\p{N}[-\p{N}.,:^/]*").fullmatch

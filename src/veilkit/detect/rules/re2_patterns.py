@@ -13,6 +13,7 @@ _MAX_COUNT = 20
 _MAX_COUNT_RANGE = 8
 _MAX_CLASS_LENGTH = 80
 _NON_ASCII = r"\x{80}-\x{10FFFF}"
+_ESCAPE = r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^{}]+\}|.)"
 
 _TOKEN = re.compile(
     r"""
@@ -23,16 +24,13 @@ _TOKEN = re.compile(
     | (?P<flags>\(\?(?P<on>[aimsx]*)(?:-(?P<off>[imsx]+))?(?P<scope>[:)]))
     | (?P<open>\((?:\?>|\?P?<\w+>|(?![?*])))
     | (?P<count>(?:[*+?]|\{(?P<low>[0-9]*+)(?P<comma>,?)(?P<high>[0-9]*)\})[?+]?)
-    | (?P<escape>\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^{}]+\}|.))
-    | (?P<other>.)
-    """,
+    """
+    rf"| (?P<escape>{_ESCAPE}) | (?P<other>.)",
     re.VERBOSE | re.DOTALL,
 )
 _SPACE_OUTSIDE_SETS = re.compile(r"\s(?![^\[\]]{0,8}\])")
 _BRACKET = re.compile(r"\\.|\[\^?(?:\\.|[^\]\[\\])+\]|(?P<unsure>[#\[]|\(\?[a-z-]+\))|[()]", re.DOTALL)
-_SET_MEMBER = re.compile(
-    r"\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|x[0-9A-Fa-f]{2}|[pP]\{[^{}]+\}|.)|.", re.DOTALL
-)
+_SET_MEMBER = re.compile(f"{_ESCAPE}|.", re.DOTALL)
 
 
 class _Unsupported(Exception):
